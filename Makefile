@@ -86,6 +86,8 @@ benchmark: lab-up  ## Measure beside openstack.cloud and Terraform; CASES="tasks
 
 .PHONY: test-ha benchmark-ha
 
+# Or nova_ha_bare or nova_ha_existing.
+SCENARIO = nova_ha
 # Where tests.hosts keeps the inventory of its set.
 HA_HOSTS = $(or $(PLUMBLINE_HOSTS_HOME),$(HOME)/.cache/plumbline-hosts)/sets/$(or $(PLUMBLINE_HOSTS_SET),ha)
 HA_SCENARIO = $(CURDIR)/extensions/molecule/nova_ha
@@ -96,8 +98,8 @@ HA_RESTART = ansible-playbook $(HA_SCENARIO)/nova_only.yml \
 test-ha benchmark-ha: export PLUMBLINE_HOSTS_DIRECTORY = $(HA_HOSTS)
 
 test-ha: setup  ## Deploy the Nova controller on containers and crash them; ARGS="--destroy never" keeps them
-	"$(BIN)/molecule" destroy --scenario-name nova_ha </dev/null
-	"$(BIN)/molecule" test --scenario-name nova_ha $(ARGS) </dev/null
+	"$(BIN)/molecule" destroy --scenario-name $(SCENARIO) </dev/null
+	"$(BIN)/molecule" test --scenario-name $(SCENARIO) $(ARGS) </dev/null
 
 benchmark-ha: setup  ## Crash and restart the hosts that test-ha kept, under load; ARGS="--help" lists the options
 	@OS_CLIENT_CONFIG_FILE="$(HA_HOSTS)/clouds.yaml" "$(BIN)/python" -m tests.hosts run -- \

@@ -3,9 +3,10 @@
 import json
 import shlex
 import subprocess
+from pathlib import Path
 
 from .commands import run
-from .layout import BARE_IMAGE, CONTROLLERS, HOST_NUMBERS, NETWORKS, Host, HostSet
+from .layout import BARE_IMAGE, HOST_NUMBERS, NETWORKS, Host, HostSet
 from .network import namespace_file
 
 
@@ -27,7 +28,7 @@ def write_ssh(hosts: HostSet) -> None:
   ServerAliveInterval 10
   ControlMaster auto
   ControlPersist 10m
-  ControlPath /run/{hosts.namespace}-%h.ssh
+  ControlPath /run/{hosts.namespace}-%n-%r.ssh
 """
     )
     command = shlex.join(["nsenter", f"--net={namespace_file(hosts.namespace)}", "ssh", "-F", str(config)])
@@ -46,11 +47,7 @@ def write_inventory(hosts: HostSet) -> None:
         "ansible_pipelining": True,
         "ansible_python_interpreter": "/usr/bin/python3",
     }
-    inventory = {
-        "test_hosts": {"hosts": addresses, "vars": connection},
-        "nova_controllers": {"hosts": {name: {} for name in addresses if name in CONTROLLERS}},
-        "nova_computes": {"hosts": {name: {} for name in addresses if name not in CONTROLLERS}},
-    }
+    inventory = {"test_hosts": {"hosts": addresses, "vars": connection}}
     hosts.inventory.write_text(json.dumps(inventory, indent=2) + "\n")
 
 
@@ -59,7 +56,8 @@ def answers(host: Host) -> bool:
 
 
 def hang_up(host: Host) -> None:
-    _ssh(host, "-O", "exit", host.name)
+    for connection in Path("/run").glob(f"{host.namespace}-*.ssh"):
+        _ssh(host, "-S", str(connection), "-O", "exit", host.name)
 
 
 def _ssh(host: Host, *arguments: str) -> bool:

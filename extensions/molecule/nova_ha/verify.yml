@@ -2,6 +2,9 @@
 - name: Use the cloud
   ansible.builtin.import_playbook: verify_use.yml
 
+- name: Look for wrong answers
+  ansible.builtin.import_playbook: verify_answers.yml
+
 - name: Change nova.conf by hand and by a setting
   ansible.builtin.import_playbook: verify_changes.yml
 

@@ -43,8 +43,8 @@
       ansible.builtin.shell:
         cmd: >-
           rm -f /run/enough; while [ ! -e /run/enough ]; do
-          curl --silent --cacert {{ test_cloud.cacert }} --header "X-Auth-Token: {{ login.x_subject_token }}"
-          --output /dev/null --write-out '%{http_code}\n' --rate 5/s 'https://10.77.0.10:8774/v2.1/servers?limit=[1-10]';
+          curl --silent --cacert {{ test_ca }} --header "X-Auth-Token: {{ login.x_subject_token }}"
+          --output /dev/null --write-out '%{http_code}\n' --rate 5/s '{{ test_public }}:8774/v2.1/servers?limit=[1-10]';
           done
       async: 3600
       poll: 0

@@ -15,11 +15,35 @@
 
     - name: Make it the database writer too, which is the worst host to lose
       ansible.builtin.command:
-        argv: [mariadb, --execute, "UPDATE plumbline.writer SET address = '{{ internal_address }}'"]
+        cmd: mariadb
+        stdin: UPDATE plumbline.writer SET address = '{{ internal_address }}'; CREATE USER IF NOT EXISTS onlooker;
       when: "'holder' in group_names"
       changed_when: true
 
-- name: Crash one controller, and then all
+- name: Keep a database session busy on each of the others
+  hosts: nova_controllers:!holder
+  gather_facts: false
+  vars:
+    client: mariadb --host=127.0.0.1 --user=onlooker --skip-ssl --skip-column-names --skip-reconnect --unbuffered
+  tasks:
+    - name: Wait until the router has found the writer
+      ansible.builtin.command: "{{ client }} --execute 'SELECT @@wsrep_node_name'"
+      register: writer
+      changed_when: false
+      until: writer.stdout == groups.holder[0]
+      retries: 30
+      delay: 1
+
+    # TCP sends no keepalive while a query is in flight, and would repeat that query for a quarter of an hour.
+    - name: Query it until the session ends
+      ansible.builtin.shell: >-
+        for turn in $(seq 3000); do echo 'SELECT @@wsrep_node_name;'; sleep 0.5; done | {{ client }}
+      async: 1500
+      poll: 0
+      register: session
+      changed_when: false
+
+- name: Crash one controller
   hosts: compute1
   gather_facts: false
   tasks:
@@ -38,6 +62,24 @@
       ansible.builtin.import_tasks: tasks/boot.yml
       vars: {server: second, expected: [first, second]}
 
+- name: Expect the routers to have ended the dead writer's sessions
+  hosts: nova_controllers:!holder
+  gather_facts: false
+  tasks:
+    - name: Collect the session's end
+      ansible.builtin.async_status:
+        jid: "{{ session.ansible_job_id }}"
+      register: ended
+      until: ended.finished
+      retries: 30
+      delay: 1
+      failed_when: >-
+        'Lost connection' not in ended.stderr | default('') or ended.stdout_lines | unique | list != groups.holder
+
+- name: Bring the host back, and then crash all
+  hosts: compute1
+  gather_facts: false
+  tasks:
     - name: Bring the host back
       ansible.builtin.import_tasks: tasks/hosts.yml
       vars: {hosts_command: "boot {{ groups.holder[0] }}"}

@@ -3,19 +3,17 @@
 - name: Boot a server through the virtual IP
   hosts: compute1
   gather_facts: false
+  vars:
+    consoles:
+      novnc: {request: {os-getVNCConsole: {type: novnc}}, page: ":6080/vnc_lite.html"}
+      spice: {request: {os-getSPICEConsole: {type: spice-html5}}, page: ":6082/spice_auto.html"}
   module_defaults:
     ansible.builtin.uri:
-      ca_path: "{{ test_cloud.cacert }}"
+      ca_path: "{{ test_ca }}"
       timeout: 120
   tasks:
-    - name: Make a flavor, an image and a network
-      plumbline.cloud.topology:
-        cloud: "{{ test_cloud }}"
-        name: test
-        resources:
-          - compute_flavor: {name: tiny, ram: 64, vcpus: 1, disk: 1}
-          - image: {name: tiny, filename: /etc/os-release, disk_format: raw}
-          - network: {name: tiny}
+    - name: Make what a server needs
+      ansible.builtin.import_tasks: tasks/stock.yml
 
     - name: Boot the first server
       ansible.builtin.import_tasks: tasks/boot.yml
@@ -31,17 +29,17 @@
 
     - name: Ask Placement about the hypervisor
       ansible.builtin.uri:
-        url: https://10.77.0.10:8778/resource_providers/{{ provider.content | b64decode | trim }}/inventories
+        url: "{{ test_public }}:8778/resource_providers/{{ provider.content | b64decode | trim }}/inventories"
         headers: {X-Auth-Token: "{{ login.x_subject_token }}"}
       register: placement
 
     - name: Ask for a console
       ansible.builtin.uri:
-        url: https://10.77.0.10:8774/v2.1/servers/{{ booted.server.id }}/action
+        url: "{{ test_public }}:8774/v2.1/servers/{{ booted.server.id }}/action"
         method: POST
         headers: {X-Auth-Token: "{{ login.x_subject_token }}"}
         body_format: json
-        body: {os-getVNCConsole: {type: novnc}}
+        body: "{{ consoles[nova_ha_console_protocol].request }}"
       register: console
 
     - name: Open its page
@@ -53,7 +51,7 @@
         that:
           - placement.json.inventories.VCPU.allocation_ratio == 4.0
           - placement.json.inventories.MEMORY_MB.allocation_ratio == 1.0
-          - console.json.console.url is match('https://10.77.0.10:6080/')
+          - console.json.console.url is match(test_public ~ consoles[nova_ha_console_protocol].page)
 
 - name: Look for what must not be exposed
   hosts: nova_controllers

@@ -4,15 +4,18 @@ all:
   vars:
     test_directory: "{{ lookup('ansible.builtin.env', 'PLUMBLINE_HOSTS_DIRECTORY') }}"
     test_checkout: "{{ lookup('ansible.builtin.env', 'MOLECULE_SCENARIO_DIRECTORY') }}/../../.."
+    test_scheme: "{{ 'https' if nova_ha_tls else 'http' }}"
+    test_public: "{{ test_scheme }}://10.77.0.10"
+    test_ca: "{{ '/etc/ssl/plumbline-ca.pem' if nova_ha_tls else '/etc/ssl/certs/ca-certificates.crt' }}"
     test_cloud:
       auth:
-        auth_url: https://10.77.1.10:5000/v3
+        auth_url: "{{ test_scheme }}://{{ test_keystone | default('10.77.1.10') }}:5000/v3"
         username: admin
         password: "{{ nova_ha_secrets.admin }}"
         project_name: admin
         user_domain_name: Default
         project_domain_name: Default
-      cacert: /etc/ssl/plumbline-ca.pem
+      cacert: "{{ test_ca }}"
       interface: internal
 
     nova_ha_tls:
@@ -25,6 +28,7 @@ all:
       queue: !unsafe "hush-queue @:,%40$a#?{x}"
       queue_cookie: hush-cookie-0123456789abcdefghijklmnop
       metadata: !unsafe '"hush-metadata \$a $$b"'
+      corosync: hush-corosync-0123456789abcdefghijklmnop
       nova: !unsafe "hush-nova $state_path %(a)s {{ x }}"
       nova_database: !unsafe "hush-db @:/%40$a#?{x}'\\"
       placement: hush-placement ;#=

@@ -1,7 +1,7 @@
 ---
 - name: Log in through the public virtual IP
   ansible.builtin.uri:
-    url: https://10.77.0.10:5000/v3/auth/tokens
+    url: "{{ test_public }}:5000/v3/auth/tokens"
     method: POST
     body_format: json
     body:
@@ -10,7 +10,7 @@
           methods: [password]
           password: {user: {name: admin, domain: {name: Default}, password: "{{ nova_ha_secrets.admin }}"}}
         scope: {project: {name: admin, domain: {name: Default}}}
-    ca_path: "{{ test_cloud.cacert }}"
+    ca_path: "{{ test_ca }}"
     status_code: 201
   register: login
   until: login.status == 201

@@ -20,9 +20,9 @@
 
 - name: Wait for a new report from every scheduler, conductor and hypervisor
   ansible.builtin.uri:
-    url: https://10.77.0.10:8774/v2.1/os-services
+    url: "{{ test_public }}:8774/v2.1/os-services"
     headers: {X-Auth-Token: "{{ login.x_subject_token }}"}
-    ca_path: "{{ test_cloud.cacert }}"
+    ca_path: "{{ test_ca }}"
   register: services
   until: services.json.services | default([]) | selectattr('updated_at') | selectattr('updated_at', 'gt', since) | list | length == 7
   retries: 200

@@ -1,0 +1,8 @@
+---
+all:
+  vars:
+    test_bare: true
+    nova_ha_vip_manager: pacemaker
+    nova_ha_console_protocol: spice
+    nova_ha_tls: {}
+    neutron_serves_agents: true

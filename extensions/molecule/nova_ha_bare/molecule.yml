@@ -1,0 +1,24 @@
+---
+# The tests of nova_ha with the other choices, on hosts that hold none of the packages.
+prerun: false
+ansible:
+  cfg:
+    defaults:
+      forks: 4
+      callback_result_format: yaml
+      display_skipped_hosts: false
+  executor:
+    backend: ansible-playbook
+    args:
+      ansible_playbook:
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/../../../examples/nova-ha/hosts.yml
+        - --inventory=${PLUMBLINE_HOSTS_DIRECTORY}/inventory.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/../nova_ha/inventory/settings.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory/settings.yml
+  playbooks:
+    create: ../nova_ha/create.yml
+    verify: ../nova_ha/verify.yml
+    destroy: ../nova_ha/destroy.yml
+scenario:
+  test_sequence: [create, prepare, check, converge, idempotence, verify, destroy]
+  destroy_sequence: [destroy]

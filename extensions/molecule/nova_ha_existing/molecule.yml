@@ -1,0 +1,23 @@
+---
+# Two controllers that run Nova alone, and find every relation on a third host.
+prerun: false
+ansible:
+  cfg:
+    defaults:
+      forks: 4
+      callback_result_format: yaml
+      display_skipped_hosts: false
+  executor:
+    backend: ansible-playbook
+    args:
+      ansible_playbook:
+        - --inventory=${PLUMBLINE_HOSTS_DIRECTORY}/inventory.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/../nova_ha/inventory/settings.yml
+        - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory/hosts.yml
+  playbooks:
+    create: ../nova_ha/create.yml
+    converge: ../nova_ha/converge.yml
+    destroy: ../nova_ha/destroy.yml
+scenario:
+  test_sequence: [create, prepare, check, converge, idempotence, verify, destroy]
+  destroy_sequence: [destroy]
