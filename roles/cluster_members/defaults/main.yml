@@ -1,2 +1,3 @@
 ---
 cluster_members_odd: true
+cluster_members_identity: {}

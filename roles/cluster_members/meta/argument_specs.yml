@@ -18,3 +18,18 @@ argument_specs:
         description: Whether the number of members must be odd.
         type: bool
         default: true
+      cluster_members_identity:
+        description: What the other members know this one by, which cannot change while it runs.
+        type: dict
+        default: {}
+        options:
+          unit:
+            description: The member's systemd unit.
+            type: str
+          file:
+            description: Its settings. A file that no role of this collection wrote is not compared.
+            type: str
+          lines:
+            description: The lines that the file must keep.
+            type: list
+            elements: str

@@ -31,3 +31,24 @@
       {{ cluster_members_variable }} gives {{ inventory_hostname }} the address
       {{ cluster_members_addresses[inventory_hostname] }}, which none of its interfaces has.
   when: cluster_members_link.stdout | length == 0
+
+- name: Compare a running member's address and name
+  when: cluster_members_identity is truthy
+  block:
+    - name: Read the settings of a running member
+      ansible.builtin.shell:  # noqa: command-instead-of-module
+        cmd: >-
+          if systemctl --quiet is-active {{ cluster_members_identity.unit | quote }}
+          && grep -qsF 'Managed by the role plumbline.cloud.' {{ cluster_members_identity.file | quote }}; then
+          for line in {{ cluster_members_identity.lines | map('quote') | join(' ') }}; do
+          grep -qxF -- "$line" {{ cluster_members_identity.file | quote }} || echo "$line"; done; fi
+      register: cluster_members_moved
+      changed_when: false
+      check_mode: false
+
+    - name: Refuse to move or rename a running member
+      ansible.builtin.fail:
+        msg: >-
+          {{ inventory_hostname }} would get `{{ cluster_members_moved.stdout_lines | map('trim') | join('` and `') }}`, which
+          cuts it off from its running cluster. Undo that, or stop {{ cluster_members_identity.unit }} on every member first.
+      when: cluster_members_moved.stdout | length > 0

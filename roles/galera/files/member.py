@@ -17,6 +17,8 @@ from typing import Any
 import pymysql
 
 NO_HISTORY = "00000000-0000-0000-0000-000000000000"
+# MariaDB's unit does not start while this exists.
+HOLD = Path("/etc/mysql/plumbline-hold")
 SYSTEM_DIRECTORIES = {"mysql", "performance_schema", "sys", "lost+found"}
 
 
@@ -38,7 +40,10 @@ def query(statement: str, *values: str) -> list[tuple[Any, ...]]:
 def status() -> dict[str, str]:
     try:
         return {name[len("wsrep_") :]: value for name, value in query("SHOW GLOBAL STATUS LIKE 'wsrep%'")}
-    except pymysql.MySQLError:
+    except pymysql.MySQLError as error:
+        # Taken for a stopped member, a working one would be stopped.
+        if unit("ActiveState") == "active":
+            sys.exit(f"MariaDB runs, but does not answer root on its socket: {error}. Mend that, or stop it.")
         return {}
 
 
@@ -74,6 +79,7 @@ def position(cold: bool) -> dict[str, Any]:
             return current
         if (data_directory() / "sst_in_progress").exists() and unit("SubState") == "start":
             return {"primary": False, "history": None, "seqno": -1, "has_data": False}
+    HOLD.touch()
     stop()
     directory = data_directory()
     if (directory / "sst_in_progress").exists():
@@ -112,10 +118,12 @@ def bootstrap() -> None:
     if saved.exists():
         saved.write_text(saved.read_text().replace("safe_to_bootstrap: 0", "safe_to_bootstrap: 1"))
     (directory / "gvwstate.dat").unlink(missing_ok=True)
+    HOLD.unlink(missing_ok=True)
     run("galera_new_cluster")
 
 
 def join(timeout: int) -> None:
+    HOLD.unlink(missing_ok=True)
     run("systemctl", "start", "--no-block", "mariadb")
     deadline = time.monotonic() + timeout
     while not (is_synced() and unit("ActiveState") == "active"):

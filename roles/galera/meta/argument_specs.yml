@@ -5,7 +5,7 @@ argument_specs:
     description:
       - Run a MariaDB Galera cluster with one elected writer.
       - The role's README has the details.
-    options:
+    options: &options
       galera_members:
         description: The inventory name of each member, with its IPv4 address on the internal network. An odd number,
           all in the play.
@@ -77,3 +77,7 @@ argument_specs:
         description: Further server options, by name.
         type: dict
         default: {}
+  validate:
+    short_description: Only check the settings
+    description: Changes nothing. The main entry point does this too.
+    options: *options

@@ -21,14 +21,19 @@
   register: galera_copied
   diff: false
 
+- name: Keep a new member from joining before its data has been compared
+  ansible.builtin.command:
+    argv: [touch, "{{ galera_hold }}"]
+    creates: "{{ galera_config }}"
+
 - name: Configure MariaDB and the agent
   ansible.builtin.template:
     src: "{{ item.src }}"
     dest: "{{ item.dest }}"
     mode: "0644"
   loop:
-    - {src: galera.cnf.j2, dest: "{{ galera_config }}"}
     - {src: mariadb-override.conf.j2, dest: "{{ galera_override }}"}
+    - {src: galera.cnf.j2, dest: "{{ galera_config }}"}
     - {src: galera-agent.service.j2, dest: /etc/systemd/system/galera-agent.service}
   loop_control:
     label: "{{ item.dest }}"

@@ -5,6 +5,10 @@
   vars:
     cluster_members_addresses: "{{ galera_members }}"
     cluster_members_variable: galera_members
+    cluster_members_identity:
+      unit: mariadb
+      file: "{{ galera_config }}"
+      lines: ["wsrep_cluster_name = {{ galera_cluster_name }}", "wsrep_node_address = {{ galera_address }}"]
 
 - name: Check the names, accounts and settings
   ansible.builtin.fail:

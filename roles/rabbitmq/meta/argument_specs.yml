@@ -5,7 +5,7 @@ argument_specs:
     description:
       - Run a RabbitMQ cluster with quorum queues.
       - The role's README has the details.
-    options:
+    options: &options
       rabbitmq_members:
         description: The inventory name of each member, with its IPv4 address on the internal network. An odd number,
           all in the play.
@@ -51,3 +51,7 @@ argument_specs:
         description: Further keys of rabbitmq.conf.
         type: dict
         default: {}
+  validate:
+    short_description: Only check the settings
+    description: Changes nothing. The main entry point does this too.
+    options: *options

@@ -5,6 +5,10 @@
   vars:
     cluster_members_addresses: "{{ rabbitmq_members }}"
     cluster_members_variable: rabbitmq_members
+    cluster_members_identity:
+      unit: rabbitmq-server
+      file: "{{ rabbitmq_files['rabbitmq-env.conf.j2'] }}"
+      lines: ["NODENAME=rabbit@{{ rabbitmq_address }}"]
 
 - name: Check the secrets, accounts and settings
   ansible.builtin.fail:
