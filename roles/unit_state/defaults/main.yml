@@ -1,2 +1,3 @@
 ---
 unit_state_refresh: restarted
+unit_state_settle: "true"

@@ -22,3 +22,7 @@ argument_specs:
         type: str
         choices: [restarted, reloaded]
         default: restarted
+      unit_state_settle:
+        description: A shell command that ends once the refreshed unit can stand in for that of the next host.
+        type: str
+        default: "true"

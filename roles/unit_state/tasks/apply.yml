@@ -13,11 +13,13 @@
     - not ansible_check_mode
     - unit_state_found[item] == 'stopped' or item in unit_state_disabled
 
+# One task, so that the next host's turn comes only after the wait.
 - name: Refresh stale units, one host at a time
-  ansible.builtin.systemd_service:
-    name: "{{ item }}"
-    state: "{{ unit_state_refresh }}"
-    daemon_reload: true
+  ansible.builtin.shell:  # noqa: command-instead-of-module
+    cmd: >-
+      systemctl daemon-reload && systemctl {{ 'reload' if unit_state_refresh == 'reloaded' else 'restart' }} {{ item | quote }}
+      && { {{ unit_state_settle }}; }
+  changed_when: true
   loop: "{{ unit_state_units | list }}"
   throttle: 1
   when:

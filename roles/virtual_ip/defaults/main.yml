@@ -8,6 +8,8 @@ virtual_ip_fencing: false
 virtual_ip_token_ms: 1500
 virtual_ip_tls_certificate: ''
 virtual_ip_tls_key: ''
+virtual_ip_tls_verify: false
+virtual_ip_tls_ca: ''
 virtual_ip_max_connections: 4096
 virtual_ip_drain_services: []
 virtual_ip_drain_timeout: 120

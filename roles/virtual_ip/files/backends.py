@@ -20,9 +20,19 @@ def ask(command: str) -> str:
         return connection.makefile().read()
 
 
+def all_backends() -> list[dict[str, str]]:
+    return list(csv.DictReader(ask("show stat -1 4 -1").splitlines()))
+
+
+def can_be_spared(backend: dict[str, str]) -> bool:
+    """A service with one backend cannot be restarted without an outage, so it is not refused."""
+    peers = [row for row in all_backends() if row["# pxname"] == backend["# pxname"]]
+    serving = [row["svname"] for row in peers if row["status"].startswith("UP")]
+    return len(peers) == 1 or serving != [backend["svname"]]
+
+
 def backends(host: str, services: list[str]) -> dict[str, dict[str, str]]:
-    rows = csv.DictReader(ask("show stat -1 4 -1").splitlines())
-    found = {row["# pxname"]: row for row in rows if row["svname"] == host}
+    found = {row["# pxname"]: row for row in all_backends() if row["svname"] == host}
     if unknown := set(services) - set(found):
         sys.exit(f"{host} is no backend of {', '.join(sorted(unknown))}.")
     return {service: row for service, row in found.items() if not services or service in services}
@@ -52,6 +62,11 @@ def main() -> None:
         return waiting
 
     draining = given.state == "drain"
+    if draining and (needed := still_failing(can_be_spared)):
+        sys.exit(
+            f"{given.host} is the last host that serves {', '.join(needed)}, so it is not drained. "
+            "Mend the others, or stop that service there so that the next run starts it anew."
+        )
     # A check in progress shows the result before it, after an asterisk.
     if not draining and (failing := still_failing(lambda row: row["check_status"] in ("L4OK", "L7OK"))):
         sys.exit(f"{given.host} fails the checks of {', '.join(failing)}.")

@@ -10,6 +10,7 @@ import re
 import ssl
 import subprocess
 import sys
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Interface
 from typing import Any
 
@@ -60,13 +61,36 @@ def check_service(service: dict[str, Any], virtual: list[str]) -> None:
             sys.exit(f"{where} needs backends that map host names to IPv4 addresses, not {name}: {address}.")
 
 
-def check_pem(certificate: str, key: str) -> None:
+def server_context(certificate: str, key: str) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     with os.fdopen(os.memfd_create("pem"), "w") as file:
         print(certificate.lstrip("\ufeff"), key.lstrip("\ufeff"), sep="\n", file=file, flush=True)
         try:
-            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(f"/proc/self/fd/{file.fileno()}", password="")
+            context.load_cert_chain(f"/proc/self/fd/{file.fileno()}", password="")
         except OSError as error:
             sys.exit(f"TLS needs a certificate and its key as PEM text, without a passphrase: {error}")
+    return context
+
+
+def check_trust(server: ssl.SSLContext, authorities: str) -> None:
+    """Shake hands in memory, as a client that trusts the given authorities or else this host's."""
+    client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    client.check_hostname = False
+    there, back = ssl.MemoryBIO(), ssl.MemoryBIO()
+    try:
+        if authorities:
+            client.load_verify_locations(cadata=authorities.encode("ascii", "ignore").decode())
+        else:
+            client.load_default_certs()
+        for side in (client.wrap_bio(back, there), server.wrap_bio(there, back, server_side=True)) * 2:
+            with suppress(ssl.SSLWantReadError):
+                side.do_handshake()
+    except ssl.SSLError as error:
+        trusted = "the given authorities" if authorities else "this host's authorities"
+        sys.exit(
+            f"The certificate is not trusted by {trusted}: {getattr(error, 'verify_message', error)}. "
+            "Put its intermediates after it, and give its root as the authority (nova_ha_tls.ca or virtual_ip_tls_ca)."
+        )
 
 
 def main() -> None:
@@ -84,7 +108,9 @@ def main() -> None:
             sys.exit(f"Two of virtual_ip_services share {min(claims & claimed)}.")
         claimed |= claims
     if given["pem"]:
-        check_pem(*given["pem"])
+        context = server_context(*given["pem"])
+        if given["verify"]:
+            check_trust(context, given["authorities"])
     print(json.dumps({**interfaces, **{str(address.ip): interface for address, interface in own.items()}}))
 
 

@@ -5,7 +5,7 @@ argument_specs:
     description:
       - Balance HTTP services behind virtual IPs that follow HAProxy's health.
       - The role's README has the details.
-    options:
+    options: &options
       virtual_ip_members:
         description: The inventory name of each member, with its IPv4 address on the internal network. They elect
           the holder over these addresses, and they are the default backends.
@@ -107,10 +107,22 @@ argument_specs:
         type: str
         default: ''
         no_log: true
+      virtual_ip_tls_verify:
+        description: Whether to refuse a certificate that clients would not trust.
+        type: bool
+        default: false
+      virtual_ip_tls_ca:
+        description: The authorities that those clients trust, as PEM text. By default the host's own.
+        type: str
+        default: ''
       virtual_ip_max_connections:
         description: The most client connections.
         type: int
         default: 4096
+  validate:
+    short_description: Only check the settings
+    description: Changes nothing. The main entry point does this too.
+    options: *options
   drain:
     short_description: Take this host's backends out of every HAProxy and let their requests finish
     description:

@@ -11,5 +11,7 @@
     name: plumbline.cloud.unit_state
     tasks_from: apply
   vars:
+    # It can hold the addresses after two good checks and three missed adverts.
+    unit_state_settle: sleep {{ 3 + 4 * virtual_ip_advert_seconds | float }}
     unit_state_units:
       keepalived: [/etc/keepalived/keepalived.conf]

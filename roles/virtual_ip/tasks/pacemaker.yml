@@ -28,6 +28,10 @@
     name: plumbline.cloud.unit_state
     tasks_from: apply
   vars:
+    # With a new key the first member finds no majority, so the wait has to end by itself.
+    unit_state_settle: >-
+      for second in $(seq 60); do crm_resource --resource haproxy-clone --locate | grep -qwF {{ inventory_hostname | quote }} && break;
+      sleep 1; done
     unit_state_units:
       corosync: [/etc/corosync/corosync.conf, /etc/corosync/authkey]
       pacemaker: []

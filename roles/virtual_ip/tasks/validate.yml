@@ -6,6 +6,10 @@
     cluster_members_addresses: "{{ virtual_ip_members }}"
     cluster_members_variable: virtual_ip_members
     cluster_members_odd: "{{ virtual_ip_manager == 'pacemaker' }}"
+    cluster_members_identity:
+      unit: corosync
+      file: "{{ virtual_ip_managers.pacemaker.config }}"
+      lines: ["        ring0_addr: {{ virtual_ip_own_address }}"]
 
 - name: Check the addresses and services
   ansible.builtin.command:
@@ -18,11 +22,12 @@
   no_log: true
   vars:
     virtual_ip_input:
-      own: "{{ virtual_ip_own_address }}"
       members: "{{ virtual_ip_members }}"
       addresses: "{{ virtual_ip_cidrs }}"
       services: "{{ virtual_ip_services }}"
       pem: "{{ [virtual_ip_tls_certificate, virtual_ip_tls_key] if virtual_ip_secured else [] }}"
+      verify: "{{ virtual_ip_tls_verify | bool }}"
+      authorities: "{{ virtual_ip_tls_ca }}"
 
 - name: Refuse bad input
   ansible.builtin.fail:
