@@ -19,11 +19,11 @@
   roles:
     - plumbline.cloud.nova_ha
   tasks:
-    - name: Check the settings of the clusters
+    - name: Check the settings of the clusters and services
       ansible.builtin.include_role:
         name: plumbline.cloud.{{ nova_ha_role }}
         tasks_from: validate
-      loop: "{{ _nova_ha_clusters }}"
+      loop: "{{ _nova_ha_clusters + ['glance', 'neutron'] | select('in', nova_ha_layout.ours) | list }}"
       loop_control:
         loop_var: nova_ha_role
       when: inventory_hostname in nova_ha_controllers

@@ -15,16 +15,16 @@ _LONGEST_PREFIX = 28  # room for a gateway, DHCP servers, the virtual IP and the
 
 
 def vip_networks(networks: Any, vips: Any) -> list[dict[str, Any]]:
-    if not isinstance(networks, Mapping) or "internal" not in networks:
+    if not isinstance(networks, Mapping) or not networks.get("internal"):
         raise AnsibleFilterError("The networks must be a mapping from purposes to CIDRs, with at least `internal`.")
-    vips = vips.split() if isinstance(vips, str) else vips
+    vips = vips.replace(",", " ").split() if isinstance(vips, str) else vips
     if not isinstance(vips, Sequence) or not vips:
         raise AnsibleFilterError("The virtual IPs must be a list with at least one address.")
     try:
         addresses = [IPv4Address(str(vip)) for vip in vips]
         names: dict[IPv4Network, str] = {}
         for purpose in dict.fromkeys(("public", "internal", *sorted(networks))):
-            if purpose in networks:
+            if networks.get(purpose):
                 names.setdefault(IPv4Network(str(networks[purpose])), purpose)
     except ValueError as error:
         raise AnsibleFilterError(f"A network or a virtual IP is not valid IPv4: {error}.") from None

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from .secrets import fernet_key
-from .services import SERVICES
+from .services import SERVICES, user_name
 
 Data = Mapping[str, Any]
 
@@ -44,7 +44,7 @@ def nova_ha_clients(layout: Data, service: str, secrets: Mapping[str, str]) -> d
     }
     if service == "keystone":
         return clients
-    login = _login(layout, service, secrets[service])
+    login = _login(layout, user_name(layout, service), secrets[service])
     clients["login"] = login | {"timeout": 60}
     clients["keystone"] = _endpoint(layout, None)
     clients["to"] = {

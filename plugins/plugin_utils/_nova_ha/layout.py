@@ -10,7 +10,10 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
+from ansible.module_utils.parsing.convert_bool import boolean
+
 from .networks import INTERFACES, assign_vips, own_addresses, parse_networks, parse_vips
+from .origin import check_origin
 from .problems import Problems
 from .secrets import check_secrets, needed_secrets
 from .services import CA_FILE, CONSOLES, HEALTH_PATH, METADATA_PORT, RELATIONS, SERVICES
@@ -19,15 +22,18 @@ from .tls import check_tls
 Data = Mapping[str, Any]
 
 _HOST = r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?"
+_MAPPINGS = ("existing", "hostnames", "networks", "secrets", "tls")
 _PORTS = {"database": 3306, "queue": 5672, "memcached": 11211}
 
 
 def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Mapping[str, Data]) -> dict[str, Any]:
     """The result holds no secret."""
     problems = Problems()
-    existing = {name: value for name, value in settings["existing"].items() if value is not None}
+    # A key with nothing after it is YAML's null.
+    settings = {**settings, **{key: settings[key] or {} for key in _MAPPINGS}}
+    existing = _existing(settings["existing"])
     ours = [name for name in RELATIONS if name not in existing]
-    registers = existing.get("keystone", {}).get("register", True) not in (False, "false", "no")
+    registers = boolean(existing.get("keystone", {}).get("register", True))
     needed = needed_secrets(ours, registers=registers, pacemaker=settings["vip_manager"] == "pacemaker")
     check_secrets(settings["secrets"], needed, problems)
     _check_hosts(controllers, computes, ours, problems)
@@ -67,6 +73,7 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "queue": members["internal"].values(),
         "memcached": members["memcache"].values(),
     }
+    ports = _PORTS | {name: int(port) for name, port in settings.get("ports", {}).items() if port}
     prefixed = dict.fromkeys(f"{vips[key]}/{networks[key].prefixlen}" for key in INTERFACES)
     return {
         "ours": [*ours, "nova"],
@@ -79,11 +86,23 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "vips": [{"address": address, "tls": tls} for address in prefixed],
         "frontends": _frontends(services, settings["console_protocol"], str(vips["internal"])),
         "urls": urls | known_urls,
-        "servers": {name: [f"{host}:{_PORTS[name]}" for host in own] for name, own in own_servers.items()} | servers,
+        "servers": {name: [f"{host}:{ports[name]}" for host in own] for name, own in own_servers.items()} | servers,
         "databases": {name: list(SERVICES[name].databases) for name in services},
         "console_url": _console_url(settings, scheme, names["public"]),
         "ca_file": CA_FILE if settings["tls"].get("ca") else None,
     }
+
+
+def _existing(given: Data) -> dict[str, Data]:
+    """A bare name is refused, as a wrong guess could deploy a service over the one that exists."""
+    problems = Problems()
+    for name in (name for name, relation in given.items() if relation is None):
+        problems.add(
+            f"nova_ha_existing.{name} is empty. Leave it out to have it deployed, or else give its settings, "
+            "which are {} for a service that the catalog lists."
+        )
+    problems.refuse()
+    return {name: {key: item for key, item in given[name].items() if item is not None} for name in given}
 
 
 def _check_hosts(controllers: Data, computes: Data, ours: list[str], problems: Problems) -> None:
@@ -117,11 +136,8 @@ def _check_values(settings: Data, problems: Problems) -> None:
         problems.add("nova_ha_worker_multiplier is negative or not a number.")
     if int(settings["threads"]) < 2:
         problems.add("nova_ha_threads must be at least 2, so that a health check need not wait for a request.")
-    origin = settings["package_origin"]
-    if origin != "distro" and not (isinstance(origin, Mapping) and {"uris", "suites"} <= origin.keys()):
-        problems.add("nova_ha_package_origin is distro, or an apt source with uris, suites, components and signed_by.")
-    elif origin != "distro":
-        problems.unknown_keys("nova_ha_package_origin", origin, ("uris", "suites", "components", "signed_by"))
+    if settings["package_origin"] != "distro":
+        check_origin(settings["package_origin"], problems)
 
 
 def _workers(settings: Data, processors: int) -> int:

@@ -29,9 +29,9 @@ def parse_networks(given: Mapping[str, str | None], problems: Problems) -> dict[
     return networks
 
 
-def parse_vips(given: str | Sequence[str], problems: Problems) -> list[IPv4Address]:
+def parse_vips(given: object, problems: Problems) -> list[IPv4Address]:
     vips = []
-    for text in given.replace(",", " ").split() if isinstance(given, str) else given:
+    for text in given if isinstance(given, list) else str(given or "").replace(",", " ").split():
         try:
             vips.append(IPv4Address(str(text).strip()))
         except ValueError:

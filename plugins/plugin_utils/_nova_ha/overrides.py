@@ -10,6 +10,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ansible.errors import AnsibleFilterError
+
 from .config_file import as_text, to_oslo_config
 from .problems import Problems
 
@@ -21,10 +23,12 @@ _DYNAMIC_SECTIONS = ("mdev_", "vgpu_")
 _BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 
 
-def oslo_overrides(given: str | Mapping[str, Any], options: Sequence[Option] | None = None) -> Sections:
+def oslo_overrides(given: object, options: Sequence[Option] | None = None) -> Sections:
     """Overrides by section. Without the service's options only their form is checked."""
     problems = Problems()
-    sections = _by_section(_flags(given, problems) if isinstance(given, str) else given, problems)
+    if given and not isinstance(given, (str, Mapping)):
+        raise AnsibleFilterError("Overrides are options by section, or text of the form key=value,key=value.")
+    sections = _by_section(given if isinstance(given, Mapping) else _flags(str(given or ""), problems), problems)
     known = {(option["section"].lower(), option["name"]): option for option in options or ()}
     for section, values in sections.items():
         for name, value in values.items():
@@ -93,9 +97,9 @@ def _unmet(option: Option, text: str) -> str | None:
         if option["min"] is not None and number < option["min"]:
             return f"at least {option['min']}"
         return f"at most {option['max']}" if option["max"] is not None and number > option["max"] else None
-    if option["choices"] and text.lower() not in map(str.lower, option["choices"]):
+    if option["choices"] and (option.get("refuses") or text.lower() not in map(str.lower, option["choices"])):
         return f"one of {', '.join(option['choices'])}"
-    return None
+    return f"a valid {option['type']}" if option.get("refuses") else None
 
 
 def _hint(section: str, name: str, options: Sequence[Option]) -> str:

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .services import SERVICES
+from .services import SERVICES, user_name
 
 
 def nova_ha_registration(layout: Mapping[str, Any], secrets: Mapping[str, str]) -> dict[str, Any]:
@@ -19,10 +19,11 @@ def nova_ha_registration(layout: Mapping[str, Any], secrets: Mapping[str, str]) 
     ]
     # Keystone registers itself as it is bootstrapped.
     for name in (name for name in SERVICES if name in layout["ours"] and name != "keystone"):
+        user = user_name(layout, name)
         password = {"password": secrets[name], "update_password": "always", "ignore_lockout_failure_attempts": True}
-        resources.append({"identity_user": {"name": name, "domain": domain, **password}})
+        resources.append({"identity_user": {"name": user, "domain": domain, **password}})
         resources += [
-            {"role_assignment": {"user": name, "role": role, "project": project, "domain": domain}}
+            {"role_assignment": {"user": user, "role": role, "project": project, "domain": domain}}
             for role in ("admin", "service")
         ]
         resources.append({"catalog_service": {"name": name, "service_type": SERVICES[name].type}})

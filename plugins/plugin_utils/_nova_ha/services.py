@@ -4,7 +4,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ RELATIONS = ("database", "queue", "memcached", "keystone", "placement", "glance"
 METADATA_PORT = 8775
 HEALTH_PATH = "/plumbline-health"
 CA_FILE = "/etc/ssl/plumbline-ca.pem"
+
+
+def user_name(layout: Mapping[str, Any], service: str) -> str:
+    """The service's user in Keystone."""
+    return f"{service}{layout['existing'].get('keystone', {}).get('user_suffix', '')}"
 
 
 @dataclass(frozen=True)

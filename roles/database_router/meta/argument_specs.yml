@@ -5,7 +5,7 @@ argument_specs:
     description:
       - Route this host's database connections to the Galera writer.
       - The role's README has the details.
-    options:
+    options: &options
       database_router_members:
         description: The name and IPv4 address of each Galera member.
         type: dict
@@ -26,3 +26,7 @@ argument_specs:
         description: The most connections from this host.
         type: int
         default: 1024
+  validate:
+    short_description: Only check the settings
+    description: Changes nothing. The main entry point does this too.
+    options: *options

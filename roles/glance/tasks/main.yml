@@ -1,4 +1,7 @@
 ---
+- name: Check the settings
+  ansible.builtin.import_tasks: validate.yml
+
 - name: Run Glance
   ansible.builtin.include_role:
     name: plumbline.cloud.openstack_service

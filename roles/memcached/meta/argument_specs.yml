@@ -5,7 +5,7 @@ argument_specs:
     description:
       - Run memcached on an internal address.
       - The role's README has the details.
-    options:
+    options: &options
       memcached_address:
         description: This host's IPv4 address on the internal network.
         type: str
@@ -22,3 +22,7 @@ argument_specs:
         description: The most client connections.
         type: int
         default: 4096
+  validate:
+    short_description: Only check the settings
+    description: Changes nothing. The main entry point does this too.
+    options: *options

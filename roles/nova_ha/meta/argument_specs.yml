@@ -88,6 +88,9 @@ argument_specs:
               service_project:
                 description: The project of the services' users. By default V(service).
                 type: str
+              user_suffix:
+                description: Follows the name of each service's user, as in C(nova-east), for a Keystone that regions share.
+                type: str
               service_domain:
                 description: By default V(Default).
                 type: str

@@ -15,6 +15,10 @@ _nova_ha_settings:
   threads: "{{ nova_ha_threads }}"
   console_protocol: "{{ nova_ha_console_protocol }}"
   console_proxy_address: "{{ nova_ha_console_proxy_address }}"
+  ports:
+    database: "{{ database_router_port | default(hostvars[nova_ha_controllers[0]].database_router_port) | default(none) }}"
+    queue: "{{ rabbitmq_port | default(hostvars[nova_ha_controllers[0]].rabbitmq_port) | default(none) }}"
+    memcached: "{{ memcached_port | default(hostvars[nova_ha_controllers[0]].memcached_port) | default(none) }}"
 
 # What nova.conf says on controllers and hypervisors alike.
 _nova_ha_nova: "{{ nova_ha_layout | plumbline.cloud.nova_ha_clients('nova', nova_ha_secrets) }}"

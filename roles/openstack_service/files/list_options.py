@@ -1,6 +1,9 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Prints as JSON the options of an installed service, whose libraries are named in its sample configuration."""
+"""Prints as JSON the options of an installed service, whose libraries are named in its sample configuration.
+
+Standard input holds the overrides by section, so that each option can say whether it refuses its value.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +36,18 @@ def login_options() -> Iterator[Any]:
         yield from loading.get_auth_plugin_conf_options(plugin)
 
 
-def described(section: str, option: Any) -> dict[str, Any]:
+def refuses(option: Any, value: object) -> bool:
+    if value is None or option.multi:
+        return False
+    try:
+        option.type(str(value).lower() if isinstance(value, bool) else str(value))
+    except ValueError:
+        return True
+    return False
+
+
+def described(section: str, option: Any, overrides: dict[str, dict[str, object]]) -> dict[str, Any]:
+    given = overrides.get(section) or overrides.get(section.lower(), {})
     former = [(old.group or section, old.name or option.dest) for old in option.deprecated_opts]
     return {
         "section": section,
@@ -43,10 +57,11 @@ def described(section: str, option: Any) -> dict[str, Any]:
         "choices": [str(choice) for choice in getattr(option.type, "choices", None) or ()],
         "min": getattr(option.type, "min", None),
         "max": getattr(option.type, "max", None),
+        "refuses": refuses(option, given.get(option.dest)),
         "formerly": [[group.lower(), name.replace("-", "_")] for group, name in former],
     }
 
 
 if __name__ == "__main__":
-    sample = Path(sys.argv[1])
-    json.dump([described(*found) for found in declared(sample)] if sample.exists() else [], sys.stdout)
+    sample, overrides = Path(sys.argv[1]), json.load(sys.stdin)
+    json.dump([described(*found, overrides) for found in declared(sample)] if sample.exists() else [], sys.stdout)

@@ -23,12 +23,20 @@
 
     - name: List the options of the installed {{ openstack_service_name }}
       ansible.builtin.command:
-        argv: [/usr/bin/python3, "-", "{{ openstack_service_sample }}"]
-        stdin: "{{ lookup('ansible.builtin.file', 'list_options.py') }}"
-      when: openstack_service_sample | length > 0 and openstack_service_overrides | length > 0
+        argv: [/usr/bin/python3, -c, "{{ lookup('ansible.builtin.file', 'list_options.py') }}", "{{ openstack_service_sample }}"]
+        stdin: "{{ openstack_service_overrides | plumbline.cloud.oslo_overrides | to_json }}"
+        expand_argument_vars: false
+      when: openstack_service_sample | length > 0 and openstack_service_overrides is truthy
+      failed_when: false
+      no_log: true
       register: _openstack_service_options
       changed_when: false
       check_mode: false
+
+    - name: Report a failure to list the options
+      ansible.builtin.fail:
+        msg: "{{ _openstack_service_options.stderr or _openstack_service_options.msg }}"
+      when: _openstack_service_options.rc | default(0) != 0
 
     # Apart from the next task, whose no_log would hide the reason for a refusal.
     - name: Check the overrides for {{ openstack_service_name }}
@@ -36,7 +44,7 @@
         msg: >-
           {{ 'Not checked against the options, as the service is not installed yet' if _openstack_service_known == [] else 'Checked' }}:
           {{ openstack_service_overrides | plumbline.cloud.oslo_overrides(_openstack_service_known) | join(', ') }}
-      when: openstack_service_overrides | length > 0
+      when: openstack_service_overrides is truthy
 
     - name: Keep the checked overrides
       ansible.builtin.set_fact:

@@ -29,6 +29,10 @@
   # Always the same host, as it keeps the record of what is done.
   when: openstack_service_schema | length > 0 and inventory_hostname == nova_ha_controllers | min
   any_errors_fatal: true
+  register: _openstack_service_schema
+  changed_when: _openstack_service_schema is changed or _openstack_service_schema is failed
+  # Check mode has not applied a new address or password.
+  ignore_errors: "{{ ansible_check_mode }}"
 
 - name: Write the units of {{ openstack_service_name }}
   ansible.builtin.template:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from oslo_config import cfg
 
 from tests.support.playbook import Ansible
+from tests.support.roles import role_program
 
 PIECES = ["$", "$$", "\\", "$host", "${a}", "%", "%s", "'", '"', " ", "\t", "\n", "#", ";", "=", ":", "[a]", "é", "a"]
 
@@ -66,12 +67,35 @@ def test_what_would_become_another_option_is_refused(sections):
         ({"libvirt": {"virt_type": "xen"}}, "one of kvm, qemu"),
         ({"debug": True, "default": {"debug": False}}, "given twice"),
         ("debug", "key=value"),
+        (["debug=true"], "options by section"),
     ],
 )
 def test_a_bad_override_is_explained(overrides, message):
     with pytest.raises(AnsibleFilterError) as refusal:
         oslo_overrides(overrides, OPTIONS)
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("declared", "good", "bad"),
+    [
+        (cfg.StrOpt("value", choices=["rbd"]), "rbd", "RBD"),
+        (cfg.URIOpt("value"), "http://a", "junk"),
+        (cfg.IPOpt("value"), "10.0.0.1", "host"),
+        (cfg.DictOpt("value"), {"a": 1}, "a"),
+        (cfg.ListOpt("value", item_type=cfg.types.Integer()), [1, 2], [1, "two"]),
+    ],
+)
+def test_a_value_is_refused_if_its_option_would_refuse_it(declared, good, bad):
+    described = role_program("openstack_service", "list_options").described
+
+    def check(value):
+        overrides = {"Section": {"value": value}}
+        return oslo_overrides(overrides, [described("section", declared, oslo_overrides(overrides))])
+
+    assert "value" in check(good)["section"]
+    with pytest.raises(AnsibleFilterError, match="value takes"):
+        check(bad)
 
 
 def test_lists_take_the_form_of_their_option():

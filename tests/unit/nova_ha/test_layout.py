@@ -27,6 +27,7 @@ SETTINGS = {
     "console_protocol": "novnc",
     "console_proxy_address": "local",
 }
+ORIGIN = {"uris": "https://example.org/debian", "suites": ["trixie-epoxy"], "components": "main"}
 EVERYTHING = {
     "database": {"server": "127.0.0.1:6446"},
     "queue": {"servers": ["mq1", "mq2:5673"], "user": "a@b", "vhost": "open/stack"},
@@ -105,6 +106,15 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
         ({"region": "a\n[b]"}, "nova_ha_region"),
         ({"console_proxy_address": "http://a"}, "not a host name"),
         ({"package_origin": "cloud:jammy-yoga"}, "is distro, or an apt source"),
+        ({"package_origin": ORIGIN | {"uris": None}}, "is distro, or an apt source"),
+        ({"package_origin": ORIGIN | {"uris": "example.org/debian"}}, "takes URIs"),
+        ({"package_origin": ORIGIN | {"components": None}}, "needs components"),
+        ({"package_origin": ORIGIN | {"suites": "./"}}, "Then it has none"),
+        ({"package_origin": ORIGIN | {"signed_by": "key.gpg"}}, "absolute path"),
+        ({"vips": None}, "exactly one address"),
+        ({"networks": None}, "needs internal"),
+        ({"secrets": None}, "no default passwords"),
+        ({"existing": {"glance": None}}, "nova_ha_existing.glance is empty"),
         ({"worker_multiplier": -1}, "negative"),
         ({"existing": {"database": {"server": "mysql://a:hush@b"}}}, "HOST or HOST:PORT"),
         ({"existing": {"keystone": {"url": "id.example"}}}, "start with http"),
@@ -147,3 +157,29 @@ def test_existing_relations_are_used_and_not_deployed():
 def test_only_deployed_services_are_registered():
     resources = nova_ha_registration(layout(existing={"glance": {}, "neutron": {}}), SECRETS)["resources"]
     assert {entry["endpoint"]["service"] for entry in resources if "endpoint" in entry} == {"nova", "placement"}
+
+
+@pytest.mark.parametrize("origin", [ORIGIN | {"signed_by": "/key.gpg"}, {"uris": "file:/srv", "suites": "./"}])
+def test_a_sound_package_origin_is_accepted(origin):
+    assert layout(package_origin=origin) == layout()
+
+
+@pytest.mark.parametrize("no", [False, "False", "no", "OFF", 0])
+def test_registration_is_declined_by_any_of_ansibles_words(no):
+    assert not layout(existing={"keystone": {"url": "https://id.example", "register": no}})["registers"]
+
+
+def test_clients_follow_the_ports_of_our_clusters():
+    servers = layout(ports={"database": "3307", "queue": 5673, "memcached": None})["servers"]
+    assert [found[0] for found in servers.values()] == ["127.0.0.1:3307", "10.0.0.1:5673", "10.0.0.1:11211"]
+
+
+def test_a_region_can_have_users_of_its_own():
+    found = layout(existing={"keystone": {"url": "https://id.example", "user_suffix": "-east"}})
+    resources = nova_ha_registration(found, SECRETS)["resources"]
+    users = {entry["identity_user"]["name"] for entry in resources if "identity_user" in entry}
+    assert users == {"nova-east", "placement-east", "glance-east", "neutron-east"}
+    assert users == {entry["role_assignment"]["user"] for entry in resources if "role_assignment" in entry}
+    clients = nova_ha_clients(found, "nova", SECRETS)
+    assert clients["login"]["username"] == clients["authtoken"]["username"] == "nova-east"
+    assert urlsplit(clients["databases"]["nova"]["connection"]).username == "nova"

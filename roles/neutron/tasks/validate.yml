@@ -1,0 +1,2 @@
+---
+# The argument specification has checked all there is.
