@@ -11,7 +11,7 @@
       no_log: true
 
     - name: Check
-      ansible.builtin.import_tasks: tasks/nova_only.yml
+      ansible.builtin.import_tasks: tasks/rerun.yml
       vars: {purpose: in check mode, arguments: [--check, --diff, -vvv, --limit=ctl2]}
 
     - name: Expect the edit in the diff, and no secret
@@ -22,7 +22,7 @@
           - "'hush-' not in run.stdout + run.stderr"
 
     - name: Give an option that Nova ignores
-      ansible.builtin.import_tasks: tasks/nova_only.yml
+      ansible.builtin.import_tasks: tasks/rerun.yml
       vars:
         purpose: with the charm's flag
         arguments: [--limit=ctl2, --extra-vars, '{"nova_controller_overrides": "scheduler_max_attempts=20"}']
@@ -52,7 +52,7 @@
       changed_when: false
 
     - name: Restart every controller
-      ansible.builtin.import_tasks: tasks/nova_only.yml
+      ansible.builtin.import_tasks: tasks/rerun.yml
       vars:
         purpose: with a new setting
         arguments: [--extra-vars, '{"nova_controller_overrides": {"scheduler": {"max_attempts": 21}}}']

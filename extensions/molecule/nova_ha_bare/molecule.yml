@@ -17,7 +17,6 @@ ansible:
         - --inventory=${MOLECULE_SCENARIO_DIRECTORY}/inventory/settings.yml
   playbooks:
     create: ../nova_ha/create.yml
-    verify: ../nova_ha/verify.yml
     destroy: ../nova_ha/destroy.yml
 scenario:
   test_sequence: [create, prepare, check, converge, idempotence, verify, destroy]

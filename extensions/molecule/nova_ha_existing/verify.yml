@@ -22,3 +22,19 @@
     - name: Expect SSH, the API and metadata
       ansible.builtin.assert:
         that: sockets.stdout | regex_findall(':([0-9]+) ') | unique | sort == ['22', '8774', '8775']
+
+- name: Refuse to take over the first region's user
+  hosts: compute1
+  gather_facts: false
+  tasks:
+    - name: Deploy a second region with another password
+      ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
+      vars:
+        playbook: plumbline.cloud.nova_controller_ha
+        purpose: for a second region
+        arguments: ["--extra-vars=@{{ playbook_dir }}/inventory/second_region.yml"]
+        refused: true
+
+    - name: Expect the way out to be named
+      ansible.builtin.assert:
+        that: "'nova_ha_existing.keystone.user_suffix' in run.stdout"

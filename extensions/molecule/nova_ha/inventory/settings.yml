@@ -22,8 +22,9 @@ all:
       certificate: "{{ lookup('ansible.builtin.file', test_directory ~ '/vip.pem') }}"
       key: "{{ lookup('ansible.builtin.file', test_directory ~ '/vip.key') }}"
       ca: "{{ lookup('ansible.builtin.file', test_directory ~ '/vip.pem') }}"
+    nova_ha_secrets: "{{ test_secrets }}"
     # Each holds characters that mean something in a URL, an INI file, SQL, a shell or a template.
-    nova_ha_secrets:
+    test_secrets:
       admin: !unsafe "hush-admin $HOME %s {{ x }} '\""
       queue: !unsafe "hush-queue @:,%40$a#?{x}"
       queue_cookie: hush-cookie-0123456789abcdefghijklmnop

@@ -21,7 +21,7 @@ all:
       database: {server: 10.77.1.13}
       queue: {servers: [10.77.1.13], user: nova, vhost: shared/nova}
       memcached: {servers: [10.77.1.13]}
-      keystone: {url: "https://10.77.1.20:5000/v3", public_url: "https://10.77.0.20:5000/v3"}
+      keystone: {url: "https://10.77.1.20:5000/v3", public_url: "https://10.77.0.20:5000/v3", user_suffix: -one}
       placement: {}
       glance: {}
       neutron: {url: "https://10.77.1.20:9696"}

@@ -1,8 +1,8 @@
 ---
-- name: Run Nova's role {{ purpose }}
+- name: Run {{ playbook | default('nova_only.yml') }} {{ purpose }}
   ansible.builtin.command:
     argv: >-
-      {{ ['ansible-playbook', playbook_dir ~ '/nova_only.yml']
+      {{ ['ansible-playbook', playbook | default(playbook_dir ~ '/nova_only.yml')]
          + ansible_inventory_sources | map('regex_replace', '^', '--inventory=') | list + arguments }}
   environment:
     ANSIBLE_FORCE_COLOR: "false"

@@ -1,0 +1,6 @@
+---
+- name: Run the tests of nova_ha
+  ansible.builtin.import_playbook: ../nova_ha/verify.yml
+
+- name: Do an operator's rarer jobs
+  ansible.builtin.import_playbook: verify_operations.yml
