@@ -84,7 +84,7 @@ demo: lab-up  ## Deploy a stack on the lab, change it behind its back and report
 benchmark: lab-up  ## Measure beside openstack.cloud and Terraform; CASES="tasks audit" picks cases
 	@"$(BIN)/python" -m tests.benchmark $(CASES)
 
-.PHONY: test-ha benchmark-ha
+.PHONY: hosts-image test-ha benchmark-ha
 
 # Or nova_ha_bare or nova_ha_existing.
 SCENARIO = nova_ha
@@ -96,6 +96,9 @@ HA_RESTART = ansible-playbook $(HA_SCENARIO)/nova_only.yml \
 	-i examples/nova-ha/hosts.yml -i $(HA_HOSTS)/inventory.yml -i $(HA_SCENARIO)/inventory/settings.yml \
 	-e nova_controller_overrides=long_rpc_timeout=$$((1800 + $$$$))
 test-ha benchmark-ha: export PLUMBLINE_HOSTS_DIRECTORY = $(HA_HOSTS)
+
+hosts-image: setup  ## Build the image of the containers, which test-ha otherwise does first
+	"$(BIN)/python" -m tests.hosts image
 
 test-ha: setup  ## Deploy the Nova controller on containers and crash them; ARGS="--destroy never" keeps them
 	"$(BIN)/molecule" destroy --scenario-name $(SCENARIO) </dev/null

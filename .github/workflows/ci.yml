@@ -49,9 +49,13 @@ jobs:
           path: ~/.cache/plumbline-lab/log
 
   ha:
-    name: make test-ha
+    name: make test-ha SCENARIO=${{ matrix.scenario }}
     runs-on: ubuntu-24.04
     timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        scenario: [nova_ha, nova_ha_bare, nova_ha_existing]
     steps:
       - uses: actions/checkout@v4
         with:
@@ -61,4 +65,4 @@ jobs:
           python-version: "3.11"
       - run: make setup
       - name: Run make test-ha as root, which its containers need
-        run: sudo --set-home make test-ha
+        run: sudo --set-home make test-ha SCENARIO=${{ matrix.scenario }}
