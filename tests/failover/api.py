@@ -1,6 +1,6 @@
 """Nova's API as a client without retries sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,12 +12,15 @@ from ..hosts.layout import Host
 TIMEOUT = 30
 # The first version that can create a server without a network.
 MICROVERSION = "2.37"
+# A project and its one server. Nova spends time on each server that it lists, and more would saturate two cores.
+WATCHED = "failover-watched"
 
 
 @dataclass(frozen=True)
 class Api:
     url: str
     token: str
+    watcher_token: str
     verify: bool | str
     new_server: dict[str, Any]
 
@@ -30,15 +33,16 @@ class Api:
                 "networks": "none",
             }
             url = str(connection.compute.get_endpoint()).rstrip("/")
-            return cls(url, str(connection.session.get_token()), connection.session.verify or False, server)
+            token, watcher_token = str(connection.session.get_token()), _watch(connection, server)
+            return cls(url, token, watcher_token, connection.session.verify or False, server)
 
     def behind_the_balancer(self, host: Host) -> "Api":
         parts = urlsplit(self.url)
-        return Api(f"http://{host.address('internal')}:{parts.port}{parts.path}", self.token, False, self.new_server)
+        return replace(self, url=f"http://{host.address('internal')}:{parts.port}{parts.path}")
 
-    def call(self, method: str, path: str, body: object = None) -> requests.Response | None:
+    def call(self, method: str, path: str, body: object = None, token: str | None = None) -> requests.Response | None:
         """Send one request on a new connection. None means that no answer came."""
-        headers = {"X-Auth-Token": self.token, "X-OpenStack-Nova-API-Version": MICROVERSION}
+        headers = {"X-Auth-Token": token or self.token, "X-OpenStack-Nova-API-Version": MICROVERSION}
         with requests.Session() as session:
             session.trust_env = False
             try:
@@ -49,9 +53,10 @@ class Api:
                 return None
 
     def lists_servers(self) -> bool:
-        """Reads every database and matches nothing, as a query for each server would saturate two cores."""
-        answer = self.call("GET", "/servers?name=^no-such-server$")
-        return answer is not None and answer.status_code == 200
+        answer = self.call("GET", "/servers", token=self.watcher_token)
+        if answer is None or answer.status_code != 200:
+            return False
+        return [server["name"] for server in answer.json()["servers"]] == [WATCHED]
 
     def create_server(self) -> str | None:
         answer = self.call("POST", "/servers", {"server": {"name": "failover-probe", **self.new_server}})
@@ -63,3 +68,13 @@ class Api:
         if answer is None or answer.status_code != 200:
             return None
         return {server["id"]: server["status"] for server in answer.json()["servers"]}
+
+
+def _watch(admin: Any, server: dict[str, Any]) -> str:
+    """Make the watched project and its server, and return a token for it."""
+    project = admin.get_project(WATCHED) or admin.create_project(WATCHED, domain_id="default")
+    admin.grant_role("member", user=admin.current_user_id, project=project.id)
+    with admin.connect_as_project(project) as watcher:
+        if not watcher.compute.find_server(WATCHED):
+            watcher.compute.wait_for_server(watcher.compute.create_server(name=WATCHED, **server))
+        return str(watcher.session.get_token())
