@@ -54,3 +54,20 @@
           ansible.builtin.command: mariadb --execute 'RENAME TABLE nova.hidden TO nova.instances'
           delegate_to: ctl1
           changed_when: true
+
+- name: Expect a busy API to be slow, not dead
+  hosts: compute1
+  gather_facts: false
+  tasks:
+    - name: Ask for far more at once than all workers have threads
+      ansible.builtin.command:  # noqa: command-instead-of-module
+        cmd: >-
+          curl --silent --parallel --parallel-immediate --parallel-max 300 --max-time 300 --cacert {{ test_ca }}
+          --header "X-Auth-Token: {{ login.x_subject_token }}" --output /dev/null --write-out '%{http_code}\n'
+          '{{ test_public }}:8774/v2.1/servers?limit=[1-600]'
+      register: burst
+      changed_when: false
+
+    - name: Expect every request to succeed
+      ansible.builtin.assert:
+        that: burst.stdout_lines == ['200'] * 600

@@ -12,11 +12,12 @@ from urllib.parse import urlsplit
 
 from ansible.module_utils.parsing.convert_bool import boolean
 
+from .frontends import frontends
 from .networks import INTERFACES, assign_vips, own_addresses, parse_networks, parse_vips
 from .origin import check_origin
 from .problems import Problems
 from .secrets import check_secrets, needed_secrets
-from .services import CA_FILE, CONSOLES, HEALTH_PATH, METADATA_PORT, RELATIONS, SERVICES
+from .services import CA_FILE, CONSOLES, RELATIONS, SERVICES
 from .tls import check_tls
 
 Data = Mapping[str, Any]
@@ -73,6 +74,7 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "queue": members["internal"].values(),
         "memcached": members["memcache"].values(),
     }
+    workers = {host: _workers(settings, facts["processor_nproc"]) for host, facts in controllers.items()}
     ports = _PORTS | {name: int(port) for name, port in settings.get("ports", {}).items() if port}
     prefixed = dict.fromkeys(f"{vips[key]}/{networks[key].prefixlen}" for key in INTERFACES)
     return {
@@ -82,9 +84,9 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "region": settings["region"],
         "members": members,
         "address": {host: own["internal"] for host, own in addresses.items()},
-        "workers": {host: _workers(settings, facts["processor_nproc"]) for host, facts in controllers.items()},
+        "workers": workers,
         "vips": [{"address": address, "tls": tls} for address in prefixed],
-        "frontends": _frontends(services, settings["console_protocol"], str(vips["internal"])),
+        "frontends": frontends(services, settings, workers, str(vips["internal"])),
         "urls": urls | known_urls,
         "servers": {name: [f"{host}:{ports[name]}" for host in own] for name, own in own_servers.items()} | servers,
         "databases": {name: list(SERVICES[name].databases) for name in services},
@@ -164,19 +166,6 @@ def _existing_urls(name: str, relation: Data, problems: Problems) -> dict[str, s
         if not re.fullmatch(r"https?://[^\s/]+\S*", url) or "@" in urlsplit(url).netloc:
             problems.add(f"nova_ha_existing.{name} takes URLs that start with http:// or https:// and hold no user.")
     return urls
-
-
-def _frontends(services: list[str], console: str, internal_vip: str) -> list[dict[str, Any]]:
-    checked = {"check_path": HEALTH_PATH, "check_status": "200"}
-    frontends: dict[str, dict[str, Any]] = {f"{name}-api": {"port": SERVICES[name].port} for name in services}
-    frontends["nova-metadata"] = {"port": METADATA_PORT, "addresses": [internal_vip]}
-    if "glance" in services:
-        # Its file store is local to a host.
-        frontends["glance-api"] |= {"active_backup": True, "timeout": 3600}
-    if proxy := CONSOLES.get(console):
-        # The proxy forks for each check.
-        frontends["nova-console"] = {"port": proxy.port, "check_path": proxy.page, "check_seconds": 10}
-    return [{"name": name, **checked, **frontend} for name, frontend in frontends.items()]
 
 
 def _console_url(settings: Data, scheme: str, public: str) -> str | None:

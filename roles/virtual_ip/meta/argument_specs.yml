@@ -45,6 +45,9 @@ argument_specs:
           backends:
             description: Inventory names with addresses. By default O(virtual_ip_members).
             type: dict
+          backend_limits:
+            description: Backends' names with the most requests that each gets at once. Further ones wait in HAProxy.
+            type: dict
           addresses:
             description: The virtual IPs to listen on, without prefix length. By default all.
             type: list
