@@ -10,8 +10,9 @@
 
     - name: Let it log in
       ansible.builtin.copy:
-        src: "{{ test_directory }}/key.pub"
-        dest: /home/debian/.ssh/authorized_keys
+        src: /root/.ssh/authorized_keys
+        remote_src: true
+        dest: /home/debian/.ssh/
         mode: "0644"
         directory_mode: "0755"
 

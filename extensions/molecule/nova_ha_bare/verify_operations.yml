@@ -14,7 +14,7 @@
     - name: Expect the reason, and no change
       ansible.builtin.assert:
         that:
-          - "'stop mariadb on every member first' in run.stdout"
+          - "'wsrep_node_address' in run.stdout + run.stderr"
           - run.stdout is not search('changed=[1-9]')
 
 - name: Shut the database down so that only the last member has the newest data

@@ -37,4 +37,4 @@
 
     - name: Expect the way out to be named
       ansible.builtin.assert:
-        that: "'nova_ha_existing.keystone.user_suffix' in run.stdout"
+        that: "'nova_ha_existing.keystone.user_suffix' in run.stdout + run.stderr"

@@ -41,6 +41,10 @@
         virtual_ip_manager must be keepalived or pacemaker.
       {%- elif virtual_ip_manager == 'pacemaker' and virtual_ip_cluster_key | string | length < 20 -%}
         Pacemaker needs a virtual_ip_cluster_key of at least 20 characters.
+      {%- elif virtual_ip_manager == 'pacemaker'
+               and (virtual_ip_members.values() | map('regex_search', '[0-9]+[.][0-9]+$') | list + ['0.0']) | unique | length
+                   <= virtual_ip_members | length -%}
+        Corosync knows a member by the last two numbers of its address, so these must differ, and may not be 0.0.
       {%- elif not 1 <= virtual_ip_router_id | int <= 255 -%}
         virtual_ip_router_id must be from 1 to 255.
       {%- elif not 0.01 <= virtual_ip_advert_seconds | float <= 40 -%}
