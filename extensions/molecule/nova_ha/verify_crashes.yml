@@ -36,8 +36,9 @@
 
     # TCP sends no keepalive while a query is in flight, and would repeat that query for a quarter of an hour.
     - name: Query it until the session ends
-      ansible.builtin.shell: >-
-        for turn in $(seq 3000); do echo 'SELECT @@wsrep_node_name;'; sleep 0.5; done | {{ client }}
+      ansible.builtin.shell:
+        cmd: set -o pipefail; for turn in {1..3000}; do echo 'SELECT @@wsrep_node_name;'; sleep 0.5; done | {{ client }}
+        executable: /bin/bash
       async: 1500
       poll: 0
       register: session

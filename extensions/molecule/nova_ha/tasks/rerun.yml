@@ -1,5 +1,5 @@
 ---
-- name: Run {{ playbook | default('nova_only.yml') }} {{ purpose }}
+- name: Run the deployment {{ purpose }}
   ansible.builtin.command:
     argv: >-
       {{ ['ansible-playbook', playbook | default(playbook_dir ~ '/nova_only.yml')]

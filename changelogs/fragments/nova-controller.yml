@@ -1,0 +1,17 @@
+---
+minor_changes:
+  - nova_ha - ``nova_ha_existing.keystone.user_suffix`` gives a region users of its own in a shared Keystone.
+  - virtual_ip - ``backend_limits`` queues requests in HAProxy, and ``virtual_ip_tls_verify`` checks the certificate's chain.
+bugfixes:
+  - galera - a member whose data the role refused to overwrite no longer joins, and loses it, at its next start.
+  - galera - a member that refuses root's login is no longer taken for a stopped one.
+  - nova_controller_ha - a busy API no longer fails its health check, which turned a backlog into 503 errors.
+  - nova_controller_ha - check mode goes on past a login that needs a password or address which it has not applied.
+  - nova_controller_ha - clients follow a changed port of the database, its router, the queue or memcached.
+  - >-
+    nova_controller_ha - input that broke a cloud is refused before any change. That is a new network for a running
+    cluster, an untrusted certificate, a malformed package origin, and a name with no value in ``nova_ha_existing``.
+  - nova_controller_ha - a new region no longer resets the passwords of another region's service users.
+  - nova_controller, nova_compute - an override is refused if its option's own type refuses the value.
+  - virtual_ip - Pacemaker starts on networks whose second number is not 0.
+  - virtual_ip - the last working backend is not drained, and the managers wait for each other as they restart.
