@@ -23,16 +23,13 @@ from .tls import check_tls
 Data = Mapping[str, Any]
 
 _HOST = r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?"
-_MAPPINGS = ("existing", "hostnames", "networks", "secrets", "tls")
 _PORTS = {"database": 3306, "queue": 5672, "memcached": 11211}
 
 
 def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Mapping[str, Data]) -> dict[str, Any]:
     """The result holds no secret."""
     problems = Problems()
-    # A key with nothing after it is YAML's null.
-    settings = {**settings, **{key: settings[key] or {} for key in _MAPPINGS}}
-    existing = _existing(settings["existing"])
+    existing = {name: _given(relation) for name, relation in _given(settings["existing"]).items()}
     ours = [name for name in RELATIONS if name not in existing]
     registers = boolean(existing.get("keystone", {}).get("register", True))
     needed = needed_secrets(ours, registers=registers, pacemaker=settings["vip_manager"] == "pacemaker")
@@ -95,16 +92,8 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
     }
 
 
-def _existing(given: Data) -> dict[str, Data]:
-    """A bare name is refused, as a wrong guess could deploy a service over the one that exists."""
-    problems = Problems()
-    for name in (name for name, relation in given.items() if relation is None):
-        problems.add(
-            f"nova_ha_existing.{name} is empty. Leave it out to have it deployed, or else give its settings, "
-            "which are {} for a service that the catalog lists."
-        )
-    problems.refuse()
-    return {name: {key: item for key, item in given[name].items() if item is not None} for name in given}
+def _given(values: Data) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def _check_hosts(controllers: Data, computes: Data, ours: list[str], problems: Problems) -> None:

@@ -51,4 +51,5 @@
         msg: >-
           {{ inventory_hostname }} would get `{{ cluster_members_moved.stdout_lines | map('trim') | join('` and `') }}`, which
           cuts it off from its running cluster. Undo that, or stop {{ cluster_members_identity.unit }} on every member first.
+          If {{ cluster_members_identity.file }} was edited by hand, put that line back.
       when: cluster_members_moved.stdout | length > 0

@@ -17,8 +17,6 @@ from typing import Any
 import pymysql
 
 NO_HISTORY = "00000000-0000-0000-0000-000000000000"
-# MariaDB's unit does not start while this exists.
-HOLD = Path("/etc/mysql/plumbline-hold")
 SYSTEM_DIRECTORIES = {"mysql", "performance_schema", "sys", "lost+found"}
 
 
@@ -79,7 +77,6 @@ def position(cold: bool) -> dict[str, Any]:
             return current
         if (data_directory() / "sst_in_progress").exists() and unit("SubState") == "start":
             return {"primary": False, "history": None, "seqno": -1, "has_data": False}
-    HOLD.touch()
     stop()
     directory = data_directory()
     if (directory / "sst_in_progress").exists():
@@ -118,12 +115,10 @@ def bootstrap() -> None:
     if saved.exists():
         saved.write_text(saved.read_text().replace("safe_to_bootstrap: 0", "safe_to_bootstrap: 1"))
     (directory / "gvwstate.dat").unlink(missing_ok=True)
-    HOLD.unlink(missing_ok=True)
     run("galera_new_cluster")
 
 
 def join(timeout: int) -> None:
-    HOLD.unlink(missing_ok=True)
     run("systemctl", "start", "--no-block", "mariadb")
     deadline = time.monotonic() + timeout
     while not (is_synced() and unit("ActiveState") == "active"):

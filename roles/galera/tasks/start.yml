@@ -25,7 +25,7 @@
       changed_when: true
       when: ansible_check_mode and not galera_reports[inventory_hostname].primary
 
-    - name: Start the members in a safe order
+    - name: Compare the members' data
       when: not ansible_check_mode
       block:
         - name: Stop the members outside the cluster and read how far their data goes
@@ -33,20 +33,35 @@
           register: galera_position
           changed_when: false
 
+        - name: Hold the stopped members, so that a refusal outlasts a reboot
+          ansible.builtin.copy:
+            content: ""
+            dest: "{{ galera_hold }}"
+            mode: "0644"
+          when: not (galera_position.stdout | from_json).primary
+
         - name: Choose the member that starts the cluster
           ansible.builtin.set_fact:
             galera_first: >-
               {{ dict(galera_present | zip(galera_present | map('extract', hostvars, ['galera_position', 'stdout']) | map('from_json')))
                  | plumbline.cloud.galera_first_member }}
 
-        - name: Start the cluster from the newest data
-          ansible.builtin.command: python3 {{ galera_programs }}/member.py bootstrap
-          changed_when: true
-          when: galera_first == inventory_hostname
+- name: Release the member, which has nothing to lose by joining
+  ansible.builtin.file:
+    path: "{{ galera_hold }}"
+    state: absent
 
-        - name: Join the cluster
-          ansible.builtin.command: python3 {{ galera_programs }}/member.py join --timeout {{ galera_start_timeout | int }}
-          changed_when: true
-          # A member can copy its data to one other at a time.
-          throttle: 1
-          when: galera_first != inventory_hostname and not (galera_position.stdout | from_json).primary
+- name: Start the members in a safe order
+  when: galera_position is not skipped
+  block:
+    - name: Start the cluster from the newest data
+      ansible.builtin.command: python3 {{ galera_programs }}/member.py bootstrap
+      changed_when: true
+      when: galera_first == inventory_hostname
+
+    - name: Join the cluster
+      ansible.builtin.command: python3 {{ galera_programs }}/member.py join --timeout {{ galera_start_timeout | int }}
+      changed_when: true
+      # A member can copy its data to one other at a time.
+      throttle: 1
+      when: galera_first != inventory_hostname and not (galera_position.stdout | from_json).primary

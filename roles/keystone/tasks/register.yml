@@ -24,7 +24,9 @@
       when: ansible_check_mode and not _keystone_deployed.stat.exists
 
     - name: Protect the other users of an existing Keystone
-      when: not ansible_check_mode and 'keystone' not in nova_ha_layout.ours
+      when:
+        - "'keystone' not in nova_ha_layout.ours"
+        - not ansible_check_mode or _keystone_deployed.stat.exists
       block:
         - name: Plan the registration
           plumbline.cloud.topology: &registration
@@ -34,20 +36,25 @@
           check_mode: true
           changed_when: false
           register: _keystone_plan
+          ignore_errors: "{{ ansible_check_mode }}"
 
         - name: Refuse to take over the users of another deployment
           ansible.builtin.assert:
-            that: _keystone_taken | length == 0 or _keystone_new_endpoints | length == 0
+            that: _keystone_taken | length == 0
             fail_msg: >-
-              Keystone has the users {{ _keystone_taken | map(attribute='name') | join(', ') }} with other passwords, and
-              not yet this region's endpoints. Give their present passwords in nova_ha_secrets, or get new users with
-              nova_ha_existing.keystone.user_suffix.
+              This would change both the password and the endpoints of {{ _keystone_taken | join(', ') }} in Keystone, so
+              they may be another cloud's. Give the present passwords in nova_ha_secrets and change them in a later run,
+              or get new users with nova_ha_existing.keystone.user_suffix and a region of your own.
             quiet: true
           vars:
+            # The name of a user or an endpoint starts with that of its service.
+            _keystone_service: ^({{ nova_ha_layout.ours | join('|') }})
+            _keystone_changes: "{{ _keystone_plan.changes | default([]) }}"
             _keystone_taken: >-
-              {{ _keystone_plan.changes | selectattr('action', 'eq', 'update') | selectattr('fields.new_password', 'defined') | list }}
-            _keystone_new_endpoints: >-
-              {{ _keystone_plan.changes | selectattr('action', 'eq', 'create') | selectattr('kind', 'eq', 'endpoint') | list }}
+              {{ _keystone_changes | selectattr('action', 'eq', 'update') | selectattr('fields.new_password', 'defined')
+                 | map(attribute='name') | map('regex_search', _keystone_service) | list
+                 | intersect(_keystone_changes | selectattr('kind', 'eq', 'endpoint')
+                             | map(attribute='name') | map('regex_search', _keystone_service) | list) }}
 
     - name: Register the services' users and endpoints
       plumbline.cloud.topology: *registration

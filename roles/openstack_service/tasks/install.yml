@@ -2,6 +2,13 @@
 - name: Install and check, once a run
   when: _openstack_service_installation not in _openstack_service_checked | default({})
   block:
+    # Apart from the tasks below, whose no_log would hide the reason for a refusal.
+    - name: Check the form of the overrides
+      ansible.builtin.assert:
+        that: openstack_service_overrides | plumbline.cloud.oslo_overrides is mapping
+        quiet: true
+      when: openstack_service_overrides is truthy
+
     - name: Add the package origin
       ansible.builtin.template:
         src: origin.sources.j2
@@ -38,7 +45,6 @@
         msg: "{{ _openstack_service_options.stderr or _openstack_service_options.msg }}"
       when: _openstack_service_options.rc | default(0) != 0
 
-    # Apart from the next task, whose no_log would hide the reason for a refusal.
     - name: Check the overrides for {{ openstack_service_name }}
       ansible.builtin.debug:
         msg: >-

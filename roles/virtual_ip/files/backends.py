@@ -11,6 +11,9 @@ import sys
 import time
 from collections.abc import Callable
 
+# How long to wait for another backend, which may only have missed a check.
+PEER_SECONDS = 20
+
 
 def ask(command: str) -> str:
     with socket.socket(socket.AF_UNIX) as connection:
@@ -52,17 +55,17 @@ def main() -> None:
     parser.add_argument("host")
     parser.add_argument("services", nargs="*")
     given = parser.parse_args()
-    deadline = time.monotonic() + given.timeout
 
-    def still_failing(test: Callable[[dict[str, str]], bool]) -> list[str]:
-        waiting = list(backends(given.host, given.services))
-        while waiting and time.monotonic() < deadline:
+    def still_failing(test: Callable[[dict[str, str]], bool], seconds: int = given.timeout) -> list[str]:
+        deadline, waiting = time.monotonic() + seconds, given.services
+        while True:
             waiting = [service for service, row in backends(given.host, waiting).items() if not test(row)]
-            time.sleep(0.2 if waiting else 0)
-        return waiting
+            if not waiting or time.monotonic() >= deadline:
+                return waiting
+            time.sleep(0.2)
 
     draining = given.state == "drain"
-    if draining and (needed := still_failing(can_be_spared)):
+    if draining and (needed := still_failing(can_be_spared, PEER_SECONDS)):
         sys.exit(
             f"{given.host} is the last host that serves {', '.join(needed)}, so it is not drained. "
             "Mend the others, or stop that service there so that the next run starts it anew."

@@ -44,7 +44,7 @@ def interface_of(text: str, own: dict[IPv4Interface, str], members: list[str]) -
     )
 
 
-def check_service(service: dict[str, Any], virtual: list[str]) -> None:
+def check_service(service: dict[str, Any], virtual: list[str], members: dict[str, str]) -> None:
     where = f"The service {service['name']}"
     for option, pattern in TEXT_OPTIONS.items():
         if option in service and not re.fullmatch(pattern, str(service[option])):
@@ -54,6 +54,9 @@ def check_service(service: dict[str, Any], virtual: list[str]) -> None:
             sys.exit(f"{where} needs a {option} from 1 to 65535.")
     if unknown := set(service.get("addresses", ())) - set(virtual):
         sys.exit(f"{where} listens on {', '.join(sorted(unknown))}, which virtual_ip_addresses lacks.")
+    for name, limit in (service.get("backend_limits") or {}).items():
+        if name not in (service.get("backends") or members) or not re.fullmatch(r"[1-9][0-9]*", str(limit)):
+            sys.exit(f"{where} needs backend_limits that map its backends to numbers above 0, not {name}: {limit}.")
     for name, address in service.get("backends", {}).items():
         try:
             IPv4Address(str(address) if re.fullmatch(NAME, name) else "")
@@ -102,7 +105,7 @@ def main() -> None:
         sys.exit("virtual_ip_addresses needs at least one address, and each only once.")
     claimed: set[str] = set()
     for service in given["services"]:
-        check_service(service, virtual)
+        check_service(service, virtual, given["members"])
         claims = {service["name"], *(f"{ip}:{service['port']}" for ip in service.get("addresses") or virtual)}
         if claims & claimed:
             sys.exit(f"Two of virtual_ip_services share {min(claims & claimed)}.")

@@ -112,9 +112,6 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
         ({"package_origin": ORIGIN | {"suites": "./"}}, "Then it has none"),
         ({"package_origin": ORIGIN | {"signed_by": "key.gpg"}}, "absolute path"),
         ({"vips": None}, "exactly one address"),
-        ({"networks": None}, "needs internal"),
-        ({"secrets": None}, "no default passwords"),
-        ({"existing": {"glance": None}}, "nova_ha_existing.glance is empty"),
         ({"worker_multiplier": -1}, "negative"),
         ({"existing": {"database": {"server": "mysql://a:hush@b"}}}, "HOST or HOST:PORT"),
         ({"existing": {"keystone": {"url": "id.example"}}}, "start with http"),
@@ -152,6 +149,10 @@ def test_existing_relations_are_used_and_not_deployed():
     assert clients["login"]["auth_url"] == "https://id.example/v3"
     assert clients["to"]["glance"]["endpoint_override"] == "https://images.example"
     assert clients["to"]["neutron"]["endpoint_override"] is None
+
+
+def test_a_null_relation_is_deployed():
+    assert layout(existing={"database": None, "glance": None}) == layout()
 
 
 def test_only_deployed_services_are_registered():
