@@ -75,7 +75,7 @@
     - name: Give it a database from before Galera
       ansible.builtin.shell:  # noqa: command-instead-of-module
         cmd: >-
-          systemctl stop mariadb && rm /etc/mysql/mariadb.conf.d/90-plumbline.cnf /var/lib/mysql/grastate.dat
+          systemctl stop mariadb database-router && rm -f /etc/mysql/mariadb.conf.d/90-plumbline.cnf /var/lib/mysql/grastate.dat
           && systemctl start mariadb && mariadb --execute 'CREATE DATABASE precious'
       changed_when: true
 
