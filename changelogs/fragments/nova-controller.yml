@@ -12,6 +12,7 @@ bugfixes:
     nova_controller_ha - input that broke a cloud is refused before any change. That is a new network for a running
     cluster, an untrusted certificate or a malformed package origin.
   - nova_controller_ha - a deployment no longer takes over another's service users in an existing Keystone.
+  - nova_controller_hosts - networks and virtual IPs are read as ``nova_controller_ha`` reads them, stray spaces included.
   - nova_controller, nova_compute - an override is refused if its option's own type refuses the value.
   - virtual_ip - Pacemaker starts on networks whose second number is not 0.
   - virtual_ip - the last working backend is not drained, and the managers wait for each other as they restart.

@@ -4,30 +4,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network
 from itertools import combinations
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
+from ..plugin_utils._nova_ha.networks import parse_cidrs, parse_vips
+from ..plugin_utils._nova_ha.problems import Problems, on_plain_values
+
 _LONGEST_PREFIX = 28  # room for a gateway, DHCP servers, the virtual IP and the hosts
 
 
 def vip_networks(networks: Any, vips: Any) -> list[dict[str, Any]]:
-    if not isinstance(networks, Mapping) or not networks.get("internal"):
-        raise AnsibleFilterError("The networks must be a mapping from purposes to CIDRs, with at least `internal`.")
-    vips = vips.replace(",", " ").split() if isinstance(vips, str) else vips
-    if not isinstance(vips, Sequence) or not vips:
-        raise AnsibleFilterError("The virtual IPs must be a list with at least one address.")
-    try:
-        addresses = [IPv4Address(str(vip)) for vip in vips]
-        names: dict[IPv4Network, str] = {}
-        for purpose in dict.fromkeys(("public", "internal", *sorted(networks))):
-            if networks.get(purpose):
-                names.setdefault(IPv4Network(str(networks[purpose])), purpose)
-    except ValueError as error:
-        raise AnsibleFilterError(f"A network or a virtual IP is not valid IPv4: {error}.") from None
+    problems = Problems()
+    cidrs, addresses = parse_cidrs(networks, problems), parse_vips(vips, problems)
+    problems.refuse()
+    if not addresses:
+        raise AnsibleFilterError("nova_ha_vips needs at least one address.")
+    names: dict[IPv4Network, str] = {}
+    for purpose in filter(cidrs.get, ("public", "internal", *sorted(cidrs))):
+        names.setdefault(cidrs[purpose], purpose)
     for one, other in combinations(names, 2):
         if one.overlaps(other):
             raise AnsibleFilterError(f"The networks {one} and {other} overlap.")
@@ -56,4 +54,4 @@ def _layout(name: str, network: IPv4Network, vips: Sequence[IPv4Address]) -> dic
 
 class FilterModule:
     def filters(self) -> dict[str, Any]:
-        return {"vip_networks": vip_networks}
+        return {"vip_networks": on_plain_values(vip_networks)}

@@ -16,16 +16,21 @@ PURPOSES = (*INTERFACES, "database", "memcache")
 def parse_networks(given: Mapping[str, str | None], problems: Problems) -> dict[str, IPv4Network]:
     """A network that is left out is the internal one."""
     problems.unknown_keys("nova_ha_networks", given, PURPOSES)
-    if not given.get("internal"):
+    named = parse_cidrs(given, problems)
+    return {purpose: named.get(purpose, named["internal"]) for purpose in PURPOSES} if "internal" in named else {}
+
+
+def parse_cidrs(given: object, problems: Problems) -> dict[str, IPv4Network]:
+    """The networks that are given, by purpose."""
+    if not isinstance(given, Mapping) or not given.get("internal"):
         problems.add("nova_ha_networks needs internal, a network such as 192.0.2.0/24.")
         return {}
     networks = {}
-    for purpose in PURPOSES:
-        source = purpose if given.get(purpose) else "internal"
+    for purpose in filter(given.get, given):
         try:
-            networks[purpose] = IPv4Network(str(given[source]).strip())
+            networks[purpose] = IPv4Network(str(given[purpose]).strip())
         except ValueError as error:
-            problems.add(f"nova_ha_networks.{source} is not an IPv4 network such as 192.0.2.0/24: {error}.")
+            problems.add(f"nova_ha_networks.{purpose} is not an IPv4 network such as 192.0.2.0/24: {error}.")
     return networks
 
 

@@ -23,14 +23,20 @@ def test_purposes_share_a_network_and_the_public_one_is_first():
     assert [(one["name"], one["vip"]) for one in found] == [("public", None), ("internal", "10.0.1.5")]
 
 
+def test_stray_spaces_and_a_repeated_vip_are_read_as_the_controller_reads_them():
+    assert vip_networks({"internal": f" {SMALL}\n"}, ["10.0.0.20 ", "10.0.0.20"]) == vip_networks(ONE, ["10.0.0.20"])
+
+
 @pytest.mark.parametrize(
     ("networks", "vips", "cause"),
     [
-        ({"public": "10.0.0.0/24"}, ["10.0.0.5"], "at least `internal`"),
+        ({"public": "10.0.0.0/24"}, ["10.0.0.5"], "needs internal"),
+        (["10.0.0.0/24"], ["10.0.0.5"], "needs internal"),
+        (ONE | {"public": "10.0.9.1/24"}, ["10.0.0.20"], "nova_ha_networks.public is not an IPv4 network"),
         (ONE, " ", "at least one address"),
         (ONE, ["10.0.0.17"], "must be from 10.0.0.18 to 10.0.0.30"),
         (ONE, "10.0.0.20 10.0.0.21", "Keep one"),
-        (ONE, ["2001:db8::1"], "not valid IPv4"),
+        (ONE, ["2001:db8::1"], "not an IPv4 address"),
         (ONE | {"public": "10.0.0.0/24"}, ["10.0.0.20"], "overlap"),
         ({"internal": "10.0.0.0/29"}, ["10.0.0.3"], "too small"),
     ],
