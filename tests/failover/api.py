@@ -1,7 +1,7 @@
 """Nova's API as a client without retries sees it."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import openstack
@@ -14,6 +14,11 @@ TIMEOUT = 30
 MICROVERSION = "2.37"
 # A project and its one server. Nova spends time on each server that it lists, and more would saturate two cores.
 WATCHED = "failover-watched"
+
+
+class ServerState(NamedTuple):
+    status: str
+    fault: str | None
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Api:
                 "flavorRef": connection.compute.find_flavor(flavor, ignore_missing=False).id,
                 "networks": "none",
             }
+            # Nova counts again as it builds, so a quota would turn acknowledged servers into errors.
+            connection.set_compute_quotas(connection.current_project_id, instances=-1, cores=-1, ram=-1)
             url = str(connection.compute.get_endpoint()).rstrip("/")
             token, watcher_token = str(connection.session.get_token()), _watch(connection, server)
             return cls(url, token, watcher_token, connection.session.verify or False, server)
@@ -62,12 +69,15 @@ class Api:
         answer = self.call("POST", "/servers", {"server": {"name": "failover-probe", **self.new_server}})
         return answer.json()["server"]["id"] if answer is not None and answer.status_code == 202 else None
 
-    def probe_servers(self) -> dict[str, str] | None:
-        """The status of each server that the benchmark made, by id."""
+    def probe_servers(self) -> dict[str, ServerState] | None:
+        """The servers that the benchmark made, by id."""
         answer = self.call("GET", "/servers/detail?name=^failover-probe$")
         if answer is None or answer.status_code != 200:
             return None
-        return {server["id"]: server["status"] for server in answer.json()["servers"]}
+        return {
+            server["id"]: ServerState(server["status"], server.get("fault", {}).get("message"))
+            for server in answer.json()["servers"]
+        }
 
 
 def _watch(admin: Any, server: dict[str, Any]) -> str:

@@ -15,7 +15,7 @@ from ..hosts import machine
 from ..hosts.commands import HostsError, say, wait_for
 from ..hosts.layout import Host
 from . import cluster
-from .api import Api
+from .api import Api, ServerState
 from .report import Crash, Restart
 from .traffic import Traffic
 
@@ -24,7 +24,6 @@ INTERVAL = 0.1
 SETTLE_SECONDS = 15
 LEAD_SECONDS = 3
 WATCH_SECONDS = 30
-# Within a project's default quota of ten.
 SERVERS, SERVER_INTERVAL = 8, 2
 
 
@@ -83,17 +82,20 @@ class Trials:
         )
 
     def _settled_statuses(self) -> dict[str, str]:
-        statuses: dict[str, str] = {}
+        servers: dict[str, ServerState] = {}
 
         def settled() -> bool:
             time.sleep(2)
             found = self.api.probe_servers()
-            statuses.update(found or {})
-            return found is not None and "BUILD" not in found.values()
+            servers.update(found or {})
+            return found is not None and all(server.status != "BUILD" for server in found.values())
 
         with suppress(HostsError):  # A server that is still building is reported as such.
             wait_for("the servers to be built", settled, 90)
-        return statuses
+        for server in servers.values():
+            if server.fault:
+                say(f"a server is in {server.status}: {server.fault}")
+        return {identifier: server.status for identifier, server in servers.items()}
 
     def _delete_servers(self) -> bool:
         found = self.api.probe_servers()
