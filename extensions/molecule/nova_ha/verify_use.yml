@@ -5,8 +5,8 @@
   gather_facts: false
   vars:
     consoles:
-      novnc: {request: {os-getVNCConsole: {type: novnc}}, page: ":6080/vnc_lite.html"}
-      spice: {request: {os-getSPICEConsole: {type: spice-html5}}, page: ":6082/spice_auto.html"}
+      novnc: {request: {os-getVNCConsole: {type: novnc}}, page: ":6080/vnc_lite.html", greeting: RFB}
+      spice: {request: {os-getSPICEConsole: {type: spice-html5}}, page: ":6082/spice_auto.html", greeting: REDQ}
   module_defaults:
     ansible.builtin.uri:
       ca_path: "{{ test_ca }}"
@@ -45,6 +45,15 @@
     - name: Open its page
       ansible.builtin.uri:
         url: "{{ console.json.console.url }}"
+
+    - name: Expect the guest to answer in a console session
+      ansible.builtin.script:
+        cmd: open_console.py {{ console.json.console.url | quote }} {{ test_ca }}
+        executable: python3
+      register: session
+      changed_when: false
+      failed_when: consoles[nova_ha_console_protocol].greeting not in session.stdout
+      when: nova_compute_virt_type != 'fake'
 
     - name: Expect the example's settings
       ansible.builtin.assert:

@@ -8,7 +8,7 @@
       vars:
         playbook: plumbline.cloud.nova_controller_ha
         purpose: with another network
-        arguments: [--extra-vars, "{{ {'nova_ha_networks': nova_ha_networks | combine({'database': '10.77.0.0/24'})} | to_json }}"]
+        arguments: ["{{ test_moved }}"]
         refused: true
 
     - name: Expect the reason, and no change
@@ -31,25 +31,26 @@
         name: mariadb
         state: stopped
 
-- name: Start it again, and change passwords and the clusters' settings
+- name: Start it on another network, and change passwords and the clusters' settings
   hosts: compute1
   gather_facts: false
   vars:
     playbook: plumbline.cloud.nova_controller_ha
-    changes: --extra-vars=@{{ playbook_dir }}/inventory/changed.yml
   tasks:
     - name: Start it
       ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
-      vars: {purpose: with the database down, arguments: [--limit=nova_controllers]}
+      vars: {purpose: with the database down, arguments: [--limit=nova_controllers, "{{ test_moved }}"]}
 
-    - name: Expect the last write on the member that stopped first
-      ansible.builtin.command: mariadb --execute 'USE seen_by_ctl3'
+    - name: Expect the last write and the new address on the member that stopped first
+      ansible.builtin.command: mariadb --skip-column-names --execute 'USE seen_by_ctl3; SELECT @@wsrep_node_address'
       delegate_to: ctl1
+      register: moved
       changed_when: false
+      failed_when: moved.stdout != '10.77.0.11'
 
     - name: Preview the changes
       ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
-      vars: {purpose: in check mode, arguments: [--check, --diff, "{{ changes }}"]}
+      vars: {purpose: in check mode, arguments: [--check, --diff, "{{ test_moved }}", "{{ test_changed }}"]}
 
     - name: Expect the preview to get as far as Nova, and to show no secret
       ansible.builtin.assert:
@@ -59,7 +60,7 @@
 
     - name: Make the changes
       ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
-      vars: {purpose: with the changes, arguments: ["{{ changes }}"]}
+      vars: {purpose: with the changes, arguments: ["{{ test_moved }}", "{{ test_changed }}"]}
 
     - name: Take up the new password
       ansible.builtin.include_vars: inventory/changed.yml
@@ -67,6 +68,31 @@
     - name: Boot a server
       ansible.builtin.import_tasks: ../nova_ha/tasks/boot.yml
       vars: {server: fourth, expected: [first, second, third, fourth]}
+
+- name: Turn on TLS, and change the manager of the virtual IPs
+  hosts: compute1
+  gather_facts: false
+  tasks:
+    - name: Make the changes
+      ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
+      vars:
+        playbook: plumbline.cloud.nova_controller_ha
+        purpose: with TLS and keepalived
+        arguments: ["{{ test_moved }}", "{{ test_changed }}", "{{ test_secured }}"]
+
+    - name: Expect keepalived in place of Pacemaker
+      ansible.builtin.command: systemctl is-active keepalived pacemaker corosync  # noqa: command-instead-of-module
+      delegate_to: ctl1
+      register: managers
+      changed_when: false
+      failed_when: managers.stdout_lines != ['active', 'inactive', 'inactive']
+
+    - name: Take up TLS
+      ansible.builtin.include_vars: inventory/secured.yml
+
+    - name: Boot a server
+      ansible.builtin.import_tasks: ../nova_ha/tasks/boot.yml
+      vars: {server: fifth, expected: [first, second, third, fourth, fifth]}
 
 - name: Replace a member with a host that holds other data
   hosts: ctl3
@@ -84,7 +110,7 @@
       vars:
         playbook: plumbline.cloud.nova_controller_ha
         purpose: with other data on a member
-        arguments: ["--extra-vars=@{{ playbook_dir }}/inventory/changed.yml"]
+        arguments: ["{{ test_moved }}", "{{ test_changed }}", "{{ test_secured }}"]
         refused: true
 
     - name: Start it as a boot would

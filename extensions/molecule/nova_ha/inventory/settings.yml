@@ -18,7 +18,8 @@ all:
       cacert: "{{ test_ca }}"
       interface: internal
 
-    nova_ha_tls:
+    nova_ha_tls: "{{ test_tls }}"
+    test_tls:
       certificate: "{{ lookup('ansible.builtin.file', test_directory ~ '/vip.pem') }}"
       key: "{{ lookup('ansible.builtin.file', test_directory ~ '/vip.key') }}"
       ca: "{{ lookup('ansible.builtin.file', test_directory ~ '/vip.pem') }}"

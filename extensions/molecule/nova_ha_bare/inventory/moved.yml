@@ -1,0 +1,6 @@
+---
+# verify_operations.yml moves the database from the internal network to the public one.
+nova_ha_networks:
+  public: 10.77.0.0/24
+  internal: 10.77.1.0/24
+  database: 10.77.0.0/24
