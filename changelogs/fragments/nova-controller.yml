@@ -13,6 +13,9 @@ bugfixes:
     cluster, an untrusted certificate or a malformed package origin.
   - nova_controller_ha - a deployment no longer takes over another's service users in an existing Keystone.
   - nova_controller_hosts - networks and virtual IPs are read as ``nova_controller_ha`` reads them, stray spaces included.
+  - >-
+    nova_compute - Nova reaches libvirt on a new host. On one where an earlier run waited in vain for the hypervisor, run
+    ``systemctl reload dbus`` first.
   - nova_controller, nova_compute - an override is refused if its option's own type refuses the value.
   - virtual_ip - Pacemaker starts on networks whose second number is not 0.
   - virtual_ip - the last working backend is not drained, and the managers wait for each other as they restart.
