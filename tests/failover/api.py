@@ -38,7 +38,7 @@ class Api:
                 "networks": "none",
             }
             # Nova counts again as it builds, so a quota would turn acknowledged servers into errors.
-            connection.set_compute_quotas(connection.current_project_id, instances=-1, cores=-1, ram=-1)
+            connection.set_compute_quotas(str(connection.current_project_id), instances=-1, cores=-1, ram=-1)
             url = str(connection.compute.get_endpoint()).rstrip("/")
             token, watcher_token = str(connection.session.get_token()), _watch(connection, server)
             return cls(url, token, watcher_token, connection.session.verify or False, server)
