@@ -11,8 +11,8 @@ bugfixes:
   - >-
     nova_controller_ha - input that broke a cloud is refused before any change. That is a new network for a running
     cluster, an untrusted certificate or a malformed package origin.
-  - nova_controller_ha - a deployment no longer takes over another's service users in an existing Keystone.
-  - nova_controller_hosts - networks and virtual IPs are read as ``nova_controller_ha`` reads them, stray spaces included.
+  - nova_controller_ha - a run that would change both a service's password and its endpoints in an existing Keystone is refused, as they may be another cloud's.
+  - nova_controller_hosts - spaces around a network or a virtual IP and a repeated virtual IP are accepted, as in ``nova_controller_ha``.
   - >-
     nova_compute - Nova reaches libvirt on a new host. On one where an earlier run waited in vain for the hypervisor, run
     ``systemctl reload dbus`` first.

@@ -43,8 +43,9 @@
             that: _keystone_taken | length == 0
             fail_msg: >-
               This would change both the password and the endpoints of {{ _keystone_taken | join(', ') }} in Keystone, so
-              they may be another cloud's. Give the present passwords in nova_ha_secrets and change them in a later run,
-              or get new users with nova_ha_existing.keystone.user_suffix and a region of your own.
+              they may be another cloud's. If so, get new users with nova_ha_existing.keystone.user_suffix and a region
+              of your own. Only if they are this cloud's, give the present passwords in nova_ha_secrets and change them
+              in a later run.
             quiet: true
           vars:
             # The name of a user or an endpoint starts with that of its service.
