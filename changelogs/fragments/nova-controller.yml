@@ -16,6 +16,7 @@ bugfixes:
   - >-
     nova_compute - Nova reaches libvirt on a new host. On one where an earlier run waited in vain for the hypervisor, run
     ``systemctl reload dbus`` first.
+  - nova_compute - servers start when the console protocol is ``spice``, for which QEMU lacked a package.
   - nova_controller, nova_compute - an override is refused if its option's own type refuses the value.
   - virtual_ip - Pacemaker starts on networks whose second number is not 0.
   - virtual_ip - the last working backend is not drained, and the managers wait for each other as they restart.

@@ -1,6 +1,8 @@
 ---
 _nova_compute_fake: "{{ nova_compute_virt_type == 'fake' }}"
-_nova_compute_packages: "{{ ['nova-common'] + ([] if _nova_compute_fake else ['nova-compute-' ~ nova_compute_virt_type]) }}"
+_nova_compute_hypervisor: >-
+  {{ ['nova-compute-' ~ nova_compute_virt_type] + (['qemu-system-modules-spice'] if nova_ha_console_protocol == 'spice' else []) }}
+_nova_compute_packages: "{{ ['nova-common'] + ([] if _nova_compute_fake else _nova_compute_hypervisor) }}"
 _nova_compute_address: "{{ nova_ha_layout.address[inventory_hostname] }}"
 # Only the enabled protocol reads it, but Nova insists on a URL for both.
 _nova_compute_console: "{{ nova_ha_layout.console_url | default('http://127.0.0.1/', true) }}"
