@@ -1,5 +1,6 @@
 """Serve one OpenStack WSGI app: lab_wsgi.py MODULE PORT ACCESS_LOG [oslo args]."""
 
+import gc
 import importlib
 import os
 import signal
@@ -8,6 +9,16 @@ import time
 from pathlib import Path
 
 from cheroot import wsgi
+
+
+def load_policies(project):
+    """Services leave this to their first request, and meanwhile hide everything from those of other threads."""
+    if project in ("cinder", "neutron"):
+        importlib.import_module(f"{project}.policy").init()
+    elif project == "glance":
+        kind = importlib.import_module("glance.api.policy").Enforcer
+        for enforcer in [thing for thing in gc.get_objects() if issubclass(type(thing), kind)]:
+            enforcer.load_rules()
 
 
 def with_access_log(app, log):
@@ -30,6 +41,7 @@ def main():
     module, port, access_log = sys.argv[1:4]
     del sys.argv[1:4]  # the apps hand the rest to oslo.config
     app = importlib.import_module(module).application
+    load_policies(module.partition(".")[0])
     with Path(access_log).open("a", buffering=1) as log:
         serve(with_access_log(app, log), int(port))
 
