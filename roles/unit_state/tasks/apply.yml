@@ -13,18 +13,18 @@
     - not ansible_check_mode
     - unit_state_found[item] == 'stopped' or item in unit_state_disabled
 
-# One task, so that the next host's turn comes only after the wait.
+# With throttle, the other hosts would still take their turns after a failure.
 - name: Refresh stale units, one host at a time
-  ansible.builtin.shell:  # noqa: command-instead-of-module
-    cmd: >-
-      systemctl daemon-reload && systemctl {{ 'reload' if unit_state_refresh == 'reloaded' else 'restart' }} {{ item | quote }}
-      && { {{ unit_state_settle }}; }
-  changed_when: true
-  loop: "{{ unit_state_units | list }}"
-  throttle: 1
+  ansible.builtin.include_tasks:
+    file: refresh.yml
+    apply:
+      any_errors_fatal: true
+  loop: "{{ ansible_play_hosts }}"
+  loop_control:
+    loop_var: unit_state_turn
   when:
     - not ansible_check_mode
-    - unit_state_found[item] == 'stale'
+    - unit_state_turn == inventory_hostname and 'stale' in unit_state_found.values()
 
 # On a fresh host, systemd does not know the units yet.
 - name: Report the units that would be started or refreshed

@@ -6,6 +6,7 @@
     mode: "0400"
   diff: false
   no_log: true
+  register: virtual_ip_keyed
 
 - name: Configure Corosync and describe the resources
   ansible.builtin.template:
@@ -28,10 +29,10 @@
     name: plumbline.cloud.unit_state
     tasks_from: apply
   vars:
-    # With a new key the first member finds no majority, so the wait has to end by itself.
+    # With a new key the first member finds no majority, and the others must follow all the same.
     unit_state_settle: >-
-      for second in $(seq 60); do crm_resource --resource haproxy-clone --locate | grep -qwF {{ inventory_hostname | quote }} && break;
-      sleep 1; done
+      for second in $(seq 60); do crm_resource --resource haproxy-clone --locate | grep -qwF {{ inventory_hostname | quote }} && exit;
+      sleep 1; done; echo Pacemaker does not run HAProxy here after a minute. >&2; exit {{ 0 if virtual_ip_keyed is changed else 1 }}
     unit_state_units:
       corosync: [/etc/corosync/corosync.conf, /etc/corosync/authkey]
       pacemaker: []
