@@ -23,7 +23,7 @@
       ansible.builtin.assert:
         that: sockets.stdout | regex_findall(':([0-9]+) ') | unique | sort == ['22', '8774', '8775']
 
-- name: Refuse to take over the first region's user
+- name: Refuse to take over the first cloud's user or endpoints
   hosts: compute1
   gather_facts: false
   tasks:
@@ -38,3 +38,15 @@
     - name: Expect the way out to be named
       ansible.builtin.assert:
         that: "'nova_ha_existing.keystone.user_suffix' in run.stdout + run.stderr"
+
+    - name: Deploy a second cloud in the same region
+      ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
+      vars:
+        playbook: plumbline.cloud.nova_controller_ha
+        purpose: for a second cloud
+        arguments: ["--extra-vars=@{{ playbook_dir }}/inventory/second_cloud.yml"]
+        refused: true
+
+    - name: Expect that way out to be named
+      ansible.builtin.assert:
+        that: "'a nova_ha_region of your own' in run.stdout + run.stderr"

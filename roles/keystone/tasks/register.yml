@@ -38,24 +38,22 @@
           register: _keystone_plan
           ignore_errors: "{{ ansible_check_mode }}"
 
-        - name: Refuse to take over the users of another deployment
+        - name: Refuse to take over the user or the endpoints of another deployment
           ansible.builtin.assert:
-            that: _keystone_taken | length == 0
+            that:
+              - not (_keystone_user.action == 'update' and _keystone_user.fields.new_password is defined and _keystone_endpoints | length > 0)
+              - not (_keystone_user.action == 'create' and 'update' in _keystone_endpoints)
             fail_msg: >-
-              This would change both the password and the endpoints of {{ _keystone_taken | join(', ') }} in Keystone, so
-              they may be another cloud's. If so, get new users with nova_ha_existing.keystone.user_suffix and a region
-              of your own. Only if they are this cloud's, give the present passwords in nova_ha_secrets and change them
-              in a later run.
+              This would change both the login and the endpoints of {{ item }} in Keystone, so they may be another cloud's.
+              If so, choose a nova_ha_existing.keystone.user_suffix and a nova_ha_region of your own. Only if they are this
+              cloud's, give the present suffix and password, and change them in a later run.
             quiet: true
+          loop: "{{ nova_ha_layout.ours }}"
           vars:
             # The name of a user or an endpoint starts with that of its service.
-            _keystone_service: ^({{ nova_ha_layout.ours | join('|') }})
-            _keystone_changes: "{{ _keystone_plan.changes | default([]) }}"
-            _keystone_taken: >-
-              {{ _keystone_changes | selectattr('action', 'eq', 'update') | selectattr('fields.new_password', 'defined')
-                 | map(attribute='name') | map('regex_search', _keystone_service) | list
-                 | intersect(_keystone_changes | selectattr('kind', 'eq', 'endpoint')
-                             | map(attribute='name') | map('regex_search', _keystone_service) | list) }}
+            _keystone_changes: "{{ _keystone_plan.changes | default([]) | selectattr('name', 'match', item) | list }}"
+            _keystone_user: "{{ _keystone_changes | selectattr('kind', 'eq', 'identity_user') | first | default({'action': none}) }}"
+            _keystone_endpoints: "{{ _keystone_changes | selectattr('kind', 'eq', 'endpoint') | map(attribute='action') | list }}"
 
     - name: Register the services' users and endpoints
       plumbline.cloud.topology: *registration

@@ -17,7 +17,8 @@ all:
     nova_ha_vips: [10.77.0.10, 10.77.1.10]
     nova_ha_worker_multiplier: 0.25
     nova_ha_console_protocol: none
-    nova_ha_existing:
+    nova_ha_existing: "{{ test_existing }}"
+    test_existing:
       database: {server: 10.77.1.13}
       queue: {servers: [10.77.1.13], user: nova, vhost: shared/nova}
       memcached: {servers: [10.77.1.13]}
