@@ -11,11 +11,11 @@ bugfixes:
   - >-
     nova_controller_ha - input that broke a cloud is refused before any change. That is a new network for a running
     cluster, an untrusted certificate or a malformed package origin.
-  - nova_controller_ha - a run that would change both a service's password and its endpoints in an existing Keystone is refused, as they may be another cloud's.
+  - nova_controller_ha - a run that would take over another cloud's user or endpoints in an existing Keystone is refused.
   - nova_controller_hosts - spaces around a network or a virtual IP and a repeated virtual IP are accepted, as in ``nova_controller_ha``.
-  - >-
-    nova_compute - Nova reaches libvirt on a new host. On one where an earlier run waited in vain for the hypervisor, run
-    ``systemctl reload dbus`` first.
+  - nova_compute - Nova reaches libvirt on a new host, and a hypervisor that never registers is named.
+  - nova_compute - check mode works for a controller that is about to become a hypervisor too.
+  - unit_state - a restart that fails on one host is not repeated on the others.
   - nova_compute - servers start when the console protocol is ``spice``, for which QEMU lacked a package.
   - nova_controller, nova_compute - an override is refused if its option's own type refuses the value.
   - virtual_ip - Pacemaker starts on networks whose second number is not 0.

@@ -23,13 +23,6 @@
     policy_rc_d: 101
   when: debian_packages_missing | length > 0 and not ansible_check_mode
 
-# That policy also blocks the packages' own reload. D-Bus would then shut out their new users, such as libvirt's polkit.
-- name: Tell D-Bus about new users
-  ansible.builtin.shell:  # noqa: command-instead-of-module
-    cmd: if systemctl --quiet is-active dbus; then systemctl reload dbus; fi
-  changed_when: true
-  when: debian_packages_missing | length > 0 and not ansible_check_mode
-
 # A fresh host may have no package lists, and check mode may not fetch them.
 - name: Report the missing packages
   ansible.builtin.debug:
