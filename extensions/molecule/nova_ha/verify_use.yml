@@ -71,14 +71,6 @@
       register: sockets
       changed_when: false
 
-    - name: Search the journal and the command lines for secrets
-      ansible.builtin.shell:
-        cmd: set -o pipefail; { journalctl --output=cat; ps -eo args; } | grep -a 'hus[h]-'
-        executable: /bin/bash
-      register: leaks
-      changed_when: false
-      failed_when: leaks.rc != 1
-
     - name: Expect only SSH outside loopback, the internal network and the virtual IPs
       ansible.builtin.assert:
         that: sockets.stdout_lines | map('split') | map(attribute=3) | reject('match', allowed) | list == []

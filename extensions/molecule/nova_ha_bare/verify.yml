@@ -4,3 +4,6 @@
 
 - name: Do an operator's rarer jobs
   ansible.builtin.import_playbook: verify_operations.yml
+
+- name: Look for secrets in the errors that those caused
+  ansible.builtin.import_playbook: ../nova_ha/verify_secrets.yml

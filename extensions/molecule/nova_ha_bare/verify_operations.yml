@@ -97,6 +97,10 @@
 - name: Replace a member with a host that holds other data
   hosts: ctl3
   gather_facts: false
+  vars:
+    playbook: plumbline.cloud.nova_controller_ha
+    arguments: [--limit=nova_controllers, "{{ test_moved }}", "{{ test_changed }}", "{{ test_secured }}"]
+    refused: true
   tasks:
     - name: Give it a database from before Galera
       ansible.builtin.shell:  # noqa: command-instead-of-module
@@ -107,11 +111,16 @@
 
     - name: Have it join
       ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
-      vars:
-        playbook: plumbline.cloud.nova_controller_ha
-        purpose: with other data on a member
-        arguments: ["{{ test_moved }}", "{{ test_changed }}", "{{ test_secured }}"]
-        refused: true
+      vars: {purpose: with other data on a new member}
+
+    # The member is now configured, so only the comparison of the data can hold it again.
+    - name: Remove its hold
+      ansible.builtin.command: unlink /etc/mysql/plumbline-hold
+      changed_when: true
+
+    - name: Have it join again
+      ansible.builtin.import_tasks: ../nova_ha/tasks/rerun.yml
+      vars: {purpose: with other data on a configured member}
 
     - name: Start it as a boot would
       ansible.builtin.shell: systemctl start mariadb; systemctl is-active mariadb; ls /var/lib/mysql  # noqa: command-instead-of-module
