@@ -98,7 +98,7 @@ argument_specs:
         type: bool
         default: false
       virtual_ip_token_ms:
-        description: Milliseconds of silence after which Corosync suspects a member. At least 210.
+        description: Milliseconds of silence after which Corosync suspects a member. At least 126.
         type: int
         default: 1500
       virtual_ip_tls_certificate:

@@ -45,8 +45,8 @@
                and (virtual_ip_members.values() | map('regex_search', '[0-9]+[.][0-9]+$') | list + ['0.0']) | unique | length
                    <= virtual_ip_members | length -%}
         Corosync knows a member by the last two numbers of its address, so these must differ, and may not be 0.0.
-      {%- elif virtual_ip_manager == 'pacemaker' and virtual_ip_token_ms | int < 210 -%}
-        virtual_ip_token_ms must be at least 210, or Corosync does not start.
+      {%- elif virtual_ip_manager == 'pacemaker' and virtual_ip_token_ms | int < 126 -%}
+        virtual_ip_token_ms must be at least 126, or Corosync does not start.
       {%- elif not 1 <= virtual_ip_router_id | int <= 255 -%}
         virtual_ip_router_id must be from 1 to 255.
       {%- elif not 0.01 <= virtual_ip_advert_seconds | float <= 40 -%}
