@@ -12,6 +12,7 @@
         scope: {project: {name: admin, domain: {name: Default}}}
     ca_path: "{{ test_ca }}"
     status_code: 201
+  no_log: true  # uri would write its body to the journal
   register: login
   until: login.status == 201
   retries: 200
