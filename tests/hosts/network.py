@@ -1,9 +1,14 @@
 """One bridge a network in the set's namespace, and a cable from each to every host. Nothing leads outside."""
 
+import os
+import threading
 from pathlib import Path
 
 from .commands import run
 from .layout import NETWORKS, Host, HostSet
+
+# Hosts boot at once, and each asks for the bridges.
+_BRIDGES = threading.Lock()
 
 
 def namespace_file(namespace: str) -> Path:
@@ -11,14 +16,15 @@ def namespace_file(namespace: str) -> Path:
 
 
 def create_bridges(hosts: HostSet) -> None:
-    if namespace_file(hosts.namespace).exists():
-        return
-    _create(hosts.namespace)
-    for network, prefix in NETWORKS.items():
-        _ip(hosts.namespace, f"link add {network} type bridge")
-        # A bridge would otherwise borrow the hardware address of a port, and lose it in a crash.
-        _ip(hosts.namespace, f"link set {network} address 02:00:00:00:00:01 up")
-        _ip(hosts.namespace, f"address add {prefix}.1/24 dev {network}")
+    with _BRIDGES:
+        if _alive(hosts.namespace):
+            return
+        _create(hosts.namespace)
+        for network, prefix in NETWORKS.items():
+            _ip(hosts.namespace, f"link add {network} type bridge")
+            # A bridge would otherwise borrow the hardware address of a port, and lose it in a crash.
+            _ip(hosts.namespace, f"link set {network} address 02:00:00:00:00:01 up")
+            _ip(hosts.namespace, f"address add {prefix}.1/24 dev {network}")
 
 
 def plug(host: Host) -> None:
@@ -36,7 +42,7 @@ def plug(host: Host) -> None:
 
 
 def unplug(host: Host) -> None:
-    if namespace_file(host.set.namespace).exists():
+    if _alive(host.set.namespace):
         links = _ip(host.set.namespace, "-brief link")
         for port in (_port(host, network) for network in NETWORKS):
             if f"{port}@" in links:
@@ -49,7 +55,13 @@ def delete(namespace: str) -> None:
         run("ip", "netns", "delete", namespace)
 
 
+def _alive(namespace: str) -> bool:
+    """Where /run is on disk, the file outlives a reboot and the namespace does not."""
+    return os.path.ismount(namespace_file(namespace))  # Path.is_mount knows only directories in Python 3.11
+
+
 def _create(namespace: str) -> None:
+    delete(namespace)
     run("ip", "netns", "add", namespace)
     _ip(namespace, "link set lo up")
 
