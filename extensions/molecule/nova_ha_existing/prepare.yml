@@ -29,3 +29,11 @@
       ansible.builtin.include_role:
         name: plumbline.cloud.keystone
         tasks_from: register
+
+    # This host runs no Nova, and the controllers would refuse to take over the endpoints of one.
+    - name: Take Nova out of the catalog
+      plumbline.cloud.catalog_service:
+        cloud: "{{ test_cloud }}"
+        name: nova
+        type: compute
+        state: absent
