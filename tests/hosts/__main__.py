@@ -80,6 +80,8 @@ def _dispatch(arguments: argparse.Namespace) -> None:
         case "ssh":
             os.execv(hosts.ssh, [hosts.ssh, arguments.host, *arguments.words])
         case command:
+            if command == "boot":
+                network.create_bridges(hosts)
             _at_once(POWER[command][0], [Host(hosts, name) for name in arguments.hosts])
 
 

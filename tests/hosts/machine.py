@@ -56,7 +56,6 @@ def boot(host: Host) -> None:
     if not host.directory.exists():
         raise HostsError(f"the set {host.set.name} has no {host.name}; run `up` first")
     _clear_away(host)
-    network.create_bridges(host.set)
     network.plug(host)
     _cgroup(host).mkdir()
     console = host.directory / "console.log"

@@ -1,14 +1,10 @@
 """One bridge a network in the set's namespace, and a cable from each to every host. Nothing leads outside."""
 
 import os
-import threading
 from pathlib import Path
 
 from .commands import run
 from .layout import NETWORKS, Host, HostSet
-
-# Hosts boot at once, and each asks for the bridges.
-_BRIDGES = threading.Lock()
 
 
 def namespace_file(namespace: str) -> Path:
@@ -16,15 +12,14 @@ def namespace_file(namespace: str) -> Path:
 
 
 def create_bridges(hosts: HostSet) -> None:
-    with _BRIDGES:
-        if _alive(hosts.namespace):
-            return
-        _create(hosts.namespace)
-        for network, prefix in NETWORKS.items():
-            _ip(hosts.namespace, f"link add {network} type bridge")
-            # A bridge would otherwise borrow the hardware address of a port, and lose it in a crash.
-            _ip(hosts.namespace, f"link set {network} address 02:00:00:00:00:01 up")
-            _ip(hosts.namespace, f"address add {prefix}.1/24 dev {network}")
+    if _alive(hosts.namespace):
+        return
+    _create(hosts.namespace)
+    for network, prefix in NETWORKS.items():
+        _ip(hosts.namespace, f"link add {network} type bridge")
+        # A bridge would otherwise borrow the hardware address of a port, and lose it in a crash.
+        _ip(hosts.namespace, f"link set {network} address 02:00:00:00:00:01 up")
+        _ip(hosts.namespace, f"address add {prefix}.1/24 dev {network}")
 
 
 def plug(host: Host) -> None:
