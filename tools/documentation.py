@@ -7,11 +7,11 @@ import yaml
 
 from plugins.module_utils._ansible.module import Module
 from plugins.module_utils._ansible.specs import argument_spec, suboptions
-from plugins.module_utils._engine.containers import ListOf
-from plugins.module_utils._engine.fields import Field, Role
 from plugins.module_utils._engine.provider import Provider
-from plugins.module_utils._engine.references import Ref
-from plugins.module_utils._engine.values import Text
+from plugins.module_utils._engine.schema.containers import ListOf
+from plugins.module_utils._engine.schema.fields import Field, Role
+from plugins.module_utils._engine.schema.references import Ref
+from plugins.module_utils._engine.schema.values import Text
 
 AUTHOR = "The plumbline.cloud maintainers (@plumbline)"
 ROLE_NOTES = {

@@ -14,6 +14,7 @@ from plugins.module_utils._ansible.resource import ResourceModule
 from plugins.module_utils._ansible.topology import TOPOLOGY_MODULES
 from plugins.module_utils._engine.kind import Kind
 from plugins.module_utils._engine.provider import Provider, Query
+from plugins.module_utils._engine.registry import Registration
 
 from . import documentation
 from .checkout import ROOT
@@ -29,23 +30,32 @@ NOTICE = "# Written by `make generate`"
 
 
 def catalog(provider: str) -> str:
-    """Module payloads hold only what is imported statically, so the kinds cannot be discovered at run time."""
+    """Module payloads hold only what an import statement names, so the kinds cannot be discovered at run time."""
     folder = ROOT / f"plugins/module_utils/_{provider}"
-    imports: list[str] = []
-    listed: dict[type, list[str]] = {Kind: [], Query: []}
-    for file in sorted(folder.glob("*/*.py")):
-        name = f"{file.parent.name}.{file.stem}"
-        source = importlib.import_module(f"plugins.module_utils._{provider}.{name}")
+    loaders: list[str] = []
+    rows: dict[type, list[str]] = {Kind: [], Query: []}
+    for file in sorted(folder.glob("*/**/*.py")):
+        path = ".".join(file.relative_to(folder).with_suffix("").parts)
+        source = importlib.import_module(f"plugins.module_utils._{provider}.{path}")
         for title, member in sorted(vars(source).items()):
-            for base in (base for base in listed if isinstance(member, type) and issubclass(member, base)):
+            for base in (base for base in rows if isinstance(member, type) and issubclass(member, base)):
                 if member.__module__ == source.__name__ and "name" in vars(member):
-                    imports.append(f"from .{name} import {title}\n")
-                    listed[base].append(f"    {title}(),\n")
+                    load = f"_{member.name}"
+                    loaders.append(
+                        f"def {load}() -> Any:\n    from .{path} import {title}\n\n    return {title}()\n\n\n"
+                    )
+                    rows[base].append(f'    "{member.name}": Registration({", ".join([load, *_facts(member())])}),\n')
     return (
-        f'{HEADER}{NOTICE}.\n"""Every kind and query of this cloud."""\n\n'
-        f"from __future__ import annotations\n\n{''.join(imports)}\n"
-        f"KINDS = (\n{''.join(listed[Kind])})\nQUERIES = (\n{''.join(listed[Query])})\n"
+        f'{HEADER}{NOTICE}.\n"""Every kind and query of this cloud, each imported when it is first used."""\n\n'
+        "from __future__ import annotations\n\nfrom typing import Any\n\n"
+        f"from .._engine.registry import Registration\n\n\n{''.join(loaders)}"
+        f"KINDS = {{\n{''.join(rows[Kind])}}}\nQUERIES = {{\n{''.join(rows[Query])}}}\n"
     )
+
+
+def _facts(member: object) -> list[str]:
+    facts = Registration.of(member)._asdict() if isinstance(member, Kind) else {}
+    return [f"{name}={value!r}".replace("'", '"') for name, value in facts.items() if value and name != "load"]
 
 
 def modules(provider: Provider) -> Iterator[Module]:

@@ -125,12 +125,12 @@ from ansible.plugins.inventory import BaseInventoryPlugin, Cacheable, Constructa
 from ansible.utils.display import Display
 from ansible.utils.unsafe_proxy import wrap_var
 
-from ..module_utils._engine.errors import Failure, InvalidInput, listed, quoted
+from ..module_utils._engine.errors import Failure, InvalidInput, joined, quoted
 from ..module_utils._engine.run_cache import RunCache
-from ..module_utils._engine.values import suggestion
-from ..module_utils._openstack import sdk
-from ..module_utils._openstack.config import list_regions
-from ..module_utils._openstack.options import true_secrets
+from ..module_utils._engine.schema.values import suggestion
+from ..module_utils._openstack.api import sdk
+from ..module_utils._openstack.api.config import list_regions
+from ..module_utils._openstack.api.options import true_secrets
 from ..plugin_utils import _core
 from ..plugin_utils._inventory import hosts
 from ..plugin_utils._inventory.servers import Selection, read_servers
@@ -184,7 +184,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
             return list(json.loads(cached))
         servers, problems = _read(regions, selection)
         if problems and self.get_option("fail_on_errors"):
-            raise Failure(listed(problems, "\n"))
+            raise Failure(joined(problems, "\n"))
         for problem in problems:
             display.warning(f"{problem} Its servers are left out.")
         text = json.dumps(servers)  # as one text, it comes back from any cache plugin just as it went in
@@ -197,7 +197,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
         files = (start / Path(file).expanduser() for file in given for start in (Path.cwd(), directory))
         found = next((str(file) for file in files if file.is_file()), None)
         if given and not found:
-            raise InvalidInput(f"clouds_yaml_path: there is no file {listed(given, ' or ')}.")
+            raise InvalidInput(f"clouds_yaml_path: there is no file {joined(given, ' or ')}.")
         return found
 
     def _add(self, host: str, server: dict[str, Any]) -> None:

@@ -86,9 +86,16 @@ id:
 changes:
   description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
     C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
+    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
+    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
   returned: success
   type: list
   elements: dict
+blockers:
+  description: In check mode, the reasons for which a real run would be refused.
+  returned: success
+  type: list
+  elements: str
 unchecked:
   description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
   returned: success

@@ -5,7 +5,7 @@ import re
 
 import pytest
 import yaml
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.references import Ref
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.references import Ref
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
 from tests.lab.layout import COMPUTES

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.composite import Composite
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.composite import Composite
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
 from tests.support.modules import load_module, summary
@@ -93,7 +93,8 @@ def test_life_of_a_resource(row, request, project, proxy, admin_sdk):
     if row.replace:
         options = options | row.replace
         assert story.without_writes(modules.check, options)["changes"][0]["action"] == "replace"
-        message = story.without_writes(modules.refuses, options)
+        modules.warnings.clear()
+        message = story.without_writes(modules.is_blocked, options)
         assert all(word in message for word in (*row.replace, "allow_replace: true"))
         story.change("replace", options | {"allow_replace": True})
 

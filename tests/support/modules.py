@@ -60,15 +60,19 @@ class Modules:
         assert not result["changed"], result
         return result["msg"]
 
-    def keeps(self, module_name, /, **options):
-        """The message of a deletion that must be refused, for the reason that check mode warned of."""
-        self.warnings.clear()
-        self.check(module_name, state="absent", **options)
-        (warning,) = self.warnings
-        self.warnings.clear()
-        message = self.refuses(module_name, state="absent", **options)
-        assert warning.partition(": ")[2] in message
+    def is_blocked(self, module_name, /, **options):
+        """The message of a task that must be refused before any write, for the reasons that check mode shows."""
+        warned = len(self.warnings)
+        blockers = self.check(module_name, **options)["blockers"]
+        assert blockers
+        assert all(any(one in warning for warning in self.warnings[warned:]) for one in blockers)
+        del self.warnings[warned:]
+        message = self.refuses(module_name, **options)
+        assert message == "\n".join(blockers)
         return message
+
+    def keeps(self, module_name, /, **options):
+        return self.is_blocked(module_name, state="absent", **options)
 
     def run_all(self, *entries):
         """Run entries such as {"network": {"name": "a"}} one task after another."""

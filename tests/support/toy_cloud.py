@@ -5,15 +5,18 @@ import itertools
 from dataclasses import dataclass
 
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.cloud import Cloud
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.containers import ListOf, MapOf
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.declaration import declare
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Conflict
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.fields import Field, Role
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import MARKS, Facet, Health, Kind
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.plan import Goal
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Health, Kind
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.marks import MarkStore
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.item import Goal
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.reconcile import reconcile
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.references import Ref
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.values import Integer, Text
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.registry import Registration, Registry
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import ListOf, MapOf
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.declaration import declare
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.facets import Facet
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.fields import Field, Role
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.references import OnDelete, Ref
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.values import Integer, Text
 
 NAME = Field("name", Text(), "", Role.KEY, required=True)
 
@@ -30,9 +33,17 @@ class Shelf:
         return copy.deepcopy(cloud.all(self.kind))
 
 
+class InRow(MarkStore):
+    def read(self, resource):
+        return dict(resource.get("marks", {}))
+
+    def write(self, cloud, kind, resource, marks):
+        cloud.write("mark", kind, {"id": resource["id"], "marks": marks})
+
+
 class ToyKind(Kind):
     summary = "A toy"
-    carries_marks = True
+    mark_store = InRow()
 
     def source(self, cloud, values):
         return Shelf(self.name)
@@ -49,12 +60,12 @@ class ToyKind(Kind):
     def health(self, resource):
         return Health.FAILED if resource["status"] == "ERROR" else Health.READY
 
-    def marks(self, resource):
-        return resource.get(MARKS, {})
+    def referrers(self, cloud, field, target):
+        return cloud.where(Shelf(self.name), **{field.name: target.id})
 
-    def create(self, cloud, values):
+    def create(self, cloud, values, marks):
         own = {field.name: values.get(field.name) if field.facet is None else None for field in self.fields}
-        return cloud.write("create", self, own | {"kind": self.name, "status": "ACTIVE", MARKS: values[MARKS]})
+        return cloud.write("create", self, own | {"kind": self.name, "status": "ACTIVE", "marks": marks})
 
     def update(self, cloud, resource, delta):
         cloud.write("update", self, {"id": resource["id"], **delta.changed})
@@ -73,14 +84,18 @@ class Net(ToyKind):
     fields = (
         NAME,
         Field("size", Integer(), "", Role.FIXED, default=1),
-        Field("labels", MapOf(), "", inherited=True),
+        Field("labels", MapOf(), ""),
         Field("peers", ListOf(Ref("net")), "", facet=Peering(), late=True),
     )
 
 
 class Segment(ToyKind):
     name = "segment"
-    fields = (NAME, Field("net", Ref("net", parent=True), "", Role.KEY, required=True), Field("note", Text(), ""))
+    fields = (
+        NAME,
+        Field("net", Ref("net", on_delete=OnDelete.PARENT), "", Role.KEY, required=True),
+        Field("note", Text(), ""),
+    )
 
 
 class Box(ToyKind):
@@ -88,7 +103,7 @@ class Box(ToyKind):
     fields = (NAME, Field("image", Text(), "", Role.FIXED), Field("nets", ListOf(Ref("net")), ""))
 
 
-KINDS = {kind.name: kind for kind in (Net(), Segment(), Box())}
+KINDS = Registry({kind.name: Registration.of(kind) for kind in (Net(), Segment(), Box())})
 
 
 class ToyCloud(Cloud):

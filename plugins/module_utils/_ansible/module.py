@@ -11,17 +11,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._engine.applier import Outcome
+from .._engine.applying.execution import Outcome
 from .._engine.cloud import Cloud
-from .._engine.containers import Record
-from .._engine.declaration import TIMEOUT
 from .._engine.errors import Failure, explain
-from .._engine.fields import Field
-from .._engine.pending import without_serials
-from .._engine.plan import Item
 from .._engine.provider import Provider
 from .._engine.run_cache import RunCache
-from .._engine.values import Values
+from .._engine.schema.containers import Record
+from .._engine.schema.declaration import TIMEOUT
+from .._engine.schema.fields import Field
+from .._engine.schema.pending import without_serials
+from .._engine.schema.values import Values
 from .specs import argument_spec
 
 Result = dict[str, Any]
@@ -36,8 +35,8 @@ class Context:
     warn: Callable[[str], None]
     progress: Callable[[str], None]
 
-    def finished(self, item: Item, outcome: Outcome) -> None:
-        self.progress(f"{item.action.value} {item}: {outcome.state.name.lower()}")
+    def finished(self, outcome: Outcome) -> None:
+        self.progress(f"{outcome.change.action.value} {outcome.change}: {outcome.state.name.lower()}")
 
 
 class Module:

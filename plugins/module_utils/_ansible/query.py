@@ -7,11 +7,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .._engine.cloud import Cloud
-from .._engine.containers import Record
 from .._engine.errors import concerning
-from .._engine.fields import Field
 from .._engine.provider import Provider
-from .._engine.values import Values
+from .._engine.schema.containers import Record
+from .._engine.schema.fields import Field
+from .._engine.schema.values import Values
 from .module import Context, Module, Result
 from .results import ENTRIES
 
@@ -20,6 +20,7 @@ class QueryModule(Module):
     def __init__(self, provider: Provider, name: str) -> None:
         super().__init__(provider)
         query = self.query = provider.queries[name]
+        provider.preload(query.referred_kinds | ({query.kind} if query.kind else set()))
         self.name, self.summary, self.details, self.options = name, query.summary, query.details, query.fields
         self.returns = [Field(query.returned_as, ENTRIES, query.returns)]
 

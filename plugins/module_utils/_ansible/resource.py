@@ -7,15 +7,16 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .._engine.cloud import Cloud
-from .._engine.composite import Composite
-from .._engine.containers import MapOf
-from .._engine.declaration import ALLOW_REPLACE, CONCURRENCY, STATE, declare
 from .._engine.errors import concerning
-from .._engine.fields import Field
-from .._engine.plan import Goal
+from .._engine.planning.composite import Composite
+from .._engine.planning.item import Goal
 from .._engine.provider import Provider
 from .._engine.reconcile import reconcile
-from .._engine.values import Text, Values
+from .._engine.schema.containers import MapOf
+from .._engine.schema.declaration import ALLOW_REPLACE, CONCURRENCY, STATE, declare
+from .._engine.schema.fields import Field
+from .._engine.schema.values import Text, Values
+from .._engine.traits import WithExtraResults
 from .module import Context, Module, Result
 from .results import COMMON_RETURNS, common_result
 
@@ -25,6 +26,7 @@ class ResourceModule(Module):
 
     def __init__(self, provider: Provider, name: str) -> None:
         super().__init__(provider)
+        provider.preload([name])
         kind = self.kind = provider.kinds[name]
         self.name, self.summary, self.details = name, kind.summary, kind.details
         steering: tuple[Field, ...] = () if kind.is_action else (STATE, ALLOW_REPLACE)
@@ -34,7 +36,7 @@ class ResourceModule(Module):
         self.returns = [
             Field(self._key, MapOf(), "The resource, unless it is absent. In check mode a new one is a forecast."),
             Field("id", Text(), "The resource's id, or C(\\(known after apply\\)) for a new one in check mode."),
-            *kind.also_returns,
+            *(kind.also_returns if isinstance(kind, WithExtraResults) else ()),
             *COMMON_RETURNS,
         ]
 
@@ -49,17 +51,16 @@ class ResourceModule(Module):
             has_parts = isinstance(self.kind, Composite)
             report = reconcile(cloud, goal, context.finished) if has_parts else reconcile(cloud, goal)
             result = common_result(report)
-            if not has_parts:
+            if not has_parts and len(result["diff"]) < 2:
                 result["diff"] = next(iter(result["diff"]), {"before": {}, "after": {}})
-            item, outcome = next(iter(report.outcomes.items()))
+            outcome = report.outcomes[0]
             if outcome.resource:
                 result["id"] = outcome.resource["id"]
-            reader = report.cloud.within(item.scope)
+            reader = report.cloud.within(outcome.scope)
             if outcome.resource and not outcome.error:
                 result[self._key] = self.kind.present(reader, outcome.resource, outcome.values)
-                result |= self.kind.related(reader, outcome.resource, outcome.values)
-            elif not outcome.error:
-                result |= self.kind.remainder(reader, outcome.values)
+            if isinstance(self.kind, WithExtraResults) and not outcome.error:
+                result |= self.kind.extra_results(reader, outcome.resource, outcome.values)
             return result
 
         return work

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from .._engine.containers import ListOf, Record
-from .._engine.fields import Field, Role
-from .._engine.values import Value
+from .._engine.schema.containers import ListOf, Record
+from .._engine.schema.fields import Field, Role
+from .._engine.schema.values import Value
 
 _SOUNDS_SECRET = re.compile("pass|secret|token|key")
 

@@ -13,17 +13,19 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from .._engine.cloud import Cloud
-from .._engine.containers import ListOf, MapOf, Record
-from .._engine.declaration import ALLOW_REPLACE, CONCURRENCY, STATE, Declaration
-from .._engine.entries import DEEPEST, MOST_ENTRIES, MOST_VALUES, declare_all
 from .._engine.errors import InvalidInput
-from .._engine.export import DEFAULT_NAME, export
-from .._engine.fields import Field, Role
-from .._engine.pending import is_pending
-from .._engine.plan import Goal
+from .._engine.plan import Change
+from .._engine.planning.export import DEFAULT_NAME, export
+from .._engine.planning.item import Goal
+from .._engine.planning.survey import Found, surveyed_kinds, undeclared
+from .._engine.provider import Provider
 from .._engine.reconcile import Report, reconcile
-from .._engine.survey import Found, undeclared
-from .._engine.values import Boolean, Path, Text, Value, Values
+from .._engine.schema.containers import ListOf, MapOf, Record
+from .._engine.schema.declaration import ALLOW_REPLACE, CONCURRENCY, STATE
+from .._engine.schema.entries import DEEPEST, MOST_ENTRIES, MOST_VALUES, declare_all
+from .._engine.schema.fields import Field, Role
+from .._engine.schema.pending import is_pending
+from .._engine.schema.values import Boolean, Path, Text, Value, Values
 from .module import Context, Module, Result
 from .results import COMMON_RETURNS, ENTRIES, common_result
 
@@ -37,6 +39,11 @@ _CHDIR = Field(
 
 class _MovableModule(Module):
     """The collection's own playbooks would otherwise look for the user's files inside the collection."""
+
+    def __init__(self, provider: Provider) -> None:
+        super().__init__(provider)
+        kinds = provider.kinds.registrations
+        provider.preload(name for name, one in kinds.items() if one.surveyed and not one.optional_service)
 
     def run(self, params: Mapping[str, Any], context: Context) -> Result:
         with ExitStack() as undo:
@@ -147,35 +154,37 @@ class TopologyInfoModule(_MovableModule):
 
 
 def _resources(report: Report) -> dict[str, Result]:
-    keys = _keys([item.declaration for item in report.outcomes if item.declaration.present])
+    outcomes = [outcome for outcome in report.outcomes if outcome.change.present and outcome.change.declared]
+    keys = _keys(report.cloud, [outcome.change for outcome in outcomes])
     resources: dict[str, Result] = defaultdict(dict)
-    for item, outcome in report.outcomes.items():
-        if item.declaration.present and outcome.resource and not outcome.error:
-            shown = item.kind.present(report.cloud.within(item.scope), outcome.resource, outcome.values)
-            resources[item.kind.name][keys[item.declaration]] = shown
+    for outcome in outcomes:
+        if outcome.resource and not outcome.error:
+            kind, cloud = report.cloud.kinds[outcome.change.kind], report.cloud.within(outcome.scope)
+            resources[kind.name][keys[outcome.change]] = kind.present(cloud, outcome.resource, outcome.values)
     return resources
 
 
-def _keys(declarations: Collection[Declaration]) -> dict[Declaration, str]:
+def _keys(cloud: Cloud, changes: Collection[Change]) -> dict[Change, str]:
     """For each entry, the shortest of its names that no other entry of its kind answers to."""
 
-    def names(one: Declaration) -> Iterator[str]:
-        parents = (text for field, ref, text in one.kind.references(one.values) if field.role in (Role.KEY, Role.SCOPE))
-        yield from dict.fromkeys((one.label, one.twin_id or "/".join((*parents, one.label))))
-        yield f"{one.label} ({one.origin})"
+    def names(one: Change) -> Iterator[str]:
+        references = cloud.kinds[one.kind].references(dict(one.key))
+        parents = (text for field, ref, text in references if field.role in (Role.KEY, Role.SCOPE))
+        yield from dict.fromkeys((one.name, one.inputs.twin_id or "/".join((*parents, one.name))))
+        yield f"{one.name} ({one.origin})"
 
-    uses = Counter((one.kind, name) for one in declarations for name in names(one))
-    return {one: min(names(one), key=lambda name: uses[one.kind, name]) for one in declarations}
+    uses = Counter((one.kind, name) for one in changes for name in names(one))
+    return {one: min(names(one), key=lambda name: uses[one.kind, name]) for one in changes}
 
 
 def _unmanaged(report: Report) -> list[Result]:
     cloud = report.cloud.as_found()
     declared = []
-    for item, outcome in report.outcomes.items():
-        real = (one for one in (outcome.resource, item.resource) if one and not is_pending(one["id"]))
+    for outcome in report.outcomes:
+        real = (one for one in (outcome.resource, outcome.change.inputs.resource) if one and not is_pending(one["id"]))
         if resource := next(real, None):
-            declared.append((Found(item.kind, resource), outcome.values))
-    others = (found.summary(cloud) for found in undeclared(cloud, cloud.kinds.values(), declared))
+            declared.append((Found(cloud.kinds[outcome.change.kind], resource), outcome.values))
+    others = (found.summary(cloud) for found in undeclared(cloud, surveyed_kinds(cloud), declared))
     return sorted(others, key=lambda other: tuple(other.values()))
 
 

@@ -1,21 +1,22 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""A view of a cloud, as kinds use it: a store to read from, a deadline, and perhaps leave to write."""
+"""A view of a cloud, as kinds use it: a store to read from, a deadline, and perhaps permission to write."""
 
 from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .references import Link
+from .polling import Deadline, SharedPoll, wait_until
+from .schema.references import Link
+from .schema.values import Resource
 from .store import Source, Store
-from .values import Resource
-from .waiter import Deadline, SharedPoll, wait_until
 
 if TYPE_CHECKING:
     from .kind import Kind
+    from .registry import Registry
 
 T = TypeVar("T")
 SomeCloud = TypeVar("SomeCloud", bound="Cloud")
@@ -24,12 +25,12 @@ SomeCloud = TypeVar("SomeCloud", bound="Cloud")
 class Cloud:
     """Each provider adds its requests to this, and calls `about_to_write` before any that is not a read."""
 
-    def __init__(self, kinds: Mapping[str, Kind[Any]], timeout: float) -> None:
+    def __init__(self, kinds: Registry[Kind[Any]], timeout: float) -> None:
         self.kinds = kinds
         self.store = Store()
         self.deadline = Deadline(timeout)
         self.scope: Link | None = None
-        self._writable = False
+        self.writable = False
         # All views share what follows.
         self.warnings: list[str] = []
         self.polls: dict[Source, SharedPoll] = {}
@@ -40,12 +41,16 @@ class Cloud:
         """Tells this cloud and project from any other."""
         raise NotImplementedError
 
+    def offers(self, service: str) -> bool:
+        """Whether the cloud has a service that a kind names as its `optional_service`."""
+        return True
+
     def view(
         self: SomeCloud, *, timeout: float | None = None, writable: bool = False, store: Store | None = None
     ) -> SomeCloud:
         """A view that has read nothing yet, unless it is given a store."""
         view = copy.copy(self)
-        view.store, view._writable = store or Store(), writable
+        view.store, view.writable = store or Store(), writable
         if timeout is not None:
             view.deadline = Deadline(timeout)
         return view
@@ -79,6 +84,6 @@ class Cloud:
             self.warnings.append(message)
 
     def about_to_write(self) -> None:
-        if not self._writable:
+        if not self.writable:
             raise RuntimeError("a write was attempted while planning")
         self.store.forget()

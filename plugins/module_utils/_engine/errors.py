@@ -33,12 +33,16 @@ class Timeout(Failure):
     """The deadline passed during a wait."""
 
 
+class Blocked(Failure):
+    """The plan has blockers, or the cloud no longer is as the plan saw it. Nothing that they concern was written."""
+
+
 class ServiceError(Failure):
     """A service refused a request or did not answer it."""
 
-    # For a write that may have happened: for how many seconds its effect may yet turn up, as a gateway can give up
-    # on a request that the service is still working on.
-    doubt: float = 0
+    # A gateway can give up on a write that the service is still working on. This is the number of seconds in which
+    # such a write may still take effect, and 0 if the request certainly did nothing.
+    uncertain_for: float = 0
 
     def __init__(self, message: str, *, status: int | None = None, code: str = "", words: str = "") -> None:
         super().__init__(message)
@@ -73,7 +77,7 @@ class Transient(Retryable):
 class Uncertain(Retryable):
     """The write may have happened, so look before sending it again."""
 
-    doubt: float = 5
+    uncertain_for: float = 5
 
 
 def quoted(value: object) -> str:
@@ -82,7 +86,8 @@ def quoted(value: object) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
 
 
-def listed(parts: Sequence[str], separator: str = ", ") -> str:
+def joined(parts: Sequence[str], separator: str = ", ") -> str:
+    """The first few parts as one text, and how many more there are."""
     rest = len(parts) - _MOST_LISTED
     return separator.join([*parts[:_MOST_LISTED], *([f"and {rest} more"] if rest > 0 else [])])
 

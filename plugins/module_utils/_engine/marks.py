@@ -1,17 +1,23 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Ownership marks. Their text is a stored format: what is written here must stay readable."""
+"""Marks: the few facts that are kept on a resource in place of a state file. Their text is a stored format."""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
+
+from .schema.values import Resource
 
 PREFIX = "plumbline."
 OWNER = "owner"
 CLUSTER = "cluster"
 TWIN = "twin"
+LISTED = "listed"  # the resource was added by its parent's exact list, as a member by a pool's `members`
+
+Marks = dict[str, str]
 
 _LONGEST = 42  # with "plumbline.cluster=" this fills the 60 characters that Nova allows in a tag
 _DIGEST = 16
@@ -32,3 +38,18 @@ def belonging(marks: Mapping[str, str]) -> dict[str, str]:
 
 def is_mark(tag_or_key: str) -> bool:
     return tag_or_key.startswith(PREFIX)
+
+
+class MarkStore:
+    """Where a kind keeps its marks: in tags, in metadata, in a description, or on another resource."""
+
+    def read(self, resource: Resource) -> Marks:
+        raise NotImplementedError
+
+    def write(self, cloud: Any, kind: Any, resource: Resource, marks: Marks) -> None:
+        """Leave an existing resource with exactly these marks, in their final place."""
+        raise NotImplementedError
+
+    def is_provisional(self, resource: Resource) -> bool:
+        """Whether `write` has yet to finish. Where creating cannot set marks properly, it leaves them elsewhere."""
+        return False

@@ -1,19 +1,20 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""A plan: what differs and what would be done about it. Check mode, diffs and reports are views of this."""
+"""A plan: frozen data that says what differs and what will be done about it.
+
+Check mode, diffs, audits and results are views of it, and applying it writes only what it holds.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from .declaration import Declaration
 from .errors import quoted
-from .kind import Kind, Marks, Target
-from .references import Link
-from .values import Resource, Values
+from .schema.references import Link, Target
+from .schema.values import Resource
 
 STATUS = "status"  # the name under which a failed or stuck resource differs
 
@@ -27,80 +28,117 @@ class Action(Enum):
 
 
 class Difference(NamedTuple):
-    """Both sides as users read them: references by name, secrets hidden."""
+    """One field before and after, as users read it: references by name, secrets hidden."""
 
     before: Any
     after: Any
 
 
-@dataclass(frozen=True)
-class Goal:
-    """Everything that one task asks for."""
+class SideEffect(NamedTuple):
+    """Something that a change does besides setting its fields, such as waking a shelved server."""
 
-    declarations: Sequence[Declaration]
-    check_mode: bool = False
-    owner: str | None = None  # a topology's name. It marks what it creates, and its references must all resolve.
-    prune: bool = False
-    concurrency: int = 8
+    text: str
+    restores: tuple[str, ...] = ()  # declared fields that it disturbs, and that the change then writes again
 
 
-@dataclass(eq=False)
-class Item:
-    """One resource in a plan."""
+class Loss(NamedTuple):
+    """A resource that is gone for good after a change."""
 
-    declaration: Declaration
-    values: Values  # as declared, with references resolved
-    listed: bool = True  # false for a resource that is pruned
-    scope: Link | None = None
-    action: Action = Action.NONE
-    resource: Resource | None = None  # as found, by the inspection or already by a composite
-    draft: Resource | None = None  # as it would be created
-    marks: Marks = field(default_factory=dict)  # to put on it when it is created
-    observed: Values = field(default_factory=dict)
-    differences: dict[str, Difference] = field(default_factory=dict)
-    unchecked: dict[str, str] = field(default_factory=dict)  # field names to reasons
-    undoing: Values | None = None  # what a deletion sets, where the resource itself lives on
-    refusal: str = ""  # why a real run will not go ahead
-    owner: str | None = None  # the name of the topology that it belongs to
-    # What a composite says about its parts.
-    parts: list[Item] = field(default_factory=list)
-    needs: list[Item] = field(default_factory=list)  # it is changed, or deleted, only once these have succeeded
-    successor: Item | None = None  # the two are reported as one replacement
-    contested: bool = False  # a rival may create it first, and then the plan is made again
-    dispensable: bool = False  # its refusal stops only what needs it, and not the whole run
+    kind: str
+    id: str
+    name: str
+    holds_data: bool = False
 
     @property
-    def kind(self) -> Kind[Any]:
-        return self.declaration.kind
-
-    @property
-    def removes(self) -> bool:
-        return self.action in (Action.DELETE, Action.REPLACE)
-
-    @property
-    def builds(self) -> bool:
-        return self.action in (Action.CREATE, Action.UPDATE, Action.REPLACE)
-
-    @property
-    def found(self) -> Target | None:
-        return (self.kind.name, self.resource["id"]) if self.resource else None
-
-    @property
-    def target(self) -> Target | None:
-        """What links to this item point at."""
-        return (self.kind.name, self.draft["id"]) if self.draft else self.found
-
-    def with_parts(self) -> list[Item]:
-        return [self, *(one for part in self.parts for one in part.with_parts())]
+    def target(self) -> Target:
+        return self.kind, self.id
 
     def __str__(self) -> str:
-        return str(self.declaration)
+        return f"{self.kind} {quoted(self.name)} ({self.id})" if self.name else f"{self.kind} {self.id}"
 
 
-def replacement_refusal(item: Item, causes: Iterable[str], advice: str = "") -> str:
-    reasons = "; ".join(
-        f"{name} is {quoted(item.differences[name].before)} but should be {quoted(item.differences[name].after)}"
-        for name in causes
-    )
-    advice = advice or "Set `allow_replace: true` to delete and recreate it, which loses whatever it holds."
-    return f"{item} cannot be changed in place: {reasons}. {advice}"
+class Blocker(NamedTuple):
+    """Why a change must not run, unless the same plan removes the cause."""
+
+    message: str  # names the cause, and what the user can do
+    lifted_by: frozenset[Target] = frozenset()  # deleting any one of these removes the cause
+    or_updating: tuple[str, ...] = ()  # and so does updating one of them in one of these fields
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What applying a change starts from. It may hold secrets, so no view shows it."""
+
+    values: Mapping[str, Any]  # canonical, with references resolved
+    observed: Mapping[str, Any]  # the fields as the plan read them
+    resource: Resource | None  # as the plan found it
+    draft: Resource | None  # the forecast of the resource that is created
+    marks: Mapping[str, str]  # those that the resource has afterwards
+    reset: Mapping[str, Any] | None  # what a deletion writes, where the resource itself lives on
+    scope: Link | None  # the project, if it is not that of the credentials
+    twin_id: str | None
+    timeout: float
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """One resource in a plan. Its action is NONE if it is already as it should be."""
+
+    kind: str
+    name: str
+    key: Mapping[str, Any]  # the options that find it, as the user wrote them
+    id: str | None
+    action: Action
+    fields: Mapping[str, Difference]
+    side_effects: tuple[str, ...]
+    losses: tuple[Loss, ...]
+    blockers: tuple[str, ...]  # each is a whole message
+    unchecked: Mapping[str, str]  # for each field that could not be compared, the reason
+    owner: str | None  # the owner's mark that the plan saw on it
+    origin: str  # where the user wrote it, such as "entry 3"
+    declared: bool  # false for what the plan adds by itself, such as a pruned resource
+    present: bool  # whether it is to exist
+    best_effort: bool  # its blockers stop only the changes that need it, and not the whole run
+    refers_to: tuple[tuple[str, str], ...]  # the kinds and names in its options
+    # Other changes, by their positions in the plan.
+    depends_on: tuple[int, ...]
+    parts: tuple[int, ...]  # those that a composite stands for
+    successor: int | None  # a new machine in place of this one; the two are shown as one replacement
+    inputs: Inputs = field(repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {quoted(self.name)}" + (f" ({self.origin})" if self.origin else "")
+
+
+class Operation(Enum):
+    DELETE = auto()
+    CREATE = auto()
+    UPDATE = auto()
+    BUNDLE = auto()  # creates its members' resources in one call
+    JOIN = auto()  # does nothing; many steps wait for it in place of each waiting for many
+
+
+class Step(NamedTuple):
+    """One unit of work. It refers to other steps by their positions in the plan."""
+
+    operation: Operation
+    change: int | None
+    needs: tuple[int, ...]  # the step is skipped unless these succeed
+    after: tuple[int, ...]  # these only come first
+    lock: Hashable | None  # steps with the same lock do not run together
+    fields: frozenset[str]  # the only fields that it may write to a resource that exists
+    interim: Mapping[str, Any]  # values that it writes in place of the change's own, to let go of a doomed resource
+    wait: bool
+    members: tuple[int, ...]  # of a bundle
+
+
+@dataclass(frozen=True)
+class Plan:
+    changes: tuple[Change, ...]
+    steps: tuple[Step, ...]
+    removed: frozenset[Target]  # every resource that goes, by a change of its own or along with another
+
+    @property
+    def blockers(self) -> list[str]:
+        """What stops the run before its first write."""
+        return [message for change in self.changes if not change.best_effort for message in change.blockers]

@@ -4,17 +4,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
 from .cloud import Cloud
-from .fields import Field
-from .kind import C, Kind
+from .kind import Kind
+from .registry import Registry
 from .run_cache import RunCache
-from .table import Table
-from .values import Values
+from .schema.facets import C
+from .schema.fields import Field
+from .schema.table import Table
+from .schema.values import Values
 
 
 class Query(Table, Generic[C]):
@@ -23,6 +25,7 @@ class Query(Table, Generic[C]):
     name: ClassVar[str]
     summary: ClassVar[str]
     details: ClassVar[tuple[str, ...]] = ()
+    kind: ClassVar[str] = ""  # the kind that it lists, if there is one
     returned_as: ClassVar[str]
     returns: ClassVar[str]  # describes the list that `answer` gives
 
@@ -34,9 +37,20 @@ class Query(Table, Generic[C]):
 class Provider:
     name: str  # also the name of its action group and its documentation fragment
     options: tuple[Field, ...]
-    kinds: Mapping[str, Kind[Any]]
-    queries: Mapping[str, Query[Any]]
+    kinds: Registry[Kind[Any]]
+    queries: Registry[Query[Any]]
     connect: Callable[[Values, float, RunCache], AbstractContextManager[Cloud]]  # options, timeout, cache
     secrets: Callable[[Mapping[str, Any]], set[str]]  # the true secrets among the connection options
     requirements: tuple[str, ...]
     is_installed: bool  # whether this Python meets them
+
+    def preload(self, names: Iterable[str]) -> None:
+        """Import these kinds and all that they refer to.
+
+        A module does this while the controller imports it, or every forked worker would compile them again.
+        """
+        seen: set[str] = set()
+        unseen = set(names)
+        while unseen:
+            seen.add(name := unseen.pop())
+            unseen |= self.kinds[name].referred_kinds - seen

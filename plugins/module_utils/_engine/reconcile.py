@@ -4,67 +4,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from .applier import Outcome, apply_plan
+from .applying.execution import Outcome, apply_plan
+from .applying.locks import locked
 from .cloud import Cloud
-from .composite import Composite
 from .errors import Conflict
-from .locks import holding
-from .plan import Action, Goal, Item
-from .planner import make_plan, reading_view
+from .plan import Action, Plan
+from .planning.composite import Composite, Part
+from .planning.item import Goal
+from .planning.planner import make_plan, reading_view
+from .polling import Deadline
 from .scheduler import State
-from .waiter import Deadline
+from .schema.declaration import Declaration
+from .schema.values import Text
 
-Finished = Callable[[Item, Outcome], None]
+Finished = Callable[[Outcome], None]
 
 
 @dataclass(frozen=True)
 class Report:
-    outcomes: dict[Item, Outcome]  # in check mode, the forecast
+    plan: Plan
+    outcomes: list[Outcome]  # one for each change of the plan; in check mode, the forecast
     cloud: Cloud  # a view that reads the cloud as the outcomes describe it
+    earlier: Sequence[Outcome] = ()  # what was changed before another run forced a new plan
 
 
-def reconcile(cloud: Cloud, goal: Goal, finished: Finished = lambda item, outcome: None) -> Report:
-    keys = (f"{cloud.account} {one.kind.name} {one.kind.turn(one.values)}" for one in goal.declarations)
-    with holding(() if goal.check_mode else keys, Deadline(cloud.deadline.seconds)):
+def reconcile(cloud: Cloud, goal: Goal, finished: Finished = lambda outcome: None) -> Report:
+    keys = (f"{cloud.account} {_lock_key(declaration)}" for declaration in goal.declarations)
+    with locked(() if goal.check_mode else keys, Deadline(cloud.deadline.seconds)):
         report = _attempt(cloud, goal, finished)
         lost: set[str] = set()
-        while newly_lost := _lost_to_rivals(report) - lost:
+        while newly_lost := _lost_races(report) - lost:
             lost |= newly_lost
-            done = {item: outcome for item, outcome in report.outcomes.items() if _was_changed(outcome)}
-            report = _attempt(cloud, goal, finished)
-            report.outcomes.update(done)
+            done = [outcome for outcome in report.outcomes if outcome.jobs and outcome.state is State.DONE]
+            report = replace(_attempt(cloud, goal, finished), earlier=[*report.earlier, *done])
     _assemble(report)
     return report
 
 
+def _lock_key(declaration: Declaration) -> str:
+    """Without references, which one task may give as a name, another as an id and a third not at all."""
+    kind, identity = declaration.kind, declaration.kind.identity(declaration.values)
+    texts = [value for name, value in identity.items() if isinstance(kind.field[name].type, Text)]
+    return f"{kind.name} {declaration.label} {texts}"
+
+
 def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
     reader = reading_view(cloud, goal)
-    items = make_plan(reader, goal)
-    if goal.check_mode or all(item.action is Action.NONE for item in items):
-        return Report({item: _forecast(item) for item in items}, reader)
-    outcomes = apply_plan(cloud, goal, items, finished)
-    return Report(outcomes, reading_view(cloud, goal))
+    plan = make_plan(reader, goal)
+    if goal.check_mode:
+        for blocker in (blocker for change in plan.changes for blocker in change.blockers):
+            cloud.warn(f"As things stand, a real run is refused: {blocker}")
+    elif any(step.change is not None for step in plan.steps):
+        return Report(plan, apply_plan(cloud, plan, goal.concurrency, finished), reading_view(cloud, goal))
+    return Report(plan, list(map(Outcome.expected, plan.changes)), reader)
 
 
-def _forecast(item: Item) -> Outcome:
-    return Outcome(None if item.action is Action.DELETE else item.draft or item.resource, item.values)
-
-
-def _lost_to_rivals(report: Report) -> set[str]:
-    return {str(item) for item, one in report.outcomes.items() if item.contested and isinstance(one.error, Conflict)}
-
-
-def _was_changed(outcome: Outcome) -> bool:
-    return bool(outcome.steps) and outcome.state is State.DONE
+def _lost_races(report: Report) -> set[str]:
+    """The parts of composites that another run created first."""
+    parts = (report.outcomes[position] for change in report.plan.changes for position in change.parts)
+    return {str(one.change) for one in parts if one.change.action is Action.CREATE and isinstance(one.error, Conflict)}
 
 
 def _assemble(report: Report) -> None:
     outcomes = report.outcomes
-    resources = {item: outcome.resource for item, outcome in outcomes.items() if outcome.resource}
-    for item, outcome in outcomes.items():
-        is_whole = all(outcomes[part].state is State.DONE for part in item.with_parts())
-        if isinstance(item.kind, Composite) and item.declaration.present and is_whole:
-            outcome.resource = item.kind.assemble(report.cloud, item, resources)
+
+    def is_whole(outcome: Outcome) -> bool:
+        return outcome.state is State.DONE and all(is_whole(outcomes[part]) for part in outcome.change.parts)
+
+    for outcome in outcomes:
+        kind = report.cloud.kinds[outcome.change.kind]
+        if isinstance(kind, Composite) and outcome.change.present and is_whole(outcome):
+            parts = (outcomes[position] for position in outcome.change.parts)
+            existing = [Part(one.change.kind, one.resource, one.values) for one in parts if one.resource]
+            outcome.resource = kind.assemble(report.cloud, outcome.values, existing)

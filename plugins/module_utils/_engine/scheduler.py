@@ -1,9 +1,10 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Runs steps in dependency order on a bounded number of threads."""
+"""Runs jobs in dependency order on a bounded number of threads."""
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -23,106 +24,90 @@ class State(Enum):
 
 
 @dataclass(eq=False)
-class Step:
+class Job:
     label: str
-    run: Callable[[], object]
-    needs: set[Step] = field(default_factory=set)  # this step is skipped unless they all succeed
-    after: set[Step] = field(default_factory=set)  # these only come first
+    run: Callable[[], object] | None = None  # None for a job that only joins others
+    needs: set[Job] = field(default_factory=set)  # this job is skipped unless they all succeed
+    after: set[Job] = field(default_factory=set)  # these only come first
     lock: Hashable | None = None
     state: State = State.WAITING
     error: Exception | None = None
 
     def execute(self) -> None:
+        if any(need.state is not State.DONE for need in self.needs):
+            self.state = State.SKIPPED
+            return
         try:
-            self.run()
-        except Exception as error:  # noqa: BLE001 (whatever it is, it stops only this step's dependants)
+            if self.run:
+                self.run()
+        except Exception as error:  # noqa: BLE001 (whatever it is, it stops only the jobs that need this one)
             self.state, self.error = State.FAILED, error
         else:
             self.state = State.DONE
 
 
-def _sorter(steps: Iterable[Step]) -> TopologicalSorter[Step]:
-    """Steps that have already run are left out of the order, but a need on one still counts."""
-    sorter: TopologicalSorter[Step] = TopologicalSorter()
-    for step in steps:
-        sorter.add(step, *(other for other in step.needs | step.after if other.state is State.WAITING))
+def _sorter(jobs: Iterable[Job]) -> TopologicalSorter[Job]:
+    sorter: TopologicalSorter[Job] = TopologicalSorter()
+    for job in jobs:
+        sorter.add(job, *job.needs, *job.after)
     sorter.prepare()
     return sorter
 
 
-def check_order(steps: Sequence[Step]) -> None:
+def check_order(jobs: Iterable[Job]) -> TopologicalSorter[Job]:
     try:
-        _sorter(steps)
+        return _sorter(jobs)
     except CycleError as error:
-        circle = " needs ".join(step.label for step in reversed(error.args[1]))
+        circle = " needs ".join(job.label for job in reversed(error.args[1]) if job.label)
         raise InvalidInput(f"These resources depend on each other in a circle: {circle}.") from None
 
 
-def break_circles(steps: Sequence[Step]) -> None:
-    """Drop an edge from each circle, a mere ordering if it has one."""
+def break_circles(jobs: Sequence[Job]) -> None:
+    """Drop one edge from each circle: an `after` if the circle has one, and otherwise a need."""
     while True:
         try:
-            _sorter(steps)
+            _sorter(jobs)
             return
         except CycleError as error:
-            edges = list(zip(error.args[1], error.args[1][1:], strict=False))
+            edges = itertools.pairwise(error.args[1])
             first, then = min(edges, key=lambda edge: edge[0] in edge[1].needs)
             then.needs.discard(first)
             then.after.discard(first)
 
 
-def held_up(steps: Sequence[Step], by: Iterable[Step]) -> set[Step]:
-    """Those of the steps that have to wait for any of these others, directly or not."""
-    followers: dict[Step, list[Step]] = defaultdict(list)
-    for step in steps:
-        for other in step.needs | step.after:
-            followers[other].append(step)
-    found: set[Step] = set()
-    unseen = list(by)
-    while unseen:
-        new = set(followers[unseen.pop()]) - found
-        found |= new
-        unseen += new
-    return found
+def run_jobs(jobs: Sequence[Job], concurrency: int, finished: Callable[[Job], None] = lambda job: None) -> None:
+    """Run every job whose needs succeed. `finished` is called on the caller's thread."""
+    sorter = check_order(jobs)
+    ended: SimpleQueue[Job] = SimpleQueue()
+    lock_queues: dict[Hashable, deque[Job]] = defaultdict(deque)
+    free: deque[Job] = deque()  # these wait only for a thread
+    running, is_alone = 0, sum(job.run is not None for job in jobs) == 1
 
+    def work(job: Job) -> None:
+        job.execute()
+        ended.put(job)
 
-def run_steps(steps: Sequence[Step], concurrency: int, finished: Callable[[Step], None] = lambda step: None) -> None:
-    """Run every step whose needs succeed. `finished` is called on the caller's thread."""
-    check_order(steps)
-    sorter = _sorter(steps)
-    ended: SimpleQueue[Step] = SimpleQueue()
-    lock_queues: dict[Hashable, deque[Step]] = defaultdict(deque)
-    free: deque[Step] = deque()  # these wait only for a thread
-    running = 0
-
-    def work(step: Step) -> None:
-        if all(need.state is State.DONE for need in step.needs):
-            step.execute()
-        else:
-            step.state = State.SKIPPED
-        ended.put(step)
-
-    def start(step: Step) -> None:
-        if len(steps) == 1:
-            work(step)
+    def start(job: Job) -> None:
+        if is_alone or job.run is None:
+            work(job)
         else:
             # Unlike a pool's, these threads do not keep the process alive when its task times out or is interrupted.
-            Thread(target=work, args=(step,), daemon=True).start()
+            Thread(target=work, args=(job,), daemon=True).start()
 
     while sorter.is_active():
-        for step in sorter.get_ready():
-            queue = lock_queues[step.lock or step]
-            queue.append(step)
+        for job in sorter.get_ready():
+            queue = lock_queues[job.lock or job]
+            queue.append(job)
             if len(queue) == 1:
-                free.append(step)
+                free.append(job)
         while free and running < concurrency:
             start(free.popleft())
             running += 1
-        step = ended.get()
+        job = ended.get()
         running -= 1
-        queue = lock_queues[step.lock or step]
+        queue = lock_queues[job.lock or job]
         queue.popleft()
         if queue:
             free.append(queue[0])
-        sorter.done(step)
-        finished(step)
+        sorter.done(job)
+        finished(job)

@@ -11,8 +11,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from concurrent.futures import Future
 from typing import Any, Protocol
 
-from .pending import is_pending
-from .values import Resource
+from .schema.pending import is_pending
+from .schema.values import Resource
 
 Filters = Mapping[str, Any]
 

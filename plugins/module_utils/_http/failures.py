@@ -29,19 +29,19 @@ class Attempt(NamedTuple):
 
 class Policy(NamedTuple):
     most_attempts: float  # limited for faults that rarely clear, so that they do not use up the whole timeout
-    doubt: float  # the seconds for which a write may still take effect
+    uncertain_for: float  # the seconds for which a write may still take effect
 
 
-TURNED_AWAY = Policy(math.inf, doubt=0)
-UNREACHABLE = Policy(6, doubt=0)
-BROKEN = Policy(6, doubt=2)
-CUT_OFF = Policy(6, doubt=10)
-SILENT = Policy(math.inf, doubt=30)
+TURNED_AWAY = Policy(math.inf, uncertain_for=0)
+UNREACHABLE = Policy(6, uncertain_for=0)
+BROKEN = Policy(6, uncertain_for=2)
+CUT_OFF = Policy(6, uncertain_for=10)
+SILENT = Policy(math.inf, uncertain_for=30)
 _BY_STATUS = {
     408: TURNED_AWAY,
     429: TURNED_AWAY,
-    502: Policy(math.inf, doubt=10),
-    503: Policy(math.inf, doubt=2),
+    502: Policy(math.inf, uncertain_for=10),
+    503: Policy(math.inf, uncertain_for=2),
     504: SILENT,
 }
 
@@ -52,10 +52,10 @@ def policy_for(status: int) -> Policy | None:
 
 
 def retryable(message: str, attempt: Attempt, policy: Policy, pause: float = 0, **details: Any) -> Retryable:
-    doubt = policy.doubt if attempt.writes else 0
+    uncertain_for = policy.uncertain_for if attempt.writes else 0
     message += f" It asks to wait {pause:.0f} s." if pause >= 1 else ""
-    error = (Uncertain if doubt and not attempt.repeatable else Transient)(message, **details)
-    error.most_attempts, error.doubt, error.retry_after = policy.most_attempts, doubt, pause
+    error = (Uncertain if uncertain_for and not attempt.repeatable else Transient)(message, **details)
+    error.most_attempts, error.uncertain_for, error.retry_after = policy.most_attempts, uncertain_for, pause
     return error
 
 

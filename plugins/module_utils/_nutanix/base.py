@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from .._engine.kind import Kind
+from .._engine.schema.values import Resource, Values
 from .._engine.store import Filters
-from .._engine.values import Resource, Values
 from .cloud import Nutanix, member
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -40,7 +40,7 @@ class Listing:
         return many_wanted
 
     def read(self, cloud: Nutanix, filters: Filters) -> list[Resource]:
-        rows = (self.reader.adopt(cloud, row) for row in self.reader.fetch(cloud, self.path, filters))
+        rows = (self.reader.reshape(cloud, row) for row in self.reader.fetch(cloud, self.path, filters))
         return list({row["id"]: row for row in rows}.values())
 
 
@@ -48,6 +48,7 @@ class PrismKind(Kind[Nutanix]):
     """A collection whose members have a name, which may repeat, and an id."""
 
     path: ClassVar[str]
+    id_pattern = _UUID
 
     def fetch(self, cloud: Nutanix, path: str, filters: Filters) -> list[Resource]:
         """At least the members that match, in the API's words."""
@@ -56,26 +57,23 @@ class PrismKind(Kind[Nutanix]):
     def condition(self, filters: Filters) -> str:
         return equal(name=filters["name"]) if "name" in filters else ""
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         """The API's object, with what the engine needs beside it."""
         return answer | {"id": answer["extId"]}
-
-    def is_id(self, text: str) -> bool:
-        return bool(_UUID.fullmatch(text))
 
     def source(self, cloud: Nutanix, values: Values) -> Listing:
         return Listing(self.name, self.path, self)
 
     def find(self, cloud: Nutanix, identity: Values) -> list[Resource]:
         source, text = self.source(cloud, identity), identity["name"]
-        return (self.is_id(text) and cloud.where(source, id=text)) or cloud.where(source, name=text)
+        return (cloud.where(source, id=text) if _UUID.fullmatch(text) else []) or cloud.where(source, name=text)
 
     def everything(self, cloud: Nutanix) -> list[Resource]:
         return cloud.where(self.source(cloud, {}))
 
     def refresh(self, cloud: Nutanix, resource: Resource) -> Resource | None:
         answer = cloud.get(self.path_of(resource))
-        return answer and self.adopt(cloud, answer)
+        return answer and self.reshape(cloud, answer)
 
     def delete(self, cloud: Nutanix, resource: Resource, values: Values) -> None:
         cloud.remove(self.path_of(resource), f"delete {self.name} {resource['id']}")

@@ -19,11 +19,11 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlencode, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-from .._engine.bounded import bounded, patience
 from .._engine.errors import ServiceError, Transient
+from .._engine.polling import Deadline
 from .._engine.retry import retrying
-from .._engine.waiter import Deadline
 from .._http.failures import BROKEN, Attempt, retryable, silence
+from .._http.timeouts import bounded, read_timeout
 from .config import Config
 from .failures import refusal
 from .libraries import urllib3
@@ -69,7 +69,7 @@ class Client:
             try:
                 return self._attempt(request, deadline)
             except ServiceError as error:
-                if error.doubt:
+                if error.uncertain_for:
                     self._on_write()
                 raise
 
@@ -102,7 +102,7 @@ class Client:
                 self._config.url + request.path + query,
                 body=None if request.body is None else json.dumps(request.body).encode(),
                 headers=headers,
-                timeout=patience(deadline, self._config.api_timeout),
+                timeout=read_timeout(deadline, self._config.api_timeout),
                 retries=False,
                 redirect=False,  # the login goes to no other host
             )

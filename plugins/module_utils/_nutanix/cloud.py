@@ -6,15 +6,16 @@ from __future__ import annotations
 
 import itertools
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
 from .._engine.cloud import Cloud
 from .._engine.errors import NotFound, ServiceError
 from .._engine.kind import Kind
+from .._engine.registry import Registry
 from .._engine.retry import retrying
-from .._engine.values import Resource
+from .._engine.schema.values import Resource
 from .client import Answer, Client, Request
 from .config import Config
 from .failures import Stale, task_failure
@@ -30,7 +31,7 @@ def member(collection: str, resource_id: str) -> str:
 
 
 class Nutanix(Cloud):
-    def __init__(self, kinds: Mapping[str, Kind[Any]], timeout: float, config: Config) -> None:
+    def __init__(self, kinds: Registry[Kind[Any]], timeout: float, config: Config) -> None:
         super().__init__(kinds, timeout)
         self._url = config.url
         self.client = Client(config, on_write=self.written.set)

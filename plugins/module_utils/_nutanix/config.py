@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from .._engine.errors import InvalidInput, concerning
 from .._engine.files import read_text
-from .._engine.values import Values
+from .._engine.schema.values import Values
 from . import credentials_file
 from .options import API_TIMEOUT, CREDENTIALS_FILE, SETTINGS, variable
 

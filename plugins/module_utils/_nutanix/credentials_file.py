@@ -12,7 +12,7 @@ from typing import Any
 
 from .._engine.errors import InvalidInput, concerning
 from .._engine.files import read_text
-from .._engine.values import Values, suggestion
+from .._engine.schema.values import Values, suggestion
 from .libraries import yaml
 from .options import PREFIX, SETTINGS
 

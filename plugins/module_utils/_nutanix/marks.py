@@ -11,8 +11,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from .._engine.kind import Marks
-from .._engine.marks import CLUSTER, OWNER, PREFIX
+from .._engine.marks import CLUSTER, OWNER, PREFIX, Marks
 from .._pools.machines import POOL
 
 STARTING = "starting"  # from a machine's creation until it has first been powered on; its value is the cluster

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from .._engine.declaration import TIMEOUT, WAIT
-from .._engine.fields import Field, Role
-from .._engine.values import Boolean, Integer, Path, Text, Value
+from .._engine.schema.declaration import TIMEOUT, WAIT
+from .._engine.schema.fields import Field, Role
+from .._engine.schema.values import Boolean, Integer, Path, Text, Value
 
 PREFIX = "nutanix_"
 

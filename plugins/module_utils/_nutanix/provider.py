@@ -10,8 +10,9 @@ from contextlib import closing, contextmanager
 
 from .._engine.errors import Failure
 from .._engine.provider import Provider
+from .._engine.registry import Registry
 from .._engine.run_cache import RunCache
-from .._engine.values import Values
+from .._engine.schema.values import Values
 from .catalog import KINDS, QUERIES
 from .client import Request
 from .cloud import Nutanix
@@ -35,8 +36,8 @@ def connect(options: Values, timeout: float, cache: RunCache) -> Iterator[Nutani
 NUTANIX = Provider(
     name="nutanix",
     options=CONNECTION_OPTIONS,
-    kinds={kind.name: kind for kind in KINDS},
-    queries={query.name: query for query in QUERIES},
+    kinds=Registry(KINDS),
+    queries=Registry(QUERIES),
     connect=connect,
     secrets=true_secrets,
     requirements=("Python 3.10 or newer", "urllib3 1.26 or newer", "PyYAML", "Prism Central pc.2024.3 or newer"),

@@ -1,168 +1,562 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # Written by `make generate`.
-"""Every kind and query of this cloud."""
+"""Every kind and query of this cloud, each imported when it is first used."""
 
 from __future__ import annotations
 
-from .cluster.pools import Cluster
-from .cluster.pools import ClusterClaim
-from .cluster.pools import ClusterClaimInfo
-from .cluster.pools import ClusterInfo
-from .cluster.pools import ClusterPool
-from .cluster.pools import ClusterPoolInfo
-from .cluster.pools import MachinePool
-from .cluster.pools import MachinePoolInfo
-from .cluster.record import ClusterRecord
-from .compute.aggregate import HostAggregate
-from .compute.aggregate import HostAggregateInfo
-from .compute.availability_zone import AvailabilityZoneInfo
-from .compute.flavor import Flavor
-from .compute.flavor import FlavorInfo
-from .compute.flavor_access import FlavorAccess
-from .compute.keypair import Keypair
-from .compute.keypair import KeypairInfo
-from .compute.server import Server
-from .compute.server import ServerInfo
-from .compute.server_action import ServerAction
-from .compute.server_group import ServerGroup
-from .compute.server_group import ServerGroupInfo
-from .compute.server_interface import ServerInterface
-from .compute.server_interface import ServerInterfaceInfo
-from .compute.server_metadata import ServerMetadata
-from .compute.server_volume import ServerVolume
-from .compute.server_volume import ServerVolumeInfo
-from .identity.project import Domain
-from .identity.project import Project
-from .identity.project import ProjectInfo
-from .identity.quota import Quota
-from .identity.role import IdentityRole
-from .identity.role import IdentityRoleInfo
-from .identity.role_assignment import RoleAssignment
-from .identity.service_catalog import CatalogService
-from .identity.service_catalog import CatalogServiceInfo
-from .identity.service_catalog import Endpoint
-from .identity.user import Group
-from .identity.user import User
-from .identity.user import UserInfo
-from .image.image import Image
-from .image.image import ImageInfo
-from .load_balancer.health_monitor import HealthMonitor
-from .load_balancer.health_monitor import HealthMonitorInfo
-from .load_balancer.l7policy import L7Policy
-from .load_balancer.l7policy import L7PolicyInfo
-from .load_balancer.l7rule import L7Rule
-from .load_balancer.l7rule import L7RuleInfo
-from .load_balancer.listener import Listener
-from .load_balancer.listener import ListenerInfo
-from .load_balancer.loadbalancer import LoadBalancer
-from .load_balancer.loadbalancer import LoadBalancerFlavor
-from .load_balancer.loadbalancer import LoadBalancerInfo
-from .load_balancer.member import Member
-from .load_balancer.member import MemberInfo
-from .load_balancer.pool import Pool
-from .load_balancer.pool import PoolInfo
-from .network.floating_ip import FloatingIp
-from .network.floating_ip import FloatingIpInfo
-from .network.network import Network
-from .network.network import NetworksInfo
-from .network.port import Port
-from .network.port import PortInfo
-from .network.router import Router
-from .network.router import RoutersInfo
-from .network.security_group import SecurityGroup
-from .network.security_group import SecurityGroupInfo
-from .network.security_group_rule import SecurityGroupRule
-from .network.security_group_rule import SecurityGroupRuleInfo
-from .network.subnet import NetworkSegment
-from .network.subnet import Subnet
-from .network.subnet import SubnetPool
-from .network.subnet import SubnetsInfo
-from .volume.volume import Volume
-from .volume.volume import VolumeInfo
-from .volume.volume_snapshot import VolumeSnapshot
-from .volume.volume_snapshot import VolumeSnapshotInfo
-from .volume.volume_type import VolumeType
+from typing import Any
 
-KINDS = (
-    Cluster(),
-    ClusterClaim(),
-    ClusterPool(),
-    MachinePool(),
-    ClusterRecord(),
-    HostAggregate(),
-    Flavor(),
-    FlavorAccess(),
-    Keypair(),
-    Server(),
-    ServerAction(),
-    ServerGroup(),
-    ServerInterface(),
-    ServerMetadata(),
-    ServerVolume(),
-    Domain(),
-    Project(),
-    Quota(),
-    IdentityRole(),
-    RoleAssignment(),
-    CatalogService(),
-    Endpoint(),
-    Group(),
-    User(),
-    Image(),
-    HealthMonitor(),
-    L7Policy(),
-    L7Rule(),
-    Listener(),
-    LoadBalancer(),
-    LoadBalancerFlavor(),
-    Member(),
-    Pool(),
-    FloatingIp(),
-    Network(),
-    Port(),
-    Router(),
-    SecurityGroup(),
-    SecurityGroupRule(),
-    NetworkSegment(),
-    Subnet(),
-    SubnetPool(),
-    Volume(),
-    VolumeSnapshot(),
-    VolumeType(),
-)
-QUERIES = (
-    ClusterClaimInfo(),
-    ClusterInfo(),
-    ClusterPoolInfo(),
-    MachinePoolInfo(),
-    HostAggregateInfo(),
-    AvailabilityZoneInfo(),
-    FlavorInfo(),
-    KeypairInfo(),
-    ServerInfo(),
-    ServerGroupInfo(),
-    ServerInterfaceInfo(),
-    ServerVolumeInfo(),
-    ProjectInfo(),
-    IdentityRoleInfo(),
-    CatalogServiceInfo(),
-    UserInfo(),
-    ImageInfo(),
-    HealthMonitorInfo(),
-    L7PolicyInfo(),
-    L7RuleInfo(),
-    ListenerInfo(),
-    LoadBalancerInfo(),
-    MemberInfo(),
-    PoolInfo(),
-    FloatingIpInfo(),
-    NetworksInfo(),
-    PortInfo(),
-    RoutersInfo(),
-    SecurityGroupInfo(),
-    SecurityGroupRuleInfo(),
-    SubnetsInfo(),
-    VolumeInfo(),
-    VolumeSnapshotInfo(),
-)
+from .._engine.registry import Registration
+
+
+def _cluster() -> Any:
+    from .cluster.pools import Cluster
+
+    return Cluster()
+
+
+def _cluster_claim() -> Any:
+    from .cluster.pools import ClusterClaim
+
+    return ClusterClaim()
+
+
+def _cluster_claim_info() -> Any:
+    from .cluster.pools import ClusterClaimInfo
+
+    return ClusterClaimInfo()
+
+
+def _cluster_info() -> Any:
+    from .cluster.pools import ClusterInfo
+
+    return ClusterInfo()
+
+
+def _cluster_pool() -> Any:
+    from .cluster.pools import ClusterPool
+
+    return ClusterPool()
+
+
+def _cluster_pool_info() -> Any:
+    from .cluster.pools import ClusterPoolInfo
+
+    return ClusterPoolInfo()
+
+
+def _machine_pool() -> Any:
+    from .cluster.pools import MachinePool
+
+    return MachinePool()
+
+
+def _machine_pool_info() -> Any:
+    from .cluster.pools import MachinePoolInfo
+
+    return MachinePoolInfo()
+
+
+def _cluster_record() -> Any:
+    from .cluster.record import ClusterRecord
+
+    return ClusterRecord()
+
+
+def _host_aggregate() -> Any:
+    from .compute.aggregate import HostAggregate
+
+    return HostAggregate()
+
+
+def _host_aggregate_info() -> Any:
+    from .compute.aggregate import HostAggregateInfo
+
+    return HostAggregateInfo()
+
+
+def _availability_zone_info() -> Any:
+    from .compute.availability_zone import AvailabilityZoneInfo
+
+    return AvailabilityZoneInfo()
+
+
+def _compute_flavor() -> Any:
+    from .compute.flavor import Flavor
+
+    return Flavor()
+
+
+def _compute_flavor_info() -> Any:
+    from .compute.flavor import FlavorInfo
+
+    return FlavorInfo()
+
+
+def _compute_flavor_access() -> Any:
+    from .compute.flavor_access import FlavorAccess
+
+    return FlavorAccess()
+
+
+def _keypair() -> Any:
+    from .compute.keypair import Keypair
+
+    return Keypair()
+
+
+def _keypair_info() -> Any:
+    from .compute.keypair import KeypairInfo
+
+    return KeypairInfo()
+
+
+def _server() -> Any:
+    from .compute.server.server import Server
+
+    return Server()
+
+
+def _server_info() -> Any:
+    from .compute.server.server import ServerInfo
+
+    return ServerInfo()
+
+
+def _server_action() -> Any:
+    from .compute.server_action import ServerAction
+
+    return ServerAction()
+
+
+def _server_group() -> Any:
+    from .compute.server_group import ServerGroup
+
+    return ServerGroup()
+
+
+def _server_group_info() -> Any:
+    from .compute.server_group import ServerGroupInfo
+
+    return ServerGroupInfo()
+
+
+def _server_interface() -> Any:
+    from .compute.server_interface import ServerInterface
+
+    return ServerInterface()
+
+
+def _server_interface_info() -> Any:
+    from .compute.server_interface import ServerInterfaceInfo
+
+    return ServerInterfaceInfo()
+
+
+def _server_metadata() -> Any:
+    from .compute.server_metadata import ServerMetadata
+
+    return ServerMetadata()
+
+
+def _server_volume() -> Any:
+    from .compute.server_volume import ServerVolume
+
+    return ServerVolume()
+
+
+def _server_volume_info() -> Any:
+    from .compute.server_volume import ServerVolumeInfo
+
+    return ServerVolumeInfo()
+
+
+def _identity_domain() -> Any:
+    from .identity.project import Domain
+
+    return Domain()
+
+
+def _project() -> Any:
+    from .identity.project import Project
+
+    return Project()
+
+
+def _project_info() -> Any:
+    from .identity.project import ProjectInfo
+
+    return ProjectInfo()
+
+
+def _quota() -> Any:
+    from .identity.quota import Quota
+
+    return Quota()
+
+
+def _identity_role() -> Any:
+    from .identity.role import IdentityRole
+
+    return IdentityRole()
+
+
+def _identity_role_info() -> Any:
+    from .identity.role import IdentityRoleInfo
+
+    return IdentityRoleInfo()
+
+
+def _role_assignment() -> Any:
+    from .identity.role_assignment import RoleAssignment
+
+    return RoleAssignment()
+
+
+def _catalog_service() -> Any:
+    from .identity.service_catalog import CatalogService
+
+    return CatalogService()
+
+
+def _catalog_service_info() -> Any:
+    from .identity.service_catalog import CatalogServiceInfo
+
+    return CatalogServiceInfo()
+
+
+def _endpoint() -> Any:
+    from .identity.service_catalog import Endpoint
+
+    return Endpoint()
+
+
+def _identity_group() -> Any:
+    from .identity.user import Group
+
+    return Group()
+
+
+def _identity_user() -> Any:
+    from .identity.user import User
+
+    return User()
+
+
+def _identity_user_info() -> Any:
+    from .identity.user import UserInfo
+
+    return UserInfo()
+
+
+def _image() -> Any:
+    from .image.image import Image
+
+    return Image()
+
+
+def _image_info() -> Any:
+    from .image.image import ImageInfo
+
+    return ImageInfo()
+
+
+def _lb_health_monitor() -> Any:
+    from .load_balancer.health_monitor import HealthMonitor
+
+    return HealthMonitor()
+
+
+def _lb_health_monitor_info() -> Any:
+    from .load_balancer.health_monitor import HealthMonitorInfo
+
+    return HealthMonitorInfo()
+
+
+def _lb_l7policy() -> Any:
+    from .load_balancer.l7policy import L7Policy
+
+    return L7Policy()
+
+
+def _lb_l7policy_info() -> Any:
+    from .load_balancer.l7policy import L7PolicyInfo
+
+    return L7PolicyInfo()
+
+
+def _lb_l7rule() -> Any:
+    from .load_balancer.l7rule import L7Rule
+
+    return L7Rule()
+
+
+def _lb_l7rule_info() -> Any:
+    from .load_balancer.l7rule import L7RuleInfo
+
+    return L7RuleInfo()
+
+
+def _lb_listener() -> Any:
+    from .load_balancer.listener import Listener
+
+    return Listener()
+
+
+def _lb_listener_info() -> Any:
+    from .load_balancer.listener import ListenerInfo
+
+    return ListenerInfo()
+
+
+def _loadbalancer() -> Any:
+    from .load_balancer.loadbalancer import LoadBalancer
+
+    return LoadBalancer()
+
+
+def _lb_flavor() -> Any:
+    from .load_balancer.loadbalancer import LoadBalancerFlavor
+
+    return LoadBalancerFlavor()
+
+
+def _loadbalancer_info() -> Any:
+    from .load_balancer.loadbalancer import LoadBalancerInfo
+
+    return LoadBalancerInfo()
+
+
+def _lb_member() -> Any:
+    from .load_balancer.member import Member
+
+    return Member()
+
+
+def _lb_member_info() -> Any:
+    from .load_balancer.member import MemberInfo
+
+    return MemberInfo()
+
+
+def _lb_pool() -> Any:
+    from .load_balancer.pool import Pool
+
+    return Pool()
+
+
+def _lb_pool_info() -> Any:
+    from .load_balancer.pool import PoolInfo
+
+    return PoolInfo()
+
+
+def _floating_ip() -> Any:
+    from .network.floating.floating_ip import FloatingIp
+
+    return FloatingIp()
+
+
+def _floating_ip_info() -> Any:
+    from .network.floating.floating_ip import FloatingIpInfo
+
+    return FloatingIpInfo()
+
+
+def _network() -> Any:
+    from .network.network import Network
+
+    return Network()
+
+
+def _networks_info() -> Any:
+    from .network.network import NetworksInfo
+
+    return NetworksInfo()
+
+
+def _port() -> Any:
+    from .network.port import Port
+
+    return Port()
+
+
+def _port_info() -> Any:
+    from .network.port import PortInfo
+
+    return PortInfo()
+
+
+def _router() -> Any:
+    from .network.router import Router
+
+    return Router()
+
+
+def _routers_info() -> Any:
+    from .network.router import RoutersInfo
+
+    return RoutersInfo()
+
+
+def _security_group() -> Any:
+    from .network.security_group import SecurityGroup
+
+    return SecurityGroup()
+
+
+def _security_group_info() -> Any:
+    from .network.security_group import SecurityGroupInfo
+
+    return SecurityGroupInfo()
+
+
+def _security_group_rule() -> Any:
+    from .network.security_group_rule import SecurityGroupRule
+
+    return SecurityGroupRule()
+
+
+def _security_group_rule_info() -> Any:
+    from .network.security_group_rule import SecurityGroupRuleInfo
+
+    return SecurityGroupRuleInfo()
+
+
+def _network_segment() -> Any:
+    from .network.subnet import NetworkSegment
+
+    return NetworkSegment()
+
+
+def _subnet() -> Any:
+    from .network.subnet import Subnet
+
+    return Subnet()
+
+
+def _subnet_pool() -> Any:
+    from .network.subnet import SubnetPool
+
+    return SubnetPool()
+
+
+def _subnets_info() -> Any:
+    from .network.subnet import SubnetsInfo
+
+    return SubnetsInfo()
+
+
+def _volume() -> Any:
+    from .volume.volume import Volume
+
+    return Volume()
+
+
+def _volume_info() -> Any:
+    from .volume.volume import VolumeInfo
+
+    return VolumeInfo()
+
+
+def _volume_snapshot() -> Any:
+    from .volume.volume_snapshot import VolumeSnapshot
+
+    return VolumeSnapshot()
+
+
+def _volume_snapshot_info() -> Any:
+    from .volume.volume_snapshot import VolumeSnapshotInfo
+
+    return VolumeSnapshotInfo()
+
+
+def _volume_type() -> Any:
+    from .volume.volume_type import VolumeType
+
+    return VolumeType()
+
+
+KINDS = {
+    "cluster": Registration(_cluster),
+    "cluster_claim": Registration(_cluster_claim),
+    "cluster_pool": Registration(_cluster_pool),
+    "machine_pool": Registration(_machine_pool, surveyed=True),
+    "cluster_record": Registration(_cluster_record),
+    "host_aggregate": Registration(_host_aggregate),
+    "compute_flavor": Registration(_compute_flavor),
+    "compute_flavor_access": Registration(_compute_flavor_access, deleted_with=("compute_flavor",)),
+    "keypair": Registration(_keypair),
+    "server": Registration(_server, surveyed=True),
+    "server_action": Registration(_server_action),
+    "server_group": Registration(_server_group, surveyed=True),
+    "server_interface": Registration(_server_interface, surveyed=True, deleted_with=("server",)),
+    "server_metadata": Registration(_server_metadata, surveyed=True, deleted_with=("server",)),
+    "server_volume": Registration(_server_volume, surveyed=True, optional_service="block-storage", deleted_with=("server",)),
+    "identity_domain": Registration(_identity_domain),
+    "project": Registration(_project),
+    "quota": Registration(_quota),
+    "identity_role": Registration(_identity_role),
+    "role_assignment": Registration(_role_assignment, deleted_with=("identity_group", "identity_role", "identity_user", "project")),
+    "catalog_service": Registration(_catalog_service),
+    "endpoint": Registration(_endpoint, deleted_with=("catalog_service",)),
+    "identity_group": Registration(_identity_group),
+    "identity_user": Registration(_identity_user),
+    "image": Registration(_image, surveyed=True),
+    "lb_health_monitor": Registration(_lb_health_monitor, surveyed=True, optional_service="load-balancer", deleted_with=("lb_pool", "loadbalancer")),
+    "lb_l7policy": Registration(_lb_l7policy, surveyed=True, optional_service="load-balancer", deleted_with=("lb_listener", "loadbalancer")),
+    "lb_l7rule": Registration(_lb_l7rule, surveyed=True, optional_service="load-balancer", deleted_with=("lb_l7policy", "loadbalancer")),
+    "lb_listener": Registration(_lb_listener, surveyed=True, optional_service="load-balancer", deleted_with=("loadbalancer",)),
+    "loadbalancer": Registration(_loadbalancer, surveyed=True, optional_service="load-balancer"),
+    "lb_flavor": Registration(_lb_flavor, optional_service="load-balancer"),
+    "lb_member": Registration(_lb_member, surveyed=True, optional_service="load-balancer", deleted_with=("lb_pool", "loadbalancer")),
+    "lb_pool": Registration(_lb_pool, surveyed=True, optional_service="load-balancer", deleted_with=("loadbalancer",)),
+    "floating_ip": Registration(_floating_ip, surveyed=True),
+    "network": Registration(_network, surveyed=True),
+    "port": Registration(_port, surveyed=True),
+    "router": Registration(_router, surveyed=True),
+    "security_group": Registration(_security_group, surveyed=True),
+    "security_group_rule": Registration(_security_group_rule, surveyed=True, deleted_with=("security_group",)),
+    "network_segment": Registration(_network_segment),
+    "subnet": Registration(_subnet, surveyed=True, deleted_with=("network",)),
+    "subnet_pool": Registration(_subnet_pool),
+    "volume": Registration(_volume, surveyed=True, optional_service="block-storage"),
+    "volume_snapshot": Registration(_volume_snapshot, surveyed=True, optional_service="block-storage"),
+    "volume_type": Registration(_volume_type, optional_service="block-storage"),
+}
+QUERIES = {
+    "cluster_claim_info": Registration(_cluster_claim_info),
+    "cluster_info": Registration(_cluster_info),
+    "cluster_pool_info": Registration(_cluster_pool_info),
+    "machine_pool_info": Registration(_machine_pool_info),
+    "host_aggregate_info": Registration(_host_aggregate_info),
+    "availability_zone_info": Registration(_availability_zone_info),
+    "compute_flavor_info": Registration(_compute_flavor_info),
+    "keypair_info": Registration(_keypair_info),
+    "server_info": Registration(_server_info),
+    "server_group_info": Registration(_server_group_info),
+    "server_interface_info": Registration(_server_interface_info),
+    "server_volume_info": Registration(_server_volume_info),
+    "project_info": Registration(_project_info),
+    "identity_role_info": Registration(_identity_role_info),
+    "catalog_service_info": Registration(_catalog_service_info),
+    "identity_user_info": Registration(_identity_user_info),
+    "image_info": Registration(_image_info),
+    "lb_health_monitor_info": Registration(_lb_health_monitor_info),
+    "lb_l7policy_info": Registration(_lb_l7policy_info),
+    "lb_l7rule_info": Registration(_lb_l7rule_info),
+    "lb_listener_info": Registration(_lb_listener_info),
+    "loadbalancer_info": Registration(_loadbalancer_info),
+    "lb_member_info": Registration(_lb_member_info),
+    "lb_pool_info": Registration(_lb_pool_info),
+    "floating_ip_info": Registration(_floating_ip_info),
+    "networks_info": Registration(_networks_info),
+    "port_info": Registration(_port_info),
+    "routers_info": Registration(_routers_info),
+    "security_group_info": Registration(_security_group_info),
+    "security_group_rule_info": Registration(_security_group_rule_info),
+    "subnets_info": Registration(_subnets_info),
+    "volume_info": Registration(_volume_info),
+    "volume_snapshot_info": Registration(_volume_snapshot_info),
+}

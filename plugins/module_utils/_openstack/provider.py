@@ -11,13 +11,14 @@ from contextlib import ExitStack, closing, contextmanager
 
 from .._engine.errors import Failure, InvalidInput
 from .._engine.provider import Provider
+from .._engine.registry import Registry
 from .._engine.run_cache import RunCache
-from .._engine.values import Values
-from . import sdk
+from .._engine.schema.values import Values
+from .api import sdk
+from .api.cloud import OpenStack
+from .api.config import load_region
+from .api.options import CONNECTION_OPTIONS, true_secrets
 from .catalog import KINDS, QUERIES
-from .cloud import OpenStack
-from .config import load_region
-from .options import CONNECTION_OPTIONS, true_secrets
 
 
 @contextmanager
@@ -50,8 +51,8 @@ def _logging_to(path: str | None, level: str) -> Iterator[None]:
 OPENSTACK = Provider(
     name="openstack",
     options=CONNECTION_OPTIONS,
-    kinds={kind.name: kind for kind in KINDS},
-    queries={query.name: query for query in QUERIES},
+    kinds=Registry(KINDS),
+    queries=Registry(QUERIES),
     connect=connect,
     secrets=true_secrets,
     requirements=("Python 3.10 or newer", "openstacksdk 4.0 or newer"),

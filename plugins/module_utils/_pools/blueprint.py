@@ -9,14 +9,14 @@ from dataclasses import replace
 from typing import Any
 
 from .._engine.cloud import Cloud
-from .._engine.containers import ListOf
-from .._engine.declaration import Declaration
-from .._engine.entries import MOST_ENTRIES, declare_all
 from .._engine.errors import InvalidInput, concerning
-from .._engine.fields import Role
-from .._engine.plan import Item
-from .._engine.references import Ref
-from .._engine.values import Value
+from .._engine.planning.item import Item
+from .._engine.schema.containers import ListOf
+from .._engine.schema.declaration import Declaration
+from .._engine.schema.entries import MOST_ENTRIES, declare_all
+from .._engine.schema.fields import Role
+from .._engine.schema.references import Ref
+from .._engine.schema.values import Value
 from .machine_pool import MachinePool
 from .machines import digest
 from .platform import POWER, Platform
@@ -62,7 +62,7 @@ class Blueprint:
         has_parent = any(
             field.role is Role.KEY and (ref.kind, text) in self._names for field, ref, text in kind.references(values)
         )
-        if not (kind.carries_marks or has_parent or isinstance(kind, MachinePool)):
+        if not (kind.mark_store or has_parent or isinstance(kind, MachinePool)):
             raise InvalidInput(
                 "cannot carry a cluster's mark, so it would outlive its cluster. Create it beforehand, and refer to it."
             )

@@ -4,19 +4,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 from urllib.parse import unquote
 
 from .._engine.cloud import Cloud
-from .._engine.composite import Composite, Planning
 from .._engine.errors import quoted
-from .._engine.fields import Field, Role
 from .._engine.marks import mark_value
-from .._engine.plan import Item
+from .._engine.planning.composite import Composite, Part, Planning
+from .._engine.planning.item import Item
 from .._engine.provider import Query
-from .._engine.values import Resource, Text, Values
+from .._engine.schema.fields import Field, Role
+from .._engine.schema.values import Resource, Text, Values
 from .ledger import members
 from .lifecycle import Estate
 from .machines import HIBERNATED, membership, power_of, presented
@@ -60,10 +60,10 @@ class Cluster(Composite[Any]):
             planning.miss(cloud, f"There is no cluster {quoted(name)}: nothing carries its mark.")
         return estate.powering(item, name, RUNNING if item.values[POWER] == RUNNING else STOPPED)
 
-    def assemble(self, cloud: Cloud, item: Item, resources: Mapping[Item, Resource]) -> Resource:
-        name = item.values["name"]
-        machines = presented(cloud, self.platform.machine_kind(cloud), item.parts, resources)
-        return {"id": name, "name": name, "state": item.values[POWER], "machines": machines}
+    def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:
+        name = values["name"]
+        machines = presented(cloud, self.platform.machine_kind(cloud), parts)
+        return {"id": name, "name": name, "state": values[POWER], "machines": machines}
 
 
 class ClusterInfo(Query[Any]):

@@ -4,19 +4,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from .._engine.cloud import Cloud
-from .._engine.composite import Composite, Planning
-from .._engine.declaration import STATE
 from .._engine.errors import Failure, quoted
-from .._engine.fields import Field, Role
-from .._engine.pending import PENDING
-from .._engine.plan import Item
+from .._engine.planning.composite import Composite, Part, Planning
+from .._engine.planning.item import Item, Stage
 from .._engine.provider import Query
-from .._engine.values import Resource, Text, Values
+from .._engine.schema.declaration import STATE
+from .._engine.schema.fields import Field, Role
+from .._engine.schema.pending import PENDING
+from .._engine.schema.values import Resource, Text, Values
 from .cluster_pool import POOL_NAME
 from .ledger import TAKEN, Member, claim_note, members
 from .lifecycle import Estate
@@ -63,8 +63,9 @@ class ClusterClaim(Composite[Any]):
             estate.record(item, member, TAKEN, claim_note(name)),
             estate.powering(item, member.name, RUNNING),
         )
+        taken = Stage([taking])
         for machine in waking:
-            machine.needs.append(taking)
+            machine.needs.append(taken)
         return [taking, *waking]
 
     @staticmethod
@@ -77,9 +78,9 @@ class ClusterClaim(Composite[Any]):
         ready = (one for one in everyone if one.is_spare and one.is_ready and one.name not in broken)
         return min(ready, key=delay, default=None)
 
-    def assemble(self, cloud: Cloud, item: Item, resources: Mapping[Item, Resource]) -> Resource:
-        machines = presented(cloud, self.platform.machine_kind(cloud), item.parts, resources)
-        return _described(item.values["pool"], item.values["name"], item.values["cluster"], machines)
+    def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:
+        machines = presented(cloud, self.platform.machine_kind(cloud), parts)
+        return _described(values["pool"], values["name"], values["cluster"], machines)
 
 
 class ClusterClaimInfo(Query[Any]):

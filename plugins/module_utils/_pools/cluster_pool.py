@@ -6,18 +6,19 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from .._engine.cloud import Cloud
-from .._engine.composite import Composite, Planning
-from .._engine.declaration import ALLOW_REPLACE, STATE
-from .._engine.errors import InvalidInput, listed, quoted
-from .._engine.fields import Field, Role
-from .._engine.plan import Item
+from .._engine.errors import InvalidInput, joined, quoted
+from .._engine.plan import Blocker
+from .._engine.planning.composite import Composite, Part, Planning
+from .._engine.planning.item import Item, Stage
 from .._engine.provider import Query
-from .._engine.values import Integer, Resource, Text, Values
+from .._engine.schema.declaration import ALLOW_REPLACE, STATE
+from .._engine.schema.fields import Field, Note, Role
+from .._engine.schema.values import Integer, Resource, Text, Values
 from .blueprint import Blueprint, Entries
 from .ledger import MEMBER, READY, Member, members
 from .lifecycle import Estate
@@ -27,8 +28,8 @@ from .platform import RUNNING, STOPPED, Platform
 MOST_CLUSTERS = 100
 
 _COUNT = Integer(most=MOST_CLUSTERS)
-_SPARES = "spares"  # in values: the state of each spare cluster after the run, by name
-_CLAIMED = "claimed"  # in values: the members that are claimed
+_SPARES = Note[Mapping[str, str]]("spares", {})  # the state of each spare cluster after the run, by name
+_CLAIMED = Note[Sequence[Member]]("claimed", ())
 
 
 class PoolName(Text):
@@ -100,7 +101,7 @@ class ClusterPool(Composite[Any]):
         claimed = [member for member in everyone if member.claim is not None]
         if not item.declaration.present:
             if claimed:
-                claims = listed([quoted(member.claim) for member in claimed])
+                claims = joined([quoted(member.claim) for member in claimed])
                 cloud.warn(f"{item}: claimed clusters stay until their claims are released: {claims}.")
             return _retirements(estate, item, (member for member in everyone if member.claim is None))
         blueprint = Blueprint(self.platform, cloud, values["template"], item.declaration)
@@ -109,34 +110,37 @@ class ClusterPool(Composite[Any]):
         kept = [member for member in sound if member.template == blueprint.digest]
         kept = sorted(kept, key=lambda member: not member.is_ready)[:wanted]
         outdated = [member for member in sound if member.template != blueprint.digest and member.is_ready]
-        if outdated and len(kept) < wanted and not item.declaration.allow_replace:
-            item.refusal = (
-                f"{item}: template differs from the one that {listed([member.name for member in outdated])} came from. "
-                "Set `allow_replace: true` to replace the spare clusters."
-            )
         staying = {member.name for member in (*kept, *claimed)}
         retirements = _retirements(estate, item, (member for member in everyone if member.name not in staying))
+        if outdated and len(kept) < wanted and not item.declaration.allow_replace:
+            names = joined([member.name for member in outdated])
+            message = f"the template of {item} differs from the one that {names} came from."
+            retirements[0].blockers.append(
+                Blocker(f"{message} Set `allow_replace: true` to replace the spare clusters.")
+            )
+            retirements[0].best_effort = False
         first = max((member.number for member in everyone), default=0) + 1
         numbers = range(first, first + wanted - len(kept))
         spares = {member.number: member for member in kept} | {n: _newcomer(values["name"], n) for n in numbers}
-        parts, states = list(retirements), {}
+        parts, states, retired = list(retirements), {}, Stage(retirements)
         for rank, (number, member) in enumerate(spares.items()):
             power = RUNNING if rank < values["running_count"] else STOPPED
             states[member.name] = RUNNING if power == RUNNING else HIBERNATED
             enrolment = estate.record(item, member, MEMBER, f"{number} {blueprint.digest}")
-            enrolment.needs += retirements if "max_size" in values else ()
+            enrolment.needs += [retired] if "max_size" in values else []
             entries, readiness = blueprint.items(member.name, power), estate.record(item, member, READY)
+            enrolled = Stage([enrolment])
             for entry in entries:
-                entry.needs.append(enrolment)
-            readiness.needs += (enrolment, *entries)
+                entry.needs.append(enrolled)
+            readiness.needs += (enrolled, Stage(entries))
             parts += (enrolment, *entries, readiness)
-        item.values = values | {_SPARES: states, _CLAIMED: claimed}
+        item.values = values | _SPARES.set(states) | _CLAIMED.set(claimed)
         return parts
 
-    def assemble(self, cloud: Cloud, item: Item, resources: Mapping[Item, Resource]) -> Resource:
-        spares = [{"name": name, "claim": None, "state": state} for name, state in item.values[_SPARES].items()]
-        claimed = _as_they_are(cloud, Estate(self.platform, cloud), item.values[_CLAIMED])
-        return _described(item.values["name"], [*claimed, *spares])
+    def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:
+        spares = [{"name": name, "claim": None, "state": state} for name, state in _SPARES.of(values).items()]
+        claimed = _as_they_are(cloud, Estate(self.platform, cloud), _CLAIMED.of(values))
+        return _described(values["name"], [*claimed, *spares])
 
 
 class ClusterPoolInfo(Query[Any]):

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._engine.cloud import Cloud
-from .._engine.fields import Field, Role
 from .._engine.kind import Kind
-from .._engine.values import Resource, Text
+from .._engine.schema.fields import Field, Role
+from .._engine.schema.values import Resource, Text
 
 # A cloud's record kind has these fields, and its resources these keys. Its `create` raises Conflict for a second
 # record of one name in one ledger, whoever races with whom, and its `everything` lists the records of all ledgers.

@@ -12,12 +12,13 @@ from typing import Any
 from .._engine.cloud import Cloud
 from .._engine.kind import Kind
 from .._engine.marks import mark_value
-from .._engine.pending import pending_id
-from .._engine.plan import Action, Item
-from .._engine.pruning import deletion
-from .._engine.survey import Found, inventory
-from .._engine.values import Resource
-from .._engine.watch import trouble
+from .._engine.plan import Action, Blocker
+from .._engine.planning.item import Item, Stage
+from .._engine.planning.pruning import deletion
+from .._engine.planning.survey import Found, inventory, marked_kinds
+from .._engine.schema.pending import pending_id
+from .._engine.schema.values import Resource
+from .._engine.waiting import failure_message
 from .ledger import MEMBER, READY, RETIRING, TAKEN, Member
 from .machines import at_rest, by_cluster, clusters_of, has_failed, is_running, is_stuck, part, unreadiness
 from .platform import POWER, RUNNING, Platform
@@ -38,7 +39,7 @@ class Estate:
     @cached_property
     def all_resources(self) -> dict[str, list[Found]]:
         grouped = defaultdict(list)
-        for found in inventory(self._cloud, (kind for kind in self._cloud.kinds.values() if kind.carries_marks)):
+        for found in inventory(self._cloud, marked_kinds(self._cloud)):
             for cluster in clusters_of(found.kind.marks(found.resource)):
                 grouped[cluster].append(found)
         return grouped
@@ -62,25 +63,25 @@ class Estate:
             changes = not is_broken and (power == RUNNING or is_running(cloud, kind, machine))
             item = part(whole, kind, {"name": machine["name"]} | ({POWER: power} if changes else {}), machine)
             if is_broken:
-                item.action, item.differences, item.dispensable = Action.UPDATE, unreadiness(machine), True
-                item.refusal = f"{trouble(cloud, kind, machine)} Replace it, as its pool's task does."
+                item.action, item.differences, item.best_effort = Action.UPDATE, unreadiness(machine), True
+                item.blockers.append(
+                    Blocker(f"{failure_message(cloud, kind, machine)} Replace it, as its pool's task does.")
+                )
             items.append(item)
         return items
 
     def record(self, whole: Item, member: Member, fact: str, note: str = "") -> Item:
         values = {"ledger": member.pool, "name": f"{member.name}.{fact}", "note": note}
-        item = part(whole, self.record_kind, values)
-        item.contested = fact == TAKEN
-        return item
+        return part(whole, self.record_kind, values)
 
     def teardown(self, cluster: str) -> list[Item]:
         return self.removing(self.resources(cluster))
 
     def removing(self, resources: Sequence[Found]) -> list[Item]:
-        """One that cannot go keeps only what it stands on from going."""
+        """A resource that cannot be deleted holds back only those that it depends on."""
         items = [deletion(self._cloud, found) for found in resources]
         for item in items:
-            item.dispensable = True
+            item.best_effort = True
         return items
 
     def retirement(self, whole: Item, member: Member) -> list[Item]:
@@ -91,11 +92,11 @@ class Estate:
             records[TAKEN] = self._erasure(item.values | {"id": pending_id()})
         ready, *last = ([records.pop(fact)] if fact in records else [] for fact in (READY, MEMBER, TAKEN))
         items: list[Item] = []
-        needs: list[Item] = []
+        needs: list[Stage] = []
         for stage in filter(None, (hold, ready, self.teardown(member.name), list(records.values()), *last)):
             for item in stage:
                 item.needs += needs
-            items, needs = items + stage, stage
+            items, needs = items + stage, [Stage(stage)]
         return items
 
     def _erasure(self, record: Resource) -> Item:

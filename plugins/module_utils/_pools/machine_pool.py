@@ -5,18 +5,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from .._engine.cloud import Cloud
-from .._engine.composite import Composite, Planning
 from .._engine.errors import InvalidInput, concerning
-from .._engine.fields import Field, Role
+from .._engine.kind import Order
 from .._engine.marks import CLUSTER, mark_value
-from .._engine.plan import Item
+from .._engine.planning.composite import Composite, Part, Planning
+from .._engine.planning.item import Item
 from .._engine.provider import Query
-from .._engine.values import Integer, Resource, Text, Values
+from .._engine.schema.fields import Field, Role
+from .._engine.schema.values import Integer, Resource, Text, Values
 from .machines import POOL, membership, presented
 from .platform import Platform
 from .sizing import Sizing
@@ -70,11 +71,8 @@ class MachinePool(Composite[Any]):
             template = self.platform.machine.prepare(self.platform.template(values) | {"name": "machine"})
         return values | {"template": {name: value for name, value in template.items() if name != "name"}}
 
-    def turn(self, values: Values) -> str:
-        return f"{values.get('cluster')} {values['name']}"
-
-    def follows(self, values: Values) -> Iterable[str]:
-        return self.platform.machine.follows(values["template"]) if "template" in values else ()
+    def order(self, values: Values) -> Order:
+        return self.platform.machine.order(values["template"]) if "template" in values else Order()
 
     def expand(self, cloud: Cloud, item: Item, planning: Planning) -> list[Item]:
         item.values = {"cluster": item.owner} | item.values
@@ -86,9 +84,9 @@ class MachinePool(Composite[Any]):
             part.owner = item.owner
         return parts
 
-    def assemble(self, cloud: Cloud, item: Item, resources: Mapping[Item, Resource]) -> Resource:
-        machines = presented(cloud, self.platform.machine_kind(cloud), item.parts, resources)
-        return _described(item.values["cluster"], item.values["name"], machines)
+    def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:
+        machines = presented(cloud, self.platform.machine_kind(cloud), parts)
+        return _described(values["cluster"], values["name"], machines)
 
 
 class MachinePoolInfo(Query[Any]):

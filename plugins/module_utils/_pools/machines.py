@@ -7,19 +7,21 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import unquote
 
 from .._engine.cloud import Cloud
-from .._engine.declaration import Declaration
 from .._engine.errors import Timeout
-from .._engine.kind import Health, Kind, Marks
-from .._engine.marks import CLUSTER, OWNER, belonging
-from .._engine.plan import STATUS, Difference, Item
-from .._engine.values import Resource, Values
-from .._engine.waiter import Deadline
-from .._engine.watch import settled, status_of
+from .._engine.kind import Health, Kind
+from .._engine.marks import CLUSTER, OWNER, Marks, belonging
+from .._engine.plan import STATUS, Difference
+from .._engine.planning.composite import Part
+from .._engine.planning.item import Item
+from .._engine.polling import Deadline
+from .._engine.schema.declaration import Declaration
+from .._engine.schema.values import Resource, Values
+from .._engine.waiting import settled, status_of
 from .platform import POWER, RUNNING
 
 POOL = "pool"
@@ -97,10 +99,10 @@ def power_of(cloud: Cloud, kind: Kind[Any], machines: Iterable[Resource]) -> str
 
 
 def part(whole: Item, kind: Kind[Any], values: Values, resource: Resource | None = None) -> Item:
-    """A resource that a composite wants, with the patience that the composite was given."""
+    """A resource that a composite wants, with the composite's own `wait` and `timeout`."""
     declaration = Declaration(kind, values, wait=whole.declaration.wait, timeout=whole.declaration.timeout)
     return Item(declaration, values, resource=resource)
 
 
-def presented(cloud: Cloud, kind: Kind[Any], items: Iterable[Item], resources: Mapping[Item, Resource]) -> list[Values]:
-    return [kind.present(cloud, resources[one], one.values) for one in items if one.kind is kind and one in resources]
+def presented(cloud: Cloud, kind: Kind[Any], parts: Iterable[Part]) -> list[Values]:
+    return [kind.present(cloud, one.resource, one.values) for one in parts if one.kind == kind.name]

@@ -10,7 +10,7 @@ from typing import Any
 
 from .._engine.cloud import Cloud
 from .._engine.kind import Kind
-from .._engine.values import Resource, Values
+from .._engine.schema.values import Resource, Values
 
 POWER = "power_state"
 RUNNING, STOPPED = "running", "stopped"

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .._engine.cloud import Cloud
-from .._engine.composite import Planning
 from .._engine.errors import InvalidInput, concerning
-from .._engine.fields import Role
 from .._engine.marks import CLUSTER, OWNER, mark_value
-from .._engine.plan import Difference, Item, replacement_refusal
-from .._engine.pruning import deletion
-from .._engine.resolver import HIDDEN
-from .._engine.survey import Found
-from .._engine.values import Resource, Values
+from .._engine.plan import Difference
+from .._engine.planning.composite import Planning
+from .._engine.planning.item import Item, Stage, cannot_change
+from .._engine.planning.pruning import deletion
+from .._engine.planning.resolver import HIDDEN
+from .._engine.planning.survey import Found
+from .._engine.schema.fields import Role
+from .._engine.schema.values import Resource, Values
 from .machines import (
     POOL,
     REPLACES,
@@ -82,8 +83,8 @@ class Sizing:
         new = [*added, *(item.successor for item in old if item.successor)]
         self._order(kept, [item for machine, item in surplus.items() if machine.outdated], old, new)
         if old and not asked.allow_replace:
-            advice = f"Set `allow_replace: true` to roll the pool, which replaces {len(old)} of its machines."
-            self._pool.refusal = f"{self._pool}: {replacement_refusal(old[0], old[0].differences, advice)}"
+            advice = f"Set `allow_replace: true` to roll {self._pool}, which replaces {len(old)} of its machines."
+            old[0].blockers.append(cannot_change(old[0].differences, advice))
         owners = {kind.marks(machine).get(OWNER) for machine in members} - {None}
         for item in new if len(owners) == 1 else ():  # a topology's pool stays whole when a task scales it
             item.marks[OWNER] = str(min(owners, key=str))
@@ -92,12 +93,13 @@ class Sizing:
     def _order(self, kept: list[Item], succeeded: list[Item], old: list[Item], new: list[Item]) -> None:
         """A roll that is resumed first finishes the machines that it had begun, and drops those that they succeed."""
         surge, unavailable = self._values["max_surge"], self._values["max_unavailable"]
+        finished, dropped = Stage(kept), Stage(succeeded)
         for item in (*succeeded, *old[: surge + unavailable]):
-            item.needs += kept
+            item.needs += [finished] if kept else []
         for item in new:
-            item.needs += succeeded
+            item.needs += [dropped] if succeeded else []
         for item, needs in roll(old, new, surge, unavailable):
-            item.needs += needs
+            item.needs += [Stage(needs)] if needs else []
 
     def _members(self) -> list[Resource]:
         machines = by_cluster(self._cloud, self._kind).get(self._marks[CLUSTER], ())

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils._engine.errors import NotOffered
-from ...module_utils._engine.references import Ref
 from ...module_utils._engine.run_cache import RunCache
+from ...module_utils._engine.schema.references import Ref
+from ...module_utils._engine.schema.values import Resource, Values
 from ...module_utils._engine.store import Filters
-from ...module_utils._engine.values import Resource, Values
-from ...module_utils._openstack.cloud import OpenStack
-from ...module_utils._openstack.compute.server import Server
+from ...module_utils._openstack.api.cloud import OpenStack
+from ...module_utils._openstack.api.rest import Listing, rest_kind
+from ...module_utils._openstack.compute.server.server import Server
 from ...module_utils._openstack.provider import connect
-from ...module_utils._openstack.rest import Listing, rest_kind
 from ...module_utils._pools.machines import membership
 
 _NOVA_NAMES = {  # of the filters that openstacksdk spells differently

@@ -12,11 +12,11 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ...module_utils._ansible.module import Module
 from ...module_utils._ansible.resource import ResourceModule
 from ...module_utils._ansible.specs import argument_spec, suboptions
-from ...module_utils._engine.containers import Record
-from ...module_utils._engine.declaration import declare
 from ...module_utils._engine.errors import InvalidInput, concerning
-from ...module_utils._engine.fields import Field
-from ...module_utils._engine.values import Path, Values
+from ...module_utils._engine.schema.containers import Record
+from ...module_utils._engine.schema.declaration import declare
+from ...module_utils._engine.schema.fields import Field
+from ...module_utils._engine.schema.values import Path, Values
 from .arguments import Options, Unknown, is_known
 from .differences import OURS, differences, shared_modules
 

@@ -16,7 +16,7 @@ from ...module_utils._ansible.module import Module
 from ...module_utils._ansible.query import QueryModule
 from ...module_utils._ansible.resource import ResourceModule
 from ...module_utils._ansible.specs import suboptions
-from ...module_utils._engine.fields import Field
+from ...module_utils._engine.schema.fields import Field
 from ...module_utils._openstack.provider import OPENSTACK
 from .arguments import Unknown
 from .nodes import LOADER

@@ -1,7 +1,7 @@
 import uuid
 
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine import retry, waiter
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine import polling, retry
 
 from tests.support.modules import Modules
 
@@ -21,4 +21,4 @@ def name():
 @pytest.fixture
 def short_pauses(monkeypatch):
     """For tests of what is retried and how often, which need not sit out the real backoff."""
-    monkeypatch.setattr(retry, "backoff", lambda **policy: waiter.backoff(first=0.01, longest=0.05, growth=2))
+    monkeypatch.setattr(retry, "backoff", lambda **policy: polling.backoff(first=0.01, longest=0.05, growth=2))

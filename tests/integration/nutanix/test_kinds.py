@@ -79,7 +79,7 @@ def test_two_images_of_one_name_are_not_guessed_between(nutanix, prism):
 def test_a_guest_is_asked_before_it_is_powered_off(nutanix, prism, monkeypatch, obeys, actions):
     if not obeys:
         machine = "ansible_collections.plumbline.cloud.plugins.module_utils._nutanix.vmm.machine"
-        monkeypatch.setattr(f"{machine}._SHUTDOWN_PATIENCE", 0.5)
+        monkeypatch.setattr(f"{machine}._SHUTDOWN_TIMEOUT", 0.5)
     prism.add_vm("one")
     prism.guests_obey = obeys
     nutanix.run("machine", name="one", power_state="stopped")

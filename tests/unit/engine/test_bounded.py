@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.bounded import bounded
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.waiter import Deadline
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.polling import Deadline
+from ansible_collections.plumbline.cloud.plugins.module_utils._http.timeouts import bounded
 
 
 def test_an_error_keeps_its_cause_when_the_caller_is_handling_another():

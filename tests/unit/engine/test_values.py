@@ -1,11 +1,11 @@
 import itertools
 
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.containers import ListOf, MapOf, Record
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.fields import Field
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.marks import mark_value
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.values import (
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import ListOf, MapOf, Record
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.fields import Field
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.values import (
     Address,
     Boolean,
     Cidr,

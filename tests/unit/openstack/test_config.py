@@ -6,7 +6,7 @@ import os
 import pytest
 import yaml
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
-from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.config import load_region
+from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.api.config import load_region
 
 CLEAN = """\
 clouds:

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Failure
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.waiter import Deadline
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.polling import Deadline
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.image import files
 
 DATA = bytes(range(256)) * 5000

@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.declaration import declare
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.declaration import declare
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
 KINDS = OPENSTACK.kinds

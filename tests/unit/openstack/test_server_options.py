@@ -1,7 +1,7 @@
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.declaration import declare
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
-from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.compute.server import Server
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.declaration import declare
+from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.compute.server.server import Server
 
 SERVER = Server()
 

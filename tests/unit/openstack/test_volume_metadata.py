@@ -1,6 +1,6 @@
 from unittest.mock import Mock
 
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Delta
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.facets import Delta
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.volume.base import metadata_field
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 from ansible.parsing.dataloader import DataLoader
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.entries import declare_all
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.marks import mark_value
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.entries import declare_all
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
 HERE = Path(__file__).parent

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from ..._engine.cloud import Cloud
-from ..._engine.survey import Found
+from ..._engine.planning.survey import Found
 from ..vmm.sharing import HOLDERS, sharing
 
 KEY_PREFIX = "kubernetes-io-cluster-"

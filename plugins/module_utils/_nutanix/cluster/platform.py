@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..._engine.cloud import Cloud
-from ..._engine.containers import ListOf, Record
-from ..._engine.fields import Field, Role
-from ..._engine.values import Resource, Text, Values
+from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Resource, Text, Values
 from ..._pools.platform import Platform
 from ..vmm.machine import Machine
 from ..vmm.machine_categories import LABELS

@@ -5,12 +5,12 @@
 from __future__ import annotations
 
 from ..._engine.cloud import Cloud
-from ..._engine.composite import Planning
 from ..._engine.errors import InvalidInput, concerning, quoted
-from ..._engine.fields import Field, Role
 from ..._engine.marks import mark_value
-from ..._engine.plan import Item
-from ..._engine.values import Text, Values
+from ..._engine.planning.composite import Planning
+from ..._engine.planning.item import Item
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Text, Values
 from ..._pools import cluster, cluster_claim, cluster_pool, machine_pool
 from ..._pools.lifecycle import Estate
 from ..._pools.machines import POOL

@@ -11,9 +11,9 @@ import hashlib
 import json
 
 from ..._engine.errors import InvalidInput
-from ..._engine.marks import PREFIX
+from ..._engine.marks import PREFIX, Marks
+from ..._engine.schema.values import Resource, Values
 from ..._engine.store import Filters
-from ..._engine.values import Resource, Values
 from ..._pools.ledger import RECORD_FIELDS
 from ..base import PrismKind, equal
 from ..cloud import Nutanix
@@ -55,7 +55,7 @@ class ClusterRecord(PrismKind):
     def condition(self, filters: Filters) -> str:
         return equal(key=KEY, **filters)
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         return {"id": answer["extId"], "value": answer["value"]} | dict.fromkeys(_PARTS, "") | _parts(answer)
 
     def find(self, cloud: Nutanix, identity: Values) -> list[Resource]:
@@ -64,5 +64,5 @@ class ClusterRecord(PrismKind):
     def draft(self, cloud: Nutanix, values: Values) -> Resource:
         return {"value": _value(values), "note": ""} | super().draft(cloud, values)
 
-    def create(self, cloud: Nutanix, values: Values) -> Resource:
-        return self.adopt(cloud, CATEGORY.add(cloud, KEY, _value(values), _description(values)))
+    def create(self, cloud: Nutanix, values: Values, marks: Marks) -> Resource:
+        return self.reshape(cloud, CATEGORY.add(cloud, KEY, _value(values), _description(values)))

@@ -4,9 +4,9 @@
 
 from __future__ import annotations
 
-from ..._engine.pending import is_pending
+from ..._engine.schema.pending import is_pending
+from ..._engine.schema.values import Resource, Values
 from ..._engine.store import Filters
-from ..._engine.values import Resource, Values
 from ..base import Listing, PrismKind
 from ..cloud import Nutanix, member
 from .prism_element import CLUSTERS, PrismElement
@@ -19,7 +19,7 @@ class Gpu(PrismKind):
         sorts = ("physical", "virtual")
         return [one[f"{sort}GpuConfig"] for sort in sorts for one in cloud.pages(f"{path}/{sort}-gpu-profiles")]
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         """Cards of one model share a device id, and so count as one."""
         device = {"deviceId": answer["deviceId"], "mode": answer["type"], "vendor": _vendor(answer["vendorName"])}
         return {"id": str(answer["deviceId"]), "name": answer.get("deviceName", ""), "device": device}

@@ -4,8 +4,8 @@
 
 from __future__ import annotations
 
+from ..._engine.schema.values import Resource
 from ..._engine.store import Filters
-from ..._engine.values import Resource
 from ..base import PrismKind, dig
 from ..cloud import Nutanix
 

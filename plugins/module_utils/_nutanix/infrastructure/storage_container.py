@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from ..._engine.values import Resource, Values
+from ..._engine.schema.values import Resource, Values
 from ..base import PrismKind
 from ..cloud import Nutanix
 
@@ -13,7 +13,7 @@ class StorageContainer(PrismKind):
     name = "storage_container"
     path = "/api/clustermgmt/v4.0/config/storage-containers"
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         return answer | {"id": answer["containerExtId"]}  # these come without an extId
 
     def find(self, cloud: Nutanix, identity: Values) -> list[Resource]:

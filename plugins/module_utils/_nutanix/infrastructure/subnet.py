@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from ..._engine.values import Resource, Values
+from ..._engine.schema.values import Resource, Values
 from ..base import PrismKind
 from ..cloud import Nutanix
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..._engine.errors import Conflict, Failure, InvalidInput, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Marks
-from ..._engine.marks import PREFIX, is_mark
-from ..._engine.references import Ref
+from ..._engine.kind import Order
+from ..._engine.marks import PREFIX, Marks, MarkStore, is_mark
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Resource, Text, Values
 from ..._engine.store import Filters
-from ..._engine.values import Resource, Text, Values
 from ..base import PrismKind, equal
 from ..client import Request
 from ..cloud import Nutanix
@@ -44,22 +44,28 @@ class CategoryRef(Ref):
         return text
 
 
+class _StandsFor(MarkStore):
+    """A category that is a mark goes with the cluster that it stands for."""
+
+    def read(self, resource: Resource) -> Marks:
+        return of_category(resource["key"], resource["value"])
+
+
 class Category(PrismKind):
     name = "category"
     path = CATEGORIES
-    carries_marks = True  # those that are marks go with their cluster
-    outlasts = ("machine", "image", "sharing")  # Prism Central refuses to delete one that is in use
+    mark_store = _StandsFor()
     fields = (Field("name", Text(), "Its key and value, as in V(Environment:Dev).", Role.KEY, required=True),)
 
     def condition(self, filters: Filters) -> str:
         return equal(**{name: filters[name] for name in ("key", "value") if name in filters})
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         name = cloud.category_names[answer["extId"]] = f"{answer['key']}:{answer['value']}"
-        return super().adopt(cloud, answer) | {"name": name}
+        return super().reshape(cloud, answer) | {"name": name}
 
-    def marks(self, resource: Resource) -> Marks:
-        return of_category(resource["key"], resource["value"])
+    def order(self, values: Values) -> Order:
+        return Order(outlasts=("machine", "image", "sharing"))  # Prism Central refuses to delete one that is in use
 
     def names(self, cloud: Nutanix, ids: Collection[str]) -> list[str]:
         """The names of those that this user can see. The list is read again only for an id that is new."""
@@ -86,7 +92,7 @@ class Category(PrismKind):
 
         with cloud.naming_categories:
             try:
-                return known() or read() or str(self.adopt(cloud, self.add(cloud, key, value, purpose))["id"])
+                return known() or read() or str(self.reshape(cloud, self.add(cloud, key, value, purpose))["id"])
             except Conflict as error:
                 if found := read():
                     return found

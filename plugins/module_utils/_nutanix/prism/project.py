@@ -4,8 +4,8 @@
 
 from __future__ import annotations
 
+from ..._engine.schema.values import Resource
 from ..._engine.store import Filters
-from ..._engine.values import Resource
 from ..base import PrismKind, dig
 from ..client import Request
 from ..cloud import PAGE, Nutanix
@@ -24,5 +24,5 @@ class Project(PrismKind):
             if not entities or len(found) >= body["metadata"].get("total_matches", 0):
                 return found
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         return {"id": answer["metadata"]["uuid"], "name": dig(answer, "spec", "name") or dig(answer, "status", "name")}

@@ -4,8 +4,9 @@
 
 from __future__ import annotations
 
-from ..._engine.fields import Field, Role
-from ..._engine.values import Resource, Text
+from ..._engine.kind import Order
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Resource, Text, Values
 from ..base import PrismKind
 from ..cloud import Nutanix
 
@@ -13,11 +14,13 @@ from ..cloud import Nutanix
 class Image(PrismKind):
     name = "image"
     path = "/api/vmm/v4.0/content/images"
-    outlasts = ("machine",)  # an installer's machines have them in their CD-ROM drives
     fields = (Field("name", Text(), "Its name or id.", Role.KEY, required=True),)
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
-        return super().adopt(cloud, answer) | {"category_ids": answer.get("categoryExtIds", [])}
+    def order(self, values: Values) -> Order:
+        return Order(outlasts=("machine",))  # an installer's machines have images in their CD-ROM drives
+
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
+        return super().reshape(cloud, answer) | {"category_ids": answer.get("categoryExtIds", [])}
 
     def drop_category(self, cloud: Nutanix, resource: Resource, category_id: str) -> None:
         def without(image: Resource) -> Resource:

@@ -8,14 +8,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..._engine.errors import InvalidInput, ServiceError, Timeout, concerning, quoted
-from ..._engine.kind import MARKS, Delta, Health, Marks
-from ..._engine.marks import CLUSTER
-from ..._engine.references import Link, Ref
-from ..._engine.resolver import shown
+from ..._engine.kind import Health
+from ..._engine.marks import CLUSTER, Marks, MarkStore
+from ..._engine.planning.resolver import shown
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.references import Link, Ref
+from ..._engine.schema.values import Resource, Values, without
 from ..._engine.store import Filters
-from ..._engine.values import Resource, Values
-from ..._engine.watch import existing, watch
-from .. import marks
+from ..._engine.waiting import existing, watch
+from .. import marks as stored
 from ..base import PrismKind, dig, equal
 from ..cloud import Nutanix
 from ..prism.category import CATEGORY
@@ -32,13 +33,30 @@ _FAULTS = {
     "UNDETERMINED": "Prism Central cannot tell whether it runs",
     "NEVER_STARTED": "it was created, but powering it on failed or was interrupted",
 }
-_SHUTDOWN_PATIENCE = 60  # seconds
+_SHUTDOWN_TIMEOUT = 60  # seconds
+
+
+class _MachineMarks(MarkStore):
+    def read(self, resource: Resource) -> Marks:
+        return dict(resource.get("marks", {}))
+
+    def is_provisional(self, resource: Resource) -> bool:
+        return stored.STARTING in self.read(resource)
+
+    def write(self, cloud: Nutanix, kind: Machine, resource: Resource, marks: Marks) -> None:
+        """Only the marks that are categories can change. The others stay as the machine was built."""
+        wanted, current = (
+            set(stored.as_categories(one)) for one in (without(marks, stored.STARTING), self.read(resource))
+        )
+        for verb, pairs in (("associate", wanted - current), ("disassociate", current - wanted)):
+            if pairs:
+                change_categories(cloud, resource, verb, [CATEGORY.ensure(cloud, *pair) for pair in sorted(pairs)])
 
 
 class Machine(PrismKind):
     name = "machine"
     path = VMS
-    carries_marks = True
+    mark_store = _MachineMarks()
     deletable_while_busy = True
     fields = FIELDS
 
@@ -58,23 +76,17 @@ class Machine(PrismKind):
     def condition(self, filters: Filters) -> str:
         return equal(extId=filters["id"]) if "id" in filters else super().condition(filters)
 
-    def adopt(self, cloud: Nutanix, answer: Resource) -> Resource:
+    def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         ids = [category["extId"] for category in answer.get("categories", ())]
-        found = marks.of_machine(CATEGORY.names(cloud, ids), answer.get("description", ""))
+        found = stored.of_machine(CATEGORY.names(cloud, ids), answer.get("description", ""))
         power = answer["powerState"] if answer.get("powerState") in _POWER_STATES else "UNDETERMINED"
-        return super().adopt(cloud, answer) | {
-            "status": "NEVER_STARTED" if power == "OFF" and marks.STARTING in found else power,
+        return super().reshape(cloud, answer) | {
+            "status": "NEVER_STARTED" if power == "OFF" and stored.STARTING in found else power,
             "power_state": _POWER_STATES.get(power, power.lower()),
             "category_ids": ids,
-            MARKS: found,
+            "marks": found,
             **origin.of_machine(answer, found),
         }
-
-    def marks(self, resource: Resource) -> Marks:
-        return dict(resource.get(MARKS, {}))
-
-    def has_provisional_marks(self, resource: Resource) -> bool:
-        return marks.STARTING in self.marks(resource)
 
     def health(self, resource: Resource) -> Health:
         return _HEALTH.get(resource.get("status", ""), Health.READY)
@@ -117,25 +129,23 @@ class Machine(PrismKind):
 
     # Writing.
 
-    def create(self, cloud: Nutanix, values: Values) -> Resource:
+    def create(self, cloud: Nutanix, values: Values, marks: Marks) -> Resource:
         """A machine is born off, and only powering it on shows that a host has room, so even a stopped one starts once.
 
         A mark tells one that never got that far from one that was stopped on purpose.
         """
-        wanted = dict(values.get(MARKS, {}))
+        wanted = dict(marks)
         if CLUSTER in wanted:
-            wanted[marks.STARTING] = wanted[CLUSTER]
-        categories = category_ids(cloud, values) + [CATEGORY.ensure(cloud, *one) for one in marks.as_categories(wanted)]
-        body = creation_body(values, categories, marks.as_description(wanted | origin.as_marks(values)))
+            wanted[stored.STARTING] = wanted[CLUSTER]
+        categories = category_ids(cloud, values) + [
+            CATEGORY.ensure(cloud, *one) for one in stored.as_categories(wanted)
+        ]
+        body = creation_body(values, categories, stored.as_description(wanted | origin.as_marks(values)))
         made = build(cloud, body, lambda machine_id: self.refresh(cloud, {"id": machine_id}))
         if made["status"] == "ON":
             return made
         self._act(cloud, made, "power-on")
         return existing(self, made, self.refresh(cloud, made))
-
-    def finish_marking(self, cloud: Nutanix, resource: Resource) -> None:
-        (pair,) = marks.as_categories({marks.STARTING: self.marks(resource)[marks.STARTING]})
-        self.drop_category(cloud, resource, CATEGORY.ensure(cloud, *pair))
 
     def update(self, cloud: Nutanix, resource: Resource, delta: Delta) -> None:
         if delta.changed["power_state"] == "running":
@@ -154,7 +164,7 @@ class Machine(PrismKind):
             return f"asking it to shut down failed: {error}"
         try:
             if wait:
-                watching = cloud.view(timeout=min(_SHUTDOWN_PATIENCE, cloud.deadline.remaining / 2))
+                watching = cloud.view(timeout=min(_SHUTDOWN_TIMEOUT, cloud.deadline.remaining / 2))
                 watch(watching, self, resource, "to shut down", lambda latest: latest["status"] == "OFF")
         except Timeout:
             return "it did not shut down when asked."

@@ -9,7 +9,7 @@ import json
 import uuid
 from typing import Any
 
-from ..._engine.values import Values
+from ..._engine.schema.values import Values
 
 MIB, GIB = 1 << 20, 1 << 30
 MOST_USER_DATA = 96_000  # bytes, which the API's 128,000 characters of base64 hold

@@ -10,13 +10,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..._engine.containers import ListOf, PartialMap
-from ..._engine.errors import InvalidInput, listed, quoted
-from ..._engine.fields import Field
-from ..._engine.kind import Delta, Facet
+from ..._engine.errors import InvalidInput, joined, quoted
 from ..._engine.marks import PREFIX, is_mark
-from ..._engine.references import Link
-from ..._engine.values import Resource, Text, Values
+from ..._engine.schema.containers import ListOf, PartialMap
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field
+from ..._engine.schema.references import Link
+from ..._engine.schema.values import Resource, Text, Values
 from ..cloud import Nutanix, member
 from ..prism.category import CATEGORY, CategoryRef
 from .machine_creation import VMS
@@ -97,7 +97,7 @@ def change_categories(cloud: Nutanix, machine: Resource, verb: str, ids: Sequenc
 
 def check_labels(cloud: Nutanix, values: Values) -> None:
     if both := _keys(values.get("categories", ())) & values["labels"].keys():
-        raise InvalidInput(f"`categories` sets {listed(sorted(map(quoted, both)))} too. Keep one of the two.")
+        raise InvalidInput(f"`categories` sets {joined(sorted(map(quoted, both)))} too. Keep one of the two.")
     names = {category["name"] for category in CATEGORY.everything(cloud)}
     spellings = {name.casefold(): name for name in names}
     for label in map(":".join, values["labels"].items()):

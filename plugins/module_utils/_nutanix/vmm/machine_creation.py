@@ -13,7 +13,7 @@ import uuid
 from collections.abc import Callable
 
 from ..._engine.errors import Failure, Timeout, quoted
-from ..._engine.values import Resource
+from ..._engine.schema.values import Resource
 from ..client import Request
 from ..cloud import Nutanix
 from ..failures import task_failure

@@ -6,11 +6,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._engine.containers import ListOf, Record
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.references import Ref
-from ..._engine.values import Integer, Resource, Text, Values
+from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import OnDelete, Ref
+from ..._engine.schema.values import Integer, Resource, Text, Values
 from ..base import dig
 from ..infrastructure.prism_element import IN_ELEMENT
 from .machine_body import GIB, MIB, MOST_USER_DATA
@@ -97,7 +97,7 @@ FIELDS = (
     ),
     Field(
         "image",
-        Ref("image", outlived=True),
+        Ref("image", on_delete=OnDelete.KEEP),
         "The disk image to boot from.",
         Role.FIXED,
         required_to_create=True,

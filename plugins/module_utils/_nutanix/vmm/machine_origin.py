@@ -4,8 +4,8 @@
 
 from __future__ import annotations
 
-from ..._engine.kind import Marks
-from ..._engine.values import Resource, Values
+from ..._engine.marks import Marks
+from ..._engine.schema.values import Resource, Values
 from ..base import dig
 from .machine_body import GIB, disk_addresses
 

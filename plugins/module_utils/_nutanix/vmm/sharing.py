@@ -4,10 +4,10 @@
 
 from __future__ import annotations
 
-from ..._engine.fields import Field, Role
 from ..._engine.kind import Kind
-from ..._engine.references import Ref
-from ..._engine.values import Resource, Text, Values
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Resource, Text, Values
 from ..cloud import Nutanix
 from .image import Image
 from .machine import Machine

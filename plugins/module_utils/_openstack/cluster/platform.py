@@ -8,17 +8,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from ..._engine.cloud import Cloud
-from ..._engine.containers import ListOf, MapOf, Record
-from ..._engine.errors import InvalidInput, concerning, listed, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.values import Resource, Text, Value, Values, Visitor
+from ..._engine.errors import InvalidInput, concerning, joined, quoted
+from ..._engine.schema.containers import ListOf, MapOf, Record
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Resource, Text, Value, Values, Visitor
 from ..._pools.platform import Platform
-from ..cloud import OpenStack
-from ..compute import server_addresses as addresses
+from ..api.cloud import OpenStack
 from ..compute.availability_zone import AvailabilityZoneInfo
-from ..compute.server import Server
-from ..compute.server_labels import ServerMetadataMap
-from ..network.floating_ip_claims import is_address
+from ..compute.server import addresses
+from ..compute.server.labels import ServerMetadataMap
+from ..compute.server.server import Server
+from ..network.floating.addresses import is_address
 from .record import ClusterRecord
 
 _ZONE, _ZONES = "availability_zone", "availability_zones"
@@ -73,7 +73,7 @@ class _Servers(Platform):
         return template
 
     def disposal(self, template: Values) -> Values:
-        return template | {addresses.TAKE_BACK: "delete_ips" not in template}
+        return template | addresses.RELEASES_OWN.set("delete_ips" not in template)
 
     def places(self, cloud: Cloud, pool: Values, machines: Sequence[Resource]) -> list[Values]:
         used = {self.machine.read(cloud, machine, [_ZONE]).get(_ZONE, "") for machine in machines} - {""}
@@ -83,7 +83,7 @@ class _Servers(Platform):
         if new := [zone for zone in pool[_ZONES] if zone not in used]:
             known = [zone["name"] for zone in AvailabilityZoneInfo().answer(cast(OpenStack, cloud), {})]
             if unknown := [quoted(zone) for zone in new if zone not in known]:
-                raise InvalidInput(f"{_ZONES}: there is no zone {listed(unknown)}. Known: {listed(sorted(known))}.")
+                raise InvalidInput(f"{_ZONES}: there is no zone {joined(unknown)}. Known: {joined(sorted(known))}.")
         return [{_ZONE: zone} for zone in pool[_ZONES]]
 
 
@@ -93,7 +93,7 @@ def _refuse_what_one_server_holds(template: Values) -> None:
         own += [f"a {name} in nics" for name in ("port", "fixed_ip") if name in nic]
         own += ["an address as floating_ip in nics"] if is_address(nic.get("floating_ip", "")) else []
     if own:
-        raise InvalidInput(f"only one machine could have {listed(own)}.")
+        raise InvalidInput(f"only one machine could have {joined(own)}.")
 
 
 SERVERS = _Servers(Server(), ClusterRecord.name, _ZONES, disruptive=("flavor", "nics", "volume_size"))

@@ -14,13 +14,14 @@ from contextlib import suppress
 
 from ..._engine.errors import Conflict, NotFound
 from ..._engine.kind import Kind
-from ..._engine.values import Resource, Values
+from ..._engine.marks import Marks
+from ..._engine.schema.values import Resource, Values
 from ..._pools.ledger import RECORD_FIELDS
-from ..cloud import OpenStack, path
+from ..api.cloud import OpenStack, path
+from ..api.rest import rest_kind
 from ..network.network import LEDGER
 from ..network.port_holders import RECORD_OWNER
-from ..rest import rest_kind
-from ..services import NEUTRON
+from ..network.service import NEUTRON
 
 _PREFIX = "plumbline.pool."
 _EMPTY = "empty"  # the name of the record that stands for a ledger without any, so that it can be removed
@@ -48,7 +49,7 @@ class ClusterRecord(Kind[OpenStack]):
     def lock(self, values: Values, resource: Resource) -> Hashable:
         return self.name, resource["ledger"]
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         name = _PREFIX + values["ledger"]
         # Should two first runs have raced, everyone still agrees on one network.
         network_id = min((one["id"] for one in _ledgers(cloud) if one["name"] == name), default=None)

@@ -9,16 +9,17 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import ListOf, MapOf, respelled
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet
-from ..._engine.values import Boolean, Resource, Text, Values, suggestion
-from ..cloud import OpenStack, path
-from ..info import NAME_PATTERN, KindQuery
-from ..rest import NAME, Listing, rest_kind
-from ..services import NOVA
+from ..._engine.kind import Tenancy
+from ..._engine.schema.containers import ListOf, MapOf, respelled
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Boolean, Resource, Text, Values, suggestion
+from ..api.cloud import OpenStack, path
+from ..api.info import NAME_PATTERN, KindQuery
+from ..api.rest import NAME, Listing, rest_kind
 from .base import NovaKind
+from .service import NOVA
 
 _ZONE = "availability_zone"
 _METADATA_KEY = re.compile(r"[A-Za-z0-9_:. -]+")
@@ -57,7 +58,7 @@ class HostAggregate(NovaKind):
     returned_as = "aggregate"
     collection, singular, plural = "/os-aggregates", "aggregate", "aggregates"
     sdk_class = "compute.v2.aggregate.Aggregate"
-    project_attribute = ""
+    tenancy = Tenancy.CLOUD
     filterable = False
     fields = (
         replace(NAME, type=Text(blank=False), doc="The name, matched exactly, or the UUID of an existing one."),
@@ -65,6 +66,7 @@ class HostAggregate(NovaKind):
             _ZONE,
             Text(forbidden=":"),
             "The zone that its hosts are in. Empty text means none, which takes a replacement once it has one.",
+            fixed_when=lambda wanted, current: not wanted,  # Nova renames a zone, but never takes it away
         ),
         Field(
             "metadata",
@@ -72,14 +74,12 @@ class HostAggregate(NovaKind):
             "The exact metadata, apart from the zone.",
             read=_own_metadata,
             facet=_Metadata(),
-            inherited=True,
         ),
         Field(
             "hosts",
             ListOf(Text(blank=False)),
             "The compute hosts, as Nova's services name them.",
             facet=_Hosts(),
-            inherited=True,
         ),
         Field("purge_hosts", Boolean(), "Take out the hosts that O(hosts) leaves out.", Role.SETTING, default=True),
     )
@@ -107,10 +107,6 @@ class HostAggregate(NovaKind):
                 raise InvalidInput(f"hosts: there is no compute host {quoted(host)}.{suggestion(host, known)}")
         keeps_others = "hosts" in values and not values.get("purge_hosts", True)
         return values | {"hosts": [*current, *joining]} if keeps_others else values
-
-    def is_fixed(self, field: Field, resource: Resource, values: Values) -> bool:
-        """Nova renames a zone, but never takes it away."""
-        return field.name == _ZONE and not values[_ZONE]
 
     def lock(self, values: Values, resource: Resource) -> Hashable:
         """Aggregates share hosts, and Placement refuses two changes to one host at a time."""

@@ -6,11 +6,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._engine.fields import Field, Role
 from ..._engine.provider import Query
-from ..._engine.values import Text, Values
-from ..cloud import OpenStack
-from ..services import NOVA
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Text, Values
+from ..api.cloud import OpenStack
+from .service import NOVA
 
 
 class AvailabilityZoneInfo(Query[OpenStack]):

@@ -7,8 +7,8 @@ from __future__ import annotations
 from typing import Any
 
 from ..._engine.store import Filters
-from ..rest import Listing, RestKind
-from ..services import NOVA
+from ..api.rest import Listing, RestKind
+from .service import NOVA
 
 
 class NovaKind(RestKind):

@@ -9,17 +9,18 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..._engine.containers import MapOf, respelled
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet
+from ..._engine.kind import Proposal, Tenancy
+from ..._engine.schema.containers import MapOf, respelled
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Boolean, Integer, Number, Resource, Text, Values, without
 from ..._engine.store import Filters
-from ..._engine.values import Boolean, Integer, Number, Resource, Text, Values
-from ..cloud import OpenStack, path
-from ..info import NAME_PATTERN, KindQuery
-from ..rest import NAME, Listing
-from ..services import NOVA
+from ..api.cloud import OpenStack, path
+from ..api.info import NAME_PATTERN, KindQuery
+from ..api.rest import NAME, Listing
 from .base import NovaKind
+from .service import NOVA
 
 FIXED = Role.FIXED
 
@@ -49,29 +50,28 @@ class _ExtraSpecs(Facet[OpenStack]):
 class Flavor(NovaKind):
     name = "compute_flavor"
     summary = "Manage a flavor"
-    details = ("The description and extra specs change in place and keep the id. Replacing loses the access list.",)
+    details = ("The description and extra specs change in place and keep the id. A replacement keeps the access list.",)
     returned_as = "flavor"
     collection, singular, plural, list_suffix = "/flavors", "flavor", "flavors", "/detail"
     sdk_class = "compute.v2.flavor.Flavor"
-    project_attribute = ""
+    tenancy = Tenancy.CLOUD
     filterable = False
     fields = (
         NAME,
         Field(
             "id", Text(blank=False), "The id. With V(auto) or without it, Nova picks one.", FIXED, aliases=("flavorid",)
         ),
-        Field("vcpus", Integer(least=1), "The number of virtual CPUs.", FIXED, required_to_create=True, inherited=True),
-        Field("ram", Integer(least=1), "Memory, in MiB.", FIXED, required_to_create=True, inherited=True),
-        Field("disk", Integer(), "The root disk, in GiB.", FIXED, required_to_create=True, inherited=True),
+        Field("vcpus", Integer(least=1), "The number of virtual CPUs.", FIXED, required_to_create=True),
+        Field("ram", Integer(least=1), "Memory, in MiB.", FIXED, required_to_create=True),
+        Field("disk", Integer(), "The root disk, in GiB.", FIXED, required_to_create=True),
         Field(
             "ephemeral",
             Integer(),
             "The ephemeral disk, in GiB.",
             FIXED,
             wire="OS-FLV-EXT-DATA:ephemeral",
-            inherited=True,
         ),
-        Field("swap", Integer(), "Swap space, in MiB.", FIXED, inherited=True),
+        Field("swap", Integer(), "Swap space, in MiB.", FIXED),
         Field("rxtx_factor", Number(), "The network bandwidth factor.", FIXED),
         Field(
             "is_public",
@@ -79,10 +79,9 @@ class Flavor(NovaKind):
             "Whether every project may use it.",
             FIXED,
             wire="os-flavor-access:is_public",
-            inherited=True,
         ),
-        Field("description", Text(longest=65535), "A description.", inherited=True),
-        Field("extra_specs", MapOf(), "The exact extra specs.", facet=_ExtraSpecs(), inherited=True),
+        Field("description", Text(longest=65535), "A description."),
+        Field("extra_specs", MapOf(), "The exact extra specs.", facet=_ExtraSpecs()),
     )
 
     def prepare(self, values: Values) -> Values:
@@ -93,6 +92,9 @@ class Flavor(NovaKind):
 
     def reshape(self, row: Resource) -> Resource:
         return row | {"swap": row.get("swap") or 0}  # empty text before microversion 2.75
+
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        return without(self.export(cloud, replacement.resource), "id") | replacement.values
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return super().draft(cloud, values) | {"extra_specs": values.get("extra_specs", {})}

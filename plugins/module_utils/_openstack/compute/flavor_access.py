@@ -4,15 +4,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
-from ..._engine.errors import InvalidInput, NotFound
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Kind
-from ..._engine.references import Ref
-from ..._engine.values import Resource, Values
-from ..cloud import OpenStack, path
-from ..services import NOVA
+from ..._engine.errors import NotFound
+from ..._engine.kind import Kind, Proposal, Tenancy
+from ..._engine.marks import Marks
+from ..._engine.plan import Blocker
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Resource, Values
+from ..api.cloud import OpenStack, path
+from .service import NOVA
 
 _IS_PUBLIC = "os-flavor-access:is_public"
 
@@ -21,8 +24,17 @@ class FlavorAccess(Kind[OpenStack]):
     name = "compute_flavor_access"
     summary = "Let a project use a private flavor"
     returned_as = "flavor"
+    tenancy = Tenancy.CLOUD
+    is_link = True
     fields = (
-        Field("name", Ref("compute_flavor", parent=True), "The flavor.", Role.KEY, required=True, wire="flavor_id"),
+        Field(
+            "name",
+            Ref("compute_flavor", on_delete=OnDelete.PARENT),
+            "The flavor.",
+            Role.KEY,
+            required=True,
+            wire="flavor_id",
+        ),
         Field("project_domain", Ref("identity_domain"), "Narrows the project's name.", Role.KEY),
         Field(
             "project",
@@ -41,22 +53,22 @@ class FlavorAccess(Kind[OpenStack]):
         grant = self.refresh(cloud, self.draft(cloud, identity))
         return [grant] if grant else []
 
-    def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
-        try:
-            grants = cloud.get(NOVA, path("flavors", resource["flavor_id"], "os-flavor-access"))["flavor_access"]
-        except NotFound:  # the flavor is gone, or public
-            return None
-        return resource if any(grant["tenant_id"] == resource["tenant_id"] for grant in grants) else None
+    def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
+        project_ids = _project_ids(cloud, target.id)
+        return [self.draft(cloud, {"name": target.id, "project": project_id}) for project_id in project_ids]
 
-    def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
-        if values["name"].resource.get(_IS_PUBLIC):
-            raise InvalidInput("the flavor is public, so every project may already use it.")
-        return values
+    def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
+        return resource if resource["tenant_id"] in _project_ids(cloud, resource["flavor_id"]) else None
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        if proposal.builds and proposal.values["name"].resource.get(_IS_PUBLIC):
+            advice = " Take away the projects' access first." if proposal.replaced else ""
+            yield Blocker(f"the flavor is public, so every project may already use it.{advice}")
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return {"id": self.label(values), "flavor_id": values["name"], "tenant_id": values["project"]}
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         grant = self.draft(cloud, values)
         self._act(cloud, grant, "addTenantAccess")
         return grant
@@ -70,3 +82,11 @@ class FlavorAccess(Kind[OpenStack]):
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         return cloud.kinds["compute_flavor"].present(cloud, {"extra_specs": {}} | values["name"].resource, {})
+
+
+def _project_ids(cloud: OpenStack, flavor_id: str) -> list[str]:
+    try:
+        grants = cloud.get(NOVA, path("flavors", flavor_id, "os-flavor-access"))["flavor_access"]
+    except NotFound:  # the flavor is gone, or public
+        return []
+    return [grant["tenant_id"] for grant in grants]

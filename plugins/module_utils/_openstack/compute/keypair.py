@@ -7,21 +7,23 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.declaration import STATE
 from ..._engine.errors import InvalidInput, concerning
-from ..._engine.fields import Field, Role
 from ..._engine.files import read_text
+from ..._engine.kind import Tenancy
+from ..._engine.schema.declaration import STATE
+from ..._engine.schema.fields import Field, Note, Role
+from ..._engine.schema.values import Integer, Path, Resource, Text, Values
 from ..._engine.store import Filters
-from ..._engine.values import Integer, Path, Resource, Text, Values
-from ..cloud import OpenStack, path
-from ..info import NAME_PATTERN, KindQuery
-from ..paging import list_all
-from ..rest import Listing, rest_kind
+from ..api.cloud import OpenStack, path
+from ..api.info import NAME_PATTERN, KindQuery
+from ..api.paging import list_all
+from ..api.rest import Listing, rest_kind
 from .base import NovaKind
-from .public_keys import LONGEST_KEY, PublicKey, generate_key
+from .public_keys import LONGEST_KEY, GeneratedKey, PublicKey, generate_key
+from .service import NOVA
 
 _KEY = PublicKey(longest=LONGEST_KEY)
-_GENERATED = "generated"
+_GENERATED = Note[GeneratedKey | None]("generated key", None)
 
 
 class Keypair(NovaKind):
@@ -31,9 +33,10 @@ class Keypair(NovaKind):
         "Without a public key, a new keypair is generated. Its private key is returned once, as C(private_key) in "
         "RV(keypair), and is stored nowhere. Set C(no_log) on such a task.",
     )
+    service = replace(NOVA, id_attribute="name")
     collection, singular, plural = "/os-keypairs", "keypair", "keypairs"
     sdk_class = "compute.v2.keypair.Keypair"
-    personal = True
+    tenancy = Tenancy.USER
     fields = (
         Field("name", Text(blank=False), "The name, matched exactly.", Role.KEY, required=True),
         Field("public_key", _KEY, "An OpenSSH public key. Its comment and line ending are not compared.", Role.FIXED),
@@ -56,22 +59,22 @@ class Keypair(NovaKind):
 
     def reshape(self, row: Resource) -> Resource:
         keypair: Resource = row.get("keypair", row)  # a listing wraps each one
-        return keypair | {"id": keypair["name"]}
+        return keypair
 
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
         if "name" in filters:
             return list(filter(None, [self.fetch(cloud, self.collection + path(filters["name"]))]))
         return super().list_rows(cloud, listing, filters)
 
-    def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        if "public_key" in values:
-            return self.body(values)
-        # Kept in the values, so that another attempt sends the same key and the result can return its other half.
-        key = values[_GENERATED] = values.get(_GENERATED) or generate_key()
-        return self.body(values | {"public_key": key.public})
+    def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
+        """A key is generated only when it is about to be sent, so that no plan holds one."""
+        if resource or "public_key" in values or not cloud.writable:
+            return values
+        key = generate_key()
+        return values | {"public_key": key.public} | _GENERATED.set(key)
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
-        key = values.get(_GENERATED)
+        key = _GENERATED.of(values)
         private_key = key.private if key and _KEY.matches(key.public, resource["public_key"]) else None
         return super().present(cloud, resource, values) | {"private_key": private_key}
 
@@ -92,5 +95,5 @@ class KeypairInfo(KindQuery):
         if not params:
             return super().resources(cloud, values)
         kind = rest_kind(cloud, self.kind)
-        rows = map(kind.reshape, list_all(cloud, kind.service, kind.collection, kind.plural, params))
+        rows = map(kind.normalize, list_all(cloud, kind.service, kind.collection, kind.plural, params))
         return [row for row in rows if values.get("name") in (None, row["name"])]

@@ -9,8 +9,8 @@ import re
 from typing import Any, NamedTuple
 
 from ..._engine.errors import InvalidInput
-from ..._engine.values import Text
-from .. import sdk
+from ..._engine.schema.values import Text
+from ..api import sdk
 
 LONGEST_KEY = 16_384
 _RFC_4716 = re.compile(r"-+ BEGIN SSH2 PUBLIC KEY -+\n(?:[\w-]+:(?:.*\\\n)*.*\n)*([A-Za-z0-9+/=\n]+)-+ END")

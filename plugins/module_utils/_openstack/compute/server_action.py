@@ -4,21 +4,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..._engine.applying.operations import took_effect
 from ..._engine.errors import Failure, InvalidInput, Uncertain, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Health, Kind
-from ..._engine.operations import took_effect
-from ..._engine.references import Ref
-from ..._engine.values import Boolean, Resource, Text, Values
-from ..cloud import OpenStack
-from ..rest import rest_kind
-from ..services import NOVA
-from .server_disks import booted_image
-from .server_states import SHELVED, at_rest, confirmed, history, is_busy, send, setback
+from ..._engine.kind import Health, Kind, Proposal
+from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Resource, Text, Values
+from ..api.cloud import OpenStack
+from ..api.rest import rest_kind
+from .server.disks import booted_image
+from .server.states import CONFIRMING, SHELVED, UNCONFIRMED, action_failure, at_rest, confirmed, history, is_busy, send
+from .service import NOVA
 
 _REBUILDS_VOLUMES_SINCE = "2.93"
 
@@ -110,11 +112,25 @@ class ServerAction(Kind[OpenStack]):
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         if values["action"] != "rebuild" or not resource:
             return values
-        if not resource["image"]:
-            cloud.require(NOVA, _REBUILDS_VOLUMES_SINCE, "Rebuilding a server that boots from a volume")
         if image := values.get("image") or Ref("image").load(booted_image(cloud, resource)):
             return values | {"image": image}
         raise InvalidInput("its boot volume was made from no image, so give one to rebuild it from.")
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
+        if (
+            proposal.action is Action.UPDATE
+            and proposal.values["action"] == "rebuild"
+            and not proposal.resource["image"]
+        ):
+            return cloud.needing(NOVA, _REBUILDS_VOLUMES_SINCE, "Rebuilding a server that boots from a volume")
+        return ()
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        action = proposal.values["action"]
+        if proposal.resource.get("status") == UNCONFIRMED and action not in ("lock", "unlock"):
+            yield CONFIRMING
+        if action == "rebuild":
+            yield SideEffect("All that is on the server's root disk is lost.")
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return dict(values["name"].resource)
@@ -140,7 +156,7 @@ class ServerAction(Kind[OpenStack]):
         server = at_rest(cloud, server)
         # After a failed reboot or rebuild a server can look just as it would after a good one.
         if not _is_reached(action, _condition(server)) or (action.repeats and history(cloud, server)[0]["message"]):
-            raise setback(cloud, server, f"{action.call.removeprefix('os-')} the server")
+            raise action_failure(cloud, server, f"{action.call.removeprefix('os-')} the server")
         return server
 
     @staticmethod

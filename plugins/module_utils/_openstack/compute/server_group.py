@@ -4,18 +4,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import MapOf
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.store import Filters
-from ..._engine.values import Integer, Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import KindQuery
-from ..rest import NAME, Listing
-from ..services import NOVA
+from ..._engine.kind import Proposal
+from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.schema.containers import MapOf
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Integer, Resource, Text, Values, without
+from ..api.cloud import OpenStack
+from ..api.info import KindQuery
+from ..api.paging import UntilEmpty
+from ..api.rest import NAME
 from .base import NovaKind
+from .service import NOVA
 
 _RULES_SINCE = "2.64"
 
@@ -23,6 +27,7 @@ _RULES_SINCE = "2.64"
 class ServerGroup(NovaKind):
     name = "server_group"
     summary = "Manage a server group"
+    service = replace(NOVA, paging=UntilEmpty(parameter="offset"))
     collection, singular, plural = "/os-server-groups", "server_group", "server_groups"
     sdk_class = "compute.v2.server_group.ServerGroup"
     filterable = False
@@ -48,22 +53,20 @@ class ServerGroup(NovaKind):
             raise InvalidInput("rules are only for the anti-affinity policy.")
         return values
 
-    def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
-        """This listing has no next links, so only an empty page proves its end."""
-        groups: dict[str, Resource] = {}
-        while True:
-            page = cloud.get(NOVA, self.collection, {"offset": len(groups)} if groups else None)[self.plural]
-            if all(group["id"] in groups for group in page):
-                return list(groups.values())
-            groups |= {group["id"]: group for group in page}
-
     def reshape(self, row: Resource) -> Resource:
         return row if "policy" in row else row | {"policy": row["policies"][0], "rules": {}}
 
-    def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
-        if values.get("rules"):
-            cloud.require(NOVA, _RULES_SINCE, "rules")
-        return values
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        kept = self.export(cloud, replacement.resource)
+        return (without(kept, "rules") if "policy" in replacement.changing else kept) | replacement.values
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
+        has_rules = proposal.action is Action.CREATE and proposal.values.get("rules")
+        return cloud.needing(NOVA, _RULES_SINCE, "rules") if has_rules else ()
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        for member in proposal.resource.get("members", ()) if proposal.deletes else ():
+            yield SideEffect(f"Server {member} is then in no group, and Nova cannot add it to another.")
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         if cloud.speaks(NOVA, _RULES_SINCE):

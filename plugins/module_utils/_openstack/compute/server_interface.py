@@ -4,24 +4,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.errors import Failure, listed
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Kind, Obstacle
-from ..._engine.pending import is_pending
+from ..._engine.errors import Failure, joined
+from ..._engine.kind import Kind, Proposal
+from ..._engine.marks import Marks
+from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.planning.resolver import Resolver
 from ..._engine.provider import Query
-from ..._engine.references import Ref
-from ..._engine.resolver import Resolver
-from ..._engine.values import Resource, Values
-from ..cloud import OpenStack
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import is_pending
+from ..._engine.schema.references import OnDelete, Ref
+from ..._engine.schema.values import Resource, Values
+from ..api.cloud import OpenStack
+from ..network.floating.addresses import detaching, floating_ips
 from ..network.port import ports_of
-from . import server_plugging as plugging
-from .server_ports import FIXED_IP, NETWORK, PORT, TAG, as_nic, checked_nic, future_interface, interface, ordered_ports
-from .server_security import common_groups
-from .server_states import at_rest, fit_to_change
+from .server import plugging, states
+from .server.ports import FIXED_IP, NETWORK, PORT, TAG, as_nic, checked_nic, future_interface, interface, ordered_ports
+from .server.security import common_groups
+from .server.states import at_rest, fit_to_change
 
 _NIC_KEYS = ("network", "port", "fixed_ip")
 
@@ -37,8 +40,15 @@ class ServerInterface(Kind[OpenStack]):
         "A port that was given keeps its own groups, and stays.",
     )
     returned_as = "interface"
+    is_link = True
     fields = (
-        Field("server", Ref("server", parent=True, listed_in="nics"), "The server.", Role.KEY, required=True),
+        Field(
+            "server",
+            Ref("server", on_delete=OnDelete.PARENT, exact_list="nics"),
+            "The server.",
+            Role.KEY,
+            required=True,
+        ),
         replace(NETWORK, role=Role.KEY, aliases=(), doc="The network, unless O(port) is given."),
         replace(PORT, role=Role.KEY, aliases=()),
         replace(FIXED_IP, role=Role.KEY, aliases=(), doc="The address, which tells interfaces on one network apart."),
@@ -54,7 +64,7 @@ class ServerInterface(Kind[OpenStack]):
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
         found = [port for port in ports_of(cloud, {"id": identity["server"]}) if plugging.fits(identity, port)]
         if len(found) > 1:
-            ids = listed([port["id"] for port in found])
+            ids = joined([port["id"] for port in found])
             raise Failure(f"the server has {len(found)} ports on that network: {ids}. Give `port` or `fixed_ip`.")
         return found
 
@@ -66,8 +76,16 @@ class ServerInterface(Kind[OpenStack]):
         nic = {name: value for name, value in as_nic(resource).items() if value}
         return nic | {"server": resource["device_id"]}
 
-    def obstacles(self, cloud: OpenStack, values: Values) -> Iterable[Obstacle]:
-        return plugging.obstacles(cloud, values)
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        if proposal.action in (Action.CREATE, Action.DELETE):
+            yield from states.blockers(_server(cloud, proposal), {}, ["nics"])
+        if proposal.action is Action.CREATE:
+            yield from plugging.blockers(cloud, proposal.values)
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        yield from states.effects(_server(cloud, proposal), {}, ["nics"])
+        if proposal.deletes:
+            yield from map(detaching, floating_ips(cloud, port_id=proposal.resource["id"]))
 
     def lock(self, values: Values, resource: Resource) -> Hashable:
         return "server", str(values.get("server") or resource["device_id"])
@@ -75,7 +93,7 @@ class ServerInterface(Kind[OpenStack]):
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return {"device_id": values["server"]}
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         server = self._pluggable(cloud, values["server"])
         groups = common_groups(ports_of(cloud, server))
         return plugging.attach(cloud, server, values, groups)
@@ -86,11 +104,16 @@ class ServerInterface(Kind[OpenStack]):
 
     @staticmethod
     def _pluggable(cloud: OpenStack, server_id: str) -> Resource:
-        return fit_to_change(cloud, at_rest(cloud, {"id": server_id}), {}, "interfaces", plugging.PLUGGABLE)
+        return fit_to_change(cloud, at_rest(cloud, {"id": server_id}), {}, "nics")
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         shown = future_interface(cloud, values) if is_pending(resource["id"]) else interface(cloud, resource, values)
         return {"id": resource["id"], "server_id": resource["device_id"]} | shown
+
+
+def _server(cloud: OpenStack, proposal: Proposal) -> Resource:
+    server_id = proposal.resource.get("device_id") or proposal.values["server"].id
+    return next(iter(cloud.kinds["server"].lookup(cloud, server_id, {})), {})
 
 
 class ServerInterfaceInfo(Query[OpenStack]):

@@ -8,14 +8,19 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Kind
-from ..._engine.references import Link, Ref
-from ..._engine.values import Resource, Value, Values
-from ..cloud import OpenStack, path
-from ..services import NOVA
-from .server_labels import LABELLABLE, ServerMetadataMap
-from .server_states import at_rest, fit_to_change, is_busy
+from ..._engine.kind import Kind, Proposal
+from ..._engine.marks import Marks
+from ..._engine.plan import Blocker, SideEffect
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Resource, Value, Values
+from ..._engine.traits import WithExtraResults
+from ..api.cloud import OpenStack, path
+from .server import states
+from .server.labels import ServerMetadataMap
+from .server.states import at_rest, fit_to_change, is_busy
+from .service import NOVA
 
 
 class _Entries(ServerMetadataMap):
@@ -26,7 +31,7 @@ class _Entries(ServerMetadataMap):
         return super().parse(given)
 
 
-class ServerMetadata(Kind[OpenStack]):
+class ServerMetadata(Kind[OpenStack], WithExtraResults[OpenStack]):
     """It exists while the server has any of its keys."""
 
     name = "server_metadata"
@@ -36,7 +41,7 @@ class ServerMetadata(Kind[OpenStack]):
     fields = (
         Field(
             "name",
-            Ref("server", parent=True, listed_in="metadata"),
+            Ref("server", on_delete=OnDelete.PARENT, exact_list="metadata"),
             "The server.",
             Role.KEY,
             aliases=("server",),
@@ -69,7 +74,14 @@ class ServerMetadata(Kind[OpenStack]):
         server = values["name"].resource
         return self._part(server | {"metadata": server.get("metadata", {}) | values["metadata"]}, values["keys"])
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
+        is_written = proposal.builds or proposal.deletes
+        return states.blockers(_server(proposal), {}, ["metadata"]) if is_written else ()
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterable[SideEffect]:
+        return states.effects(_server(proposal), {}, ["metadata"])
+
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         self._merge(cloud, values["name"].resource, values["metadata"])
         return self.draft(cloud, values)
 
@@ -86,13 +98,18 @@ class ServerMetadata(Kind[OpenStack]):
 
     @staticmethod
     def _writable_url(cloud: OpenStack, server: Resource) -> str:
-        fit_to_change(cloud, at_rest(cloud, server) if is_busy(server) else server, {}, "metadata", LABELLABLE)
+        fit_to_change(cloud, at_rest(cloud, server) if is_busy(server) else server, {}, "metadata")
         return path("servers", server["id"], "metadata")
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         return cloud.kinds["server"].present(cloud, resource["server"], {})
 
-    def remainder(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
+    def extra_results(self, cloud: OpenStack, resource: Resource | None, values: Values) -> dict[str, Any]:
+        """The server is returned after its keys are removed, too."""
         kind = cloud.kinds["server"]
-        servers = kind.lookup(cloud, values["name"].id, {}) if isinstance(values["name"], Link) else []
+        servers = kind.lookup(cloud, values["name"].id, {}) if not resource and isinstance(values["name"], Link) else []
         return {"server": kind.present(cloud, servers[0], {})} if servers else {}
+
+
+def _server(proposal: Proposal) -> Resource:
+    return dict(proposal.resource.get("server") or proposal.values["name"].resource)

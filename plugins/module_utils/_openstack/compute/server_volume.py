@@ -8,22 +8,24 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from ..._engine.errors import Failure, ServiceError, Transient
-from ..._engine.fields import Field, Role
-from ..._engine.kind import MARKS, Health, Kind, Marks, Obstacle
-from ..._engine.operations import refreshed
-from ..._engine.pending import PENDING
+from ..._engine.kind import Health, Kind, Order, Proposal
+from ..._engine.marks import Marks, MarkStore
+from ..._engine.plan import Blocker
+from ..._engine.planning.resolver import Resolver
 from ..._engine.provider import Query
-from ..._engine.references import Link, Ref
-from ..._engine.resolver import Resolver
 from ..._engine.retry import retrying
-from ..._engine.values import Resource, Text, Values
-from ..._engine.watch import ready, settled
-from .. import marks
-from ..cloud import OpenStack, path
-from ..rest import rest_kind
-from ..services import CINDER, NOVA
-from ..volume.holders import attachment_id, claims_on, refuse_if_taken
-from .server_disks import root_volume
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import PENDING
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Resource, Text, Values
+from ..._engine.waiting import ready, refreshed, settled
+from ..api.cloud import OpenStack, path
+from ..api.marks import as_metadata, in_metadata
+from ..api.rest import rest_kind
+from ..volume.attachments import attached_elsewhere, attachment_id, refuse_if_taken
+from ..volume.service import CINDER
+from .server.disks import root_volume
+from .service import NOVA
 
 _ATTACHED, _REQUESTED = "attached", "requested"
 _TURNS = 8  # attempts while other servers attach or detach a multiattach volume
@@ -63,23 +65,35 @@ def _attachments(cloud: OpenStack, servers: Iterable[Resource]) -> list[Resource
     return list(filter(None, found))
 
 
+def _data_attachments(cloud: OpenStack, servers: Iterable[Resource]) -> list[Resource]:
+    """Without root disks, which are part of their servers."""
+    found = _attachments(cloud, servers)
+    return [one for one in found if one["volume_id"] != (root_volume(cloud, one["server"]) or {}).get("id")]
+
+
 def _latest(cloud: OpenStack, link: Link) -> Resource:
     """A target that the plan replaces is no longer listed, but its link still holds it."""
     return next(iter(cloud.where(rest_kind(cloud, link.kind).listing(cloud), id=link.id)), link.resource)
 
 
-def _set_marks(cloud: OpenStack, volume: Resource, server_id: str, wanted: Marks) -> None:
+class _OnTheVolume(MarkStore):
     """An attachment has no metadata, so its marks are the volume's, with the server's id after their names."""
-    metadata = marks.as_metadata({f"{name}.{server_id}": value for name, value in wanted.items()})
-    for name, value in marks.in_metadata(volume["metadata"]).items():
-        holder = name.partition(".")[2]
-        if holder == server_id or (holder and not volume["multiattach"]):  # or left by a server that was deleted
-            for key in marks.as_metadata({name: value}).keys() - metadata.keys():
-                cloud.remove(CINDER, path("volumes", volume["id"], "metadata", key))
-    if metadata:
-        cloud.request(
-            CINDER, "POST", path("volumes", volume["id"], "metadata"), {"metadata": metadata}, repeatable=True
-        )
+
+    def read(self, resource: Resource) -> Marks:
+        suffix, stored = f".{resource['server_id']}", in_metadata(resource["volume"].get("metadata"))
+        return {name.removesuffix(suffix): value for name, value in stored.items() if name.endswith(suffix)}
+
+    def write(self, cloud: OpenStack, kind: Kind[OpenStack], resource: Resource, marks: Marks) -> None:
+        volume, server_id = resource["volume"], resource["server_id"]
+        metadata = as_metadata({f"{name}.{server_id}": value for name, value in marks.items()})
+        for name, value in in_metadata(volume["metadata"]).items():
+            holder = name.partition(".")[2]
+            if holder == server_id or (holder and not volume["multiattach"]):  # or left by a server that was deleted
+                for key in as_metadata({name: value}).keys() - metadata.keys():
+                    cloud.remove(CINDER, path("volumes", volume["id"], "metadata", key))
+        if metadata:
+            url_path = path("volumes", volume["id"], "metadata")
+            cloud.request(CINDER, "POST", url_path, {"metadata": metadata}, repeatable=True)
 
 
 def _ask_nova(cloud: OpenStack, volume: Resource, method: str, url_path: str, body: Any = None) -> None:
@@ -104,11 +118,13 @@ class ServerVolume(Kind[OpenStack]):
         "The result is the volume. Its C(attachments) give the device that Nova chose.",
     )
     returned_as = "volume"
-    carries_marks = True
+    mark_store = _OnTheVolume()
+    optional_service = CINDER.type
+    is_link = True
     fields = (
         Field(
             "server",
-            Ref("server", parent=True, listed_in="volumes"),
+            Ref("server", on_delete=OnDelete.PARENT, exact_list="volumes"),
             "The server.",
             Role.KEY,
             required=True,
@@ -123,17 +139,18 @@ class ServerVolume(Kind[OpenStack]):
         ),
     )
 
-    def follows(self, values: Values) -> Iterable[str]:
-        return ("volume", "volume_snapshot")  # Cinder copies no volume that is half attached
+    def order(self, values: Values) -> Order:
+        return Order(follows=("volume", "volume_snapshot"))  # Cinder copies no volume that is half attached
 
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
         found = _attachment(_latest(cloud, identity["server"]), _latest(cloud, identity["volume"]))
         return [found] if found else []
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
-        """Without root disks, which are part of their servers."""
-        found = _attachments(cloud, cloud.kinds["server"].everything(cloud))
-        return [one for one in found if one["volume_id"] != (root_volume(cloud, one["server"]) or {}).get("id")]
+        return _data_attachments(cloud, cloud.kinds["server"].everything(cloud))
+
+    def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
+        return _data_attachments(cloud, [target.resource])
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         server, volume = (cloud.kinds[name].refresh(cloud, resource[name]) for name in ("server", "volume"))
@@ -148,17 +165,9 @@ class ServerVolume(Kind[OpenStack]):
     def health(self, resource: Resource) -> Health:
         return Health.READY if resource["status"] == _ATTACHED else Health.BUSY
 
-    def marks(self, resource: Resource) -> Marks:
-        suffix, stored = f".{resource['server_id']}", marks.in_metadata(resource["volume"].get("metadata"))
-        return {name.removesuffix(suffix): value for name, value in stored.items() if name.endswith(suffix)}
-
-    def goes_with_parent(self, resource: Resource) -> bool:
-        """Deleting the server only detaches the volume, unless Nova was told to delete that too."""
-        listed = resource["server"]["os-extended-volumes:volumes_attached"]
-        return not any(one["id"] == resource["volume_id"] and one["delete_on_termination"] for one in listed)
-
-    def obstacles(self, cloud: OpenStack, values: Values) -> Iterable[Obstacle]:
-        return claims_on(cloud, values["volume"].resource, values["server"].id)
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
+        values = proposal.values
+        return attached_elsewhere(cloud, values["volume"].resource, values["server"].id) if proposal.builds else ()
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         server, volume, device = values["server"].resource, values["volume"].resource, values.get("device")
@@ -169,13 +178,13 @@ class ServerVolume(Kind[OpenStack]):
     def lock(self, values: Values, resource: Resource) -> Hashable:
         return "server", resource["server_id"]
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         server, volume = (
             ready(cloud, cloud.kinds[name], refreshed(cloud, cloud.kinds[name], values[name].resource))
             for name in ("server", "volume")
         )
         refuse_if_taken(cloud, volume, server["id"])
-        _set_marks(cloud, volume, server["id"], values.get(MARKS, {}))
+        self.mark_store.write(cloud, self, _record(server, volume, _REQUESTED), marks)
         body = {"volumeId": volume["id"]} | ({"device": values["device"]} if "device" in values else {})
         try:
             url_path = path("servers", server["id"], "os-volume_attachments")
@@ -197,7 +206,7 @@ class ServerVolume(Kind[OpenStack]):
         server, volume = resource["server"], resource["volume"]
         if settled(cloud, cloud.kinds["server"], server):
             _ask_nova(cloud, volume, "DELETE", path("servers", server["id"], "os-volume_attachments", volume["id"]))
-        _set_marks(cloud, volume, server["id"], {})
+        self.mark_store.write(cloud, self, resource, {})
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         return cloud.kinds["volume"].present(cloud, resource["volume"], {})

@@ -4,11 +4,11 @@
 
 from __future__ import annotations
 
+from ..._engine.applying.locks import locked
 from ..._engine.errors import ServiceError
-from ..._engine.locks import holding
-from ..client import Request
-from ..cloud import OpenStack
-from ..services import KEYSTONE
+from ..api.client import Request
+from ..api.cloud import OpenStack
+from .service import KEYSTONE
 
 # Keystone gives these refusals only after it has found the password right.
 _RIGHT_BUT_NOT_ENOUGH = ("password is expired", "required_auth_methods", "Insufficient auth methods")
@@ -16,7 +16,7 @@ _RIGHT_BUT_NOT_ENOUGH = ("password is expired", "required_auth_methods", "Insuff
 
 def is_password_of(cloud: OpenStack, user_id: str, password: str) -> bool:
     """A wrong one counts towards locking the account, so all tasks and forks of a run try it only once."""
-    with holding([f"password of {user_id}"], cloud.deadline):
+    with locked([f"password of {user_id}"], cloud.deadline):
         if cloud.run_cache.get(_refusal_key(user_id, password)):
             return False
         is_right = _try(cloud, user_id, password)

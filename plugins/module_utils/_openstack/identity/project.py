@@ -7,23 +7,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import MapOf
-from ..._engine.errors import InvalidInput, listed
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta
-from ..._engine.references import Ref
-from ..._engine.values import Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import FILTERS, NAME_PATTERN, KindQuery
-from ..rest import NAME
+from ..._engine.errors import InvalidInput, joined
+from ..._engine.schema.containers import MapOf
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field
+from ..._engine.schema.values import Resource, Text, Values
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN, KindQuery
+from ..api.rest import NAME
 from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, KeystoneKind, name_field
-
-PROJECT = Field(
-    "project",
-    Ref("project"),
-    "The name or id of the project to work in, for admins. Without it, the project of the credentials.",
-    Role.SCOPE,
-)
 
 _ATTRIBUTES = frozenset(
     ("id", "name", "description", "domain_id", "enabled", "is_domain", "parent_id", "tags", "options", "links", "extra")
@@ -65,7 +57,7 @@ class Project(DomainMember):
 
     def prepare(self, values: Values) -> Values:
         if taken := sorted(_ATTRIBUTES.intersection(values.get("extra_specs", ()))):
-            raise InvalidInput(f"extra_specs: Keystone keeps these keys for itself: {listed(taken)}.")
+            raise InvalidInput(f"extra_specs: Keystone keeps these keys for itself: {joined(taken)}.")
         return values
 
     def lookup(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
@@ -82,7 +74,7 @@ class Project(DomainMember):
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         former = delta.current["extra_specs"] if "extra_specs" in delta.changed else ()
-        self.patch(cloud, resource, dict.fromkeys(former) | self.body(delta.changed))
+        self.send_update(cloud, resource, dict.fromkeys(former) | self.body(delta.changed))
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         attributes = {key: item for key, item in resource.items() if key in _ATTRIBUTES}

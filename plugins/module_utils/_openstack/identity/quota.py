@@ -9,13 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ..._engine.errors import Failure, InvalidInput, NotOffered, listed
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet, Kind
-from ..._engine.references import Ref
-from ..._engine.values import Boolean, Integer, Resource, Value, Values
-from ..cloud import OpenStack, path
-from ..services import CINDER, NEUTRON, NOVA, OCTAVIA, Service
+from ..._engine.errors import Failure, InvalidInput, NotOffered, joined
+from ..._engine.kind import Kind, Tenancy
+from ..._engine.marks import Marks
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Integer, Resource, Value, Values
+from ..._engine.traits import Resettable
+from ..api.cloud import OpenStack, path
+from ..api.service import Service
+from ..compute.service import NOVA
+from ..load_balancer.service import OCTAVIA
+from ..network.service import NEUTRON
+from ..volume.service import CINDER
 
 _LIMIT = Integer(least=-1)
 
@@ -56,7 +63,7 @@ class _Limits(Facet[OpenStack]):
             return
         answer = self._send(cloud, "PUT", path(project_id), {self.wrapper: changed})
         if ignored := [key for key, limit in changed.items() if answer.get(key) != limit]:
-            raise Failure(f"{self.service} did not take over {listed(ignored)}. It may use Keystone's unified limits.")
+            raise Failure(f"{self.service} did not take over {joined(ignored)}. It may use Keystone's unified limits.")
 
     def _ends_at_defaults(self, cloud: OpenStack, resource: Resource, changed: dict[str, Any]) -> bool:
         defaults = self.defaults(cloud, resource["id"])
@@ -115,7 +122,7 @@ def _by_option(limits: _Limits, held: dict[str, Any]) -> Values:
     return {f.name: held[f.api_name] for f in _LIMITS if f.facet is limits and f.api_name in held}
 
 
-class Quota(Kind[OpenStack]):
+class Quota(Kind[OpenStack], Resettable[OpenStack]):
     """Every project has one, so it is never created and only reset."""
 
     name = "quota"
@@ -126,6 +133,7 @@ class Quota(Kind[OpenStack]):
         "With O(state=absent), the named limits go back to the cloud's defaults whatever their values, or all do.",
     )
     returned_as = "quotas"
+    tenancy = Tenancy.CLOUD
     fields = (
         Field("name", Ref("project"), "The name or id of the project.", Role.KEY, required=True, wire="id"),
         Field("named", Value(), "The limits that the task names.", Role.KEY, option=False, described=False),
@@ -164,7 +172,7 @@ class Quota(Kind[OpenStack]):
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         return self._read(cloud, resource["id"], resource["named"])
 
-    def instead_of_deleting(self, cloud: OpenStack, resource: Resource, values: Values) -> Values | None:
+    def reset_values(self, cloud: OpenStack, resource: Resource, values: Values) -> Values | None:
         return dict(resource["defaults"])
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
@@ -175,7 +183,7 @@ class Quota(Kind[OpenStack]):
             if limits in named
         }
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         """For a project that this plan has just made."""
         return self._read(cloud, values["name"], values["named"])
 

@@ -6,9 +6,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..._engine.values import Resource, Values
-from ..cloud import OpenStack
-from ..info import NAME_PATTERN, KindQuery
+from ..._engine.schema.values import Resource, Values
+from ..api.cloud import OpenStack
+from ..api.info import NAME_PATTERN, KindQuery
 from .base import DESCRIPTION, DOMAIN, KeystoneKind, name_field
 
 _DOMAIN = replace(DOMAIN, name="domain_id", doc="The name or id of the domain that owns the role. Without it, none.")

@@ -8,20 +8,22 @@ from collections.abc import Hashable
 from typing import Any
 
 from ..._engine.errors import InvalidInput, NotFound
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Kind
-from ..._engine.references import Ref
-from ..._engine.values import Resource, Text, Values
-from ..cloud import OpenStack, path
-from ..services import KEYSTONE
-from .base import ONE_AT_A_TIME, is_keystone_id
+from ..._engine.kind import Kind, Tenancy
+from ..._engine.marks import Marks
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Resource, Text, Values
+from ..api.cloud import OpenStack, path
+from ..api.paging import list_all
+from .base import KEYSTONE_ID, ONE_AT_A_TIME
+from .service import KEYSTONE
 
 _PARTS = ("user", "group", "role", "project", "domain", "system")
 
 
 def _party(name: str, kind: str, doc: str, domain_key: str = "domain") -> tuple[Field, Field]:
     """A reference, after the option that narrows it to a domain."""
-    target = Ref(kind, within=((domain_key, f"{name}_domain"),), parent=True)
+    target = Ref(kind, within=((domain_key, f"{name}_domain"),), on_delete=OnDelete.PARENT)
     return (
         Field(f"{name}_domain", Ref("identity_domain"), f"The domain in which O({name}) is looked for.", Role.KEY),
         Field(name, target, doc, Role.KEY, required=name == "role", wire=f"{name}_id"),
@@ -41,6 +43,8 @@ class RoleAssignment(Kind[OpenStack]):
         "Give O(user) or O(group), and O(project), O(domain) or O(system).",
         "Only the direct assignment counts: not a role that is implied, inherited or held through a group.",
     )
+    tenancy = Tenancy.CLOUD
+    is_link = True
     fields = (
         *_party("user", "identity_user", "The user who has the role."),
         *_party("group", "identity_group", "The group that has the role."),
@@ -63,7 +67,7 @@ class RoleAssignment(Kind[OpenStack]):
         if ("system" in values) == ("project" in values or "domain" in values):
             raise InvalidInput("give either project, domain or system. To narrow a name, use user_domain and its like.")
         for party in ("user", "group", "project"):
-            if "domain" in values and party in values and not is_keystone_id(values[party]):
+            if "domain" in values and party in values and not KEYSTONE_ID.fullmatch(values[party]):
                 values.setdefault(f"{party}_domain", values["domain"])
         if "project" in values:
             values.pop("domain", None)
@@ -75,6 +79,14 @@ class RoleAssignment(Kind[OpenStack]):
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
         grant = self.refresh(cloud, self.draft(cloud, identity))
         return [grant] if grant else []
+
+    def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
+        parameter = "scope.project.id" if field.name == "project" else f"{field.name}.id"
+        grants = []
+        for row in list_all(cloud, KEYSTONE, "/role_assignments", "role_assignments", {parameter: target.id}):
+            parts = {name: part for name, part in (row | row["scope"]).items() if name in _PARTS}
+            grants.append(self.draft(cloud, {name: part.get("id", "all") for name, part in parts.items()}))
+        return grants
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         try:
@@ -90,7 +102,7 @@ class RoleAssignment(Kind[OpenStack]):
     def lock(self, values: Values, resource: Resource) -> Hashable:
         return ONE_AT_A_TIME
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         grant = self.draft(cloud, values)
         cloud.put(KEYSTONE, _url(grant), None)
         return grant

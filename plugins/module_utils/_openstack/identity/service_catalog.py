@@ -10,15 +10,16 @@ from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import Conflict, InvalidInput, NotFound, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta
-from ..._engine.references import Ref
-from ..._engine.values import Resource, Text, Values
-from ..cloud import OpenStack, path
-from ..info import NAME_PATTERN, KindQuery
-from ..login import outdating_tokens
-from ..services import KEYSTONE
+from ..._engine.marks import Marks
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import OnDelete, Ref
+from ..._engine.schema.values import Resource, Text, Values
+from ..api.cloud import OpenStack, path
+from ..api.info import NAME_PATTERN, KindQuery
+from ..api.login import outdating_tokens
 from .base import DESCRIPTION, ENABLED, KeystoneKind, name_field
+from .service import KEYSTONE
 
 
 class _Url(Text):
@@ -32,9 +33,9 @@ class _Url(Text):
 class _CatalogKind(KeystoneKind):
     """A token holds a copy of the catalog, so after a change the run's later tasks log in again."""
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         with outdating_tokens(cloud.run_cache):
-            return super().create(cloud, values)
+            return super().create(cloud, values, marks)
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         with outdating_tokens(cloud.run_cache):
@@ -81,7 +82,12 @@ class Endpoint(_CatalogKind):
     sdk_class = "identity.v3.endpoint.Endpoint"
     fields = (
         Field(
-            "service", Ref("catalog_service", parent=True), "The service.", Role.KEY, required=True, wire="service_id"
+            "service",
+            Ref("catalog_service", on_delete=OnDelete.PARENT),
+            "The service.",
+            Role.KEY,
+            required=True,
+            wire="service_id",
         ),
         Field(
             "endpoint_interface",
@@ -113,11 +119,11 @@ class Endpoint(_CatalogKind):
             raise InvalidInput(f"region: Keystone spells it {quoted(known)}.")
         return values
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         if "region" in values and not _region_id(cloud, values["region"]):
             with suppress(Conflict):  # another endpoint of the region was quicker
                 cloud.request(KEYSTONE, "POST", "/regions", {"region": {"id": values["region"]}}, repeatable=True)
-        return super().create(cloud, values)
+        return super().create(cloud, values, marks)
 
 
 def _region_id(cloud: OpenStack, name: str) -> str | None:

@@ -7,13 +7,13 @@ from __future__ import annotations
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta
-from ..._engine.references import Ref
-from ..._engine.values import Boolean, Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import FILTERS, NAME_PATTERN, KindQuery
-from ..rest import NAME
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Resource, Text, Values
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN, KindQuery
+from ..api.rest import NAME
 from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, KeystoneKind, name_field
 from .password import forget_refusal, is_password_of
 
@@ -88,7 +88,6 @@ class User(DomainMember):
         rest = {name: value for name, value in values.items() if name != "password"}
         if resource["enabled"] and is_password_of(cloud, resource["id"], values["password"]):
             return rest
-        self.refuse_if_own(cloud, resource, "change the password of")
         return rest | {"new_password": values["password"]}
 
     def body(self, values: Values) -> dict[str, Any]:

@@ -8,15 +8,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._engine.errors import Failure, InvalidInput
-from ..._engine.fields import Field
-from ..._engine.kind import Delta, Facet
-from ..._engine.operations import refreshed
-from ..._engine.values import Resource, Value, Values
-from ..._engine.watch import existing, watch
-from ..cloud import OpenStack, path
-from ..services import GLANCE
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field
+from ..._engine.schema.values import Resource, Value, Values
+from ..._engine.waiting import existing, refreshed, watch
+from ..api.cloud import OpenStack, path
 from .files import USUAL_ALGORITHM, ImageFile
 from .properties import patch
+from .service import GLANCE
 
 # An import may convert the data, so the file's own hash is kept where openstacksdk keeps it.
 _SOURCE_HASH = "owner_specified.openstack.sha256"

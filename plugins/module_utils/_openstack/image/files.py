@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..._engine.errors import Failure, InvalidInput, quoted
-from ..._engine.waiter import Deadline
+from ..._engine.polling import Deadline
 
 USUAL_ALGORITHM = "sha512"
 _CHUNK = 1 << 18

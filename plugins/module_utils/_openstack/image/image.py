@@ -10,22 +10,23 @@ from fnmatch import fnmatchcase
 from itertools import chain, groupby
 from typing import Any
 
-from ..._engine.declaration import STATE
-from ..._engine.errors import InvalidInput, NotFound, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import MARKS, Delta, Facet, Marks, Obstacle
-from ..._engine.references import Ref
+from ..._engine.errors import InvalidInput, NotFound
+from ..._engine.kind import Proposal
+from ..._engine.plan import Action, Blocker
+from ..._engine.schema.declaration import STATE
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values
 from ..._engine.store import Filters
-from ..._engine.values import Boolean, Integer, Path, Resource, Text, Values
-from .. import marks
-from ..cloud import OpenStack, path
-from ..identity.project import PROJECT
-from ..info import FILTERS, NAME_PATTERN, KindQuery
-from ..marks import Tags
-from ..rest import NAME, Listing, RestKind, looks_like_id, rest_kind
-from ..services import GLANCE
+from ..._engine.traits import Resumable
+from ..api.cloud import OpenStack, path
+from ..api.info import FILTERS, NAME_PATTERN, KindQuery
+from ..api.marks import Tags
+from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind, rest_kind
 from .content import Content, Hashes, has_data, has_source, with_content
 from .properties import Properties, describes_data, patch, properties_of
+from .service import GLANCE
 
 FIXED, SETTING = Role.FIXED, Role.SETTING
 _PAGE = 1000  # Glance's own default is 25
@@ -59,7 +60,7 @@ def _is_offered(cloud: OpenStack, image: Resource) -> bool:
         return False
 
 
-class Image(RestKind):
+class Image(RestKind, Resumable):
     name = "image"
     summary = "Manage an image"
     details = (
@@ -71,7 +72,8 @@ class Image(RestKind):
     service, collection, singular, plural = GLANCE, "/images", "", "images"
     sdk_class = "image.v2.image.Image"
     project_attribute = "owner"
-    carries_marks = deletable_while_busy = True
+    deletable_while_busy = holds_data = True
+    polls_by_listing = False  # the listing holds every image that the project can see
     busy_states = ("saving", "uploading", "importing")
     failed_states = ("killed",)
     fields = (
@@ -93,19 +95,21 @@ class Image(RestKind):
         ),
         Field("disk_format", _Lowercase(), "Such as V(qcow2), V(raw) or V(iso).", FIXED, default="qcow2"),
         Field("container_format", _Lowercase(), "Such as V(bare) or V(ova).", FIXED, default="bare"),
-        Field("visibility", Text(("public", "private", "shared", "community")), "Who may use it.", usual="shared"),
+        Field(
+            "visibility", Text(("public", "private", "shared", "community")), "Who may use it.", cloud_default="shared"
+        ),
         Field("is_public", Boolean(), "Short for a O(visibility) of V(public) or V(private).", SETTING),
         Field(
             "is_protected",
             Boolean(),
             "Whether deleting it fails. To delete or replace a protected image, set this to V(false).",
             aliases=("protected",),
-            usual=False,
+            cloud_default=False,
             wire="protected",
         ),
-        Field("is_hidden", Boolean(), "Whether listings leave it out.", usual=False, wire="os_hidden"),
-        Field("min_disk", Integer(), "The disk that it needs, in GiB.", usual=0),
-        Field("min_ram", Integer(), "The memory that it needs, in MiB.", usual=0),
+        Field("is_hidden", Boolean(), "Whether listings leave it out.", cloud_default=False, wire="os_hidden"),
+        Field("min_disk", Integer(), "The disk that it needs, in GiB.", cloud_default=0),
+        Field("min_ram", Integer(), "The memory that it needs, in MiB.", cloud_default=0),
         Field("kernel", Ref("image", blank=True), "The image of its kernel.", wire="kernel_id"),
         Field("ramdisk", Ref("image", blank=True), "The image of its initial RAM disk.", wire="ramdisk_id"),
         Field(
@@ -134,7 +138,7 @@ class Image(RestKind):
             "is_active",
             Boolean(),
             "V(false) is the same as O(state=inactive).",
-            usual=True,
+            cloud_default=True,
             read=lambda image: image["status"] != "deactivated",
             facet=_Activation(),
         ),
@@ -149,7 +153,7 @@ class Image(RestKind):
             raise InvalidInput("give filename or uri, not both.")
         if "owner_domain" in values and "owner" not in values:
             raise InvalidInput("owner_domain: needs `owner`.")
-        if "id" in values and not looks_like_id(values["id"]):
+        if "id" in values and not UUID.fullmatch(values["id"]):
             raise InvalidInput("id: must be a UUID.")
         if (is_public := values.pop("is_public", None)) is not None:
             visibility = values.setdefault("visibility", "public" if is_public else "private")
@@ -164,9 +168,6 @@ class Image(RestKind):
 
     def listing(self, cloud: OpenStack, values: Any = None) -> Listing:
         return self.visible()
-
-    def listed_in(self, cloud: OpenStack, resource: Resource) -> None:
-        return None
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         # Without the operator, Glance would take one from a name such as "debian:13".
@@ -212,9 +213,6 @@ class Image(RestKind):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         return {"kernel": None, "ramdisk": None} | super().observe(cloud, resource, fields)
 
-    def marks(self, resource: Resource) -> Marks:
-        return marks.in_tags(resource.get("tags"))
-
     # Planning.
 
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
@@ -224,28 +222,29 @@ class Image(RestKind):
             raise InvalidInput("an image without data cannot be inactive. Give `filename` or `uri`.")
         return with_content(cloud, values, resource)
 
-    def inherit(self, cloud: OpenStack, replaced: Resource) -> Values:
-        kept = super().export(cloud, replaced) | self.read(cloud, replaced, ("disk_format", "container_format"))
-        properties = {key: item for key, item in kept.pop("properties", {}).items() if not describes_data(key)}
-        return {name: value for name, value in kept.items() if value} | (
-            {"properties": properties} if properties else {}
-        )
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        old, declared = replacement.resource, replacement.values
+        kept = self.export(cloud, old) | self.read(cloud, old, ("disk_format", "container_format"))
+        properties = {key: item for key, item in kept.get("properties", {}).items() if not describes_data(key)}
+        values = {name: value for name, value in kept.items() if value} | declared
+        return values | {"properties": properties | declared.get("properties", {})}
 
-    def is_remnant(self, resource: Resource, values: Values) -> bool:
+    def is_unfinished(self, resource: Resource, values: Values) -> bool:
         return has_source(values) and resource["status"] in ("queued", "saving", "uploading", "killed")
 
-    def irreplaceable(self, resource: Resource, values: Values) -> str:
-        if "id" in values:
-            return "Glance never gives out an id twice, so it cannot be replaced either. Leave `id` out."
-        if has_data(resource) and not has_source(values):
-            return "To replace it, give its data with `filename` or `uri`, and set `allow_replace: true`."
-        return ""
-
-    def export(self, cloud: OpenStack, resource: Resource) -> Values:
-        if resource.get("size"):
-            name = quoted(resource["name"])
-            cloud.warn(f"The export lacks the data of image {name}. To deploy it elsewhere, give its `filename`.")
-        return super().export(cloud, resource)
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        image, values = proposal.resource, proposal.values
+        if proposal.action is Action.REPLACE and "id" in values:
+            yield Blocker("Glance never gives out an id twice, so it cannot be replaced either. Leave `id` out.")
+        elif proposal.action is Action.REPLACE and has_data(image) and not has_source(values):
+            yield Blocker("To replace it, give its data with `filename` or `uri`, and set `allow_replace: true`.")
+        elif (
+            proposal.deletes
+            and image["protected"]
+            and values.get("is_protected", True)
+            and not self.is_unfinished(image, values)
+        ):
+            yield Blocker("it is protected. Add `is_protected: false` to delete it all the same.")
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         status = "queued" if not has_source(values) else "active" if values["is_active"] else "deactivated"
@@ -260,18 +259,11 @@ class Image(RestKind):
         return dict(body.pop("properties", {})) | body
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        body = self.body(values) | {"tags": values.get("tags", []) + marks.as_tags(values[MARKS]), "owner": cloud.scope}
+        body = self.body(values) | {"owner": cloud.scope}
         return {key: value for key, value in body.items() if value is not None}
 
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        body = self.body(delta.changed)
-        if "tags" in body:
-            body["tags"] = marks.keeping_marks(body["tags"], resource["tags"])
+    def send_update(self, cloud: OpenStack, resource: Resource, body: dict[str, Any]) -> None:
         patch(cloud, resource, {key: value for key, value in body.items() if resource.get(key) != value})
-
-    def keepers(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterator[Obstacle]:
-        if resource["protected"] and values.get("is_protected", True) and not self.is_remnant(resource, values):
-            yield Obstacle("it is protected. Add `is_protected: false` to delete it all the same.", frozenset())
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         if resource["protected"]:

@@ -7,11 +7,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..._engine.containers import PartialMap
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.values import Resource
-from ..cloud import OpenStack, path
-from ..services import GLANCE
+from ..._engine.schema.containers import PartialMap
+from ..._engine.schema.values import Resource
+from ..api.cloud import OpenStack, path
+from .service import GLANCE
 
 _RENAMED = {"protected": "is_protected", "os_hidden": "is_hidden", "kernel_id": "kernel", "ramdisk_id": "ramdisk"}
 _OPTIONS = (

@@ -6,56 +6,42 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..._engine.fields import Field
-from ..._engine.kind import MARKS, Delta, Marks
+from ..._engine.schema.fields import Field
+from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values
 from ..._engine.store import Filters
-from ..._engine.values import Boolean, Integer, Resource, Text, Values
-from .. import marks
-from ..cloud import OpenStack
-from ..rest import Listing, RestKind
-from ..services import OCTAVIA
+from ..api import marks
+from ..api.cloud import OpenStack
+from ..api.rest import Listing, RestKind
+from .service import OCTAVIA
 
 PORT = Integer(1, 65535)
-TAGS = Field("tags", marks.Tags(Text(blank=False)), "The exact tags.", inherited=True)
+TAGS = Field("tags", marks.Tags(Text(blank=False)), "The exact tags.")
 ENABLED = Field(
     "is_admin_state_up",
     Boolean(),
     "Whether it is enabled.",
     aliases=("admin_state_up",),
     wire="admin_state_up",
-    usual=True,
+    cloud_default=True,
 )
 
 
 class OctaviaKind(RestKind):
     service = OCTAVIA
-    carries_marks = True
     busy_states = ("PENDING_CREATE", "PENDING_UPDATE", "PENDING_DELETE")
     failed_states = ("ERROR",)
-    shows_deletion_at_once = True
+    deletion_clears_failure = True
     nullable: ClassVar[tuple[str, ...]] = ()  # attributes for which the API wants null in place of an empty value
-
-    def reshape(self, row: Resource) -> Resource:
-        return row | {"status": row["provisioning_status"]}
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         # Octavia refuses a filter that it does not know, and `reshape` adds some.
         return super().query(listing, {"name": filters.get("name")})
 
-    def marks(self, resource: Resource) -> Marks:
-        return marks.in_tags(resource.get("tags"))
-
     def body(self, values: Values) -> dict[str, Any]:
         return {key: (value or None) if key in self.nullable else value for key, value in super().body(values).items()}
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        body = {key: value for key, value in self.body(values).items() if value is not None}
-        tags = [*body.get("tags", ()), *marks.as_tags(values.get(MARKS, {}))]
-        return body | ({"tags": tags} if tags else {})
-
-    def update_body(self, resource: Resource, delta: Delta) -> dict[str, Any]:
-        body = self.body(delta.changed)
-        return body | ({"tags": marks.keeping_marks(body["tags"], resource["tags"])} if "tags" in body else {})
+        return {key: value for key, value in self.body(values).items() if value is not None}
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         """The SDK lacks some attributes, such as a policy's redirect_http_code."""

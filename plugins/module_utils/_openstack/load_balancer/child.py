@@ -10,28 +10,29 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar, cast
 
 from ..._engine.errors import Conflict, Failure, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import MARKS, Bundle, Delta, Health, Obstacle
-from ..._engine.marks import OWNER, TWIN
-from ..._engine.pending import is_pending, without_serials
-from ..._engine.references import Link, Ref
-from ..._engine.values import Resource, Values
-from ..cloud import OpenStack, path
-from ..info import KindQuery
-from ..rest import Listing, rest_kind
-from ..services import OCTAVIA
+from ..._engine.kind import Health, Proposal
+from ..._engine.marks import LISTED, OWNER, TWIN, Marks
+from ..._engine.plan import Blocker
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import is_pending, without_serials
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Resource, Values
+from ..._engine.traits import Bundle, Bundled
+from ..api.cloud import OpenStack, path
+from ..api.info import KindQuery
+from ..api.rest import Listing, rest_kind
 from .base import OctaviaKind
+from .service import OCTAVIA
 from .tree import Tree
 from .turns import ROOT, in_turn, read_root, refuse_failed_root
 
 T = TypeVar("T")
 
-_FROM_LIST = "listed"  # a mark, and so a stored format
 
 IN_LOAD_BALANCER = (("load_balancer", "load_balancer"),)
 LOAD_BALANCER = Field(
     "load_balancer",
-    Ref("loadbalancer", parent=True),
+    Ref("loadbalancer", on_delete=OnDelete.PARENT),
     "The load balancer that it is in. Other names are then looked up only there.",
     Role.KEY,
     aliases=("loadbalancer",),
@@ -39,11 +40,12 @@ LOAD_BALANCER = Field(
 )
 
 
-class Child(OctaviaKind):
+class Child(OctaviaKind, Bundled):
     """Each resource carries the ids of its parent and of its load balancer, which Octavia gives only in part."""
 
     parent: ClassVar[str] = LOAD_BALANCER.name  # the field that refers to what holds it
     joins_tree: ClassVar[bool] = True
+    polls_by_listing = False  # a listing would not show the state of the load balancer
 
     @property
     def parent_key(self) -> str:
@@ -81,8 +83,9 @@ class Child(OctaviaKind):
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return self.find(cloud, {})
 
-    def listed_in(self, cloud: OpenStack, resource: Resource) -> None:
-        """A listing would not show the state of the load balancer."""
+    def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
+        """Only by the direct parent, as the engine walks down the tree by itself."""
+        return self.find(cloud, {field.name: target}) if field.name == self.parent else []
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         """A child counts as busy, and as not yet gone, until its load balancer is at rest."""
@@ -116,11 +119,12 @@ class Child(OctaviaKind):
             values = values | {"load_balancer": root if _is_link(root) else LOAD_BALANCER.type.load(root)}
         return values
 
-    def obstacles(self, cloud: OpenStack, values: Values) -> Iterator[Obstacle]:
-        rivals = self.rivals(cloud, values)
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        values = proposal.values
+        rivals = self.rivals(cloud, values) if proposal.builds else []
         own = {one["id"] for one in self.find(cloud, self.identity(values))} if rivals else set()
         for rival in (one for one in rivals if one["id"] not in own):
-            yield Obstacle(
+            yield Blocker(
                 f"{self.name} {quoted(rival.get('name', ''))} ({without_serials(rival['id'])}) is already the "
                 f"{self.place(values)}. Change that one, or remove it first.",
                 frozenset({(self.name, rival["id"])}),
@@ -148,21 +152,20 @@ class Child(OctaviaKind):
         body = super().create_body(cloud, values)
         return {key: value for key, value in body.items() if key != ROOT or self.parent_key == ROOT}
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         position = {ROOT: str(values["load_balancer"]), self.parent_key: str(values[self.parent])}
-        post = partial(super().create, cloud, values)
+        post = partial(super().create, cloud, values, marks)
 
         def send() -> Resource:
             # Octavia allows namesakes, and a run on another machine may have had its turn first.
-            if TWIN not in values.get(MARKS, {}) and self.find(cloud, self.identity(values)):
+            if TWIN not in marks and self.find(cloud, self.identity(values)):
                 raise Conflict("someone else created it meanwhile, in another form. Run again to see what differs.")
             return post()
 
         return self.write(cloud, position, send) | position
 
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        body = self.wrap(self.update_body(resource, delta))
-        self.write(cloud, resource, partial(cloud.put, OCTAVIA, self.url(resource), body))
+    def send_update(self, cloud: OpenStack, resource: Resource, body: dict[str, Any]) -> None:
+        self.write(cloud, resource, partial(super().send_update, cloud, resource, body))
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         self.write(cloud, resource, partial(cloud.remove, OCTAVIA, self.url(resource)))
@@ -195,12 +198,9 @@ class NestedChild(Child):
     def rows(self, cloud: OpenStack, identity: Values, **filters: Any) -> list[Resource]:
         return [row | {self.parent_key: str(identity[self.parent])} for row in super().rows(cloud, identity)]
 
-    def goes_with_parent(self, resource: Resource) -> bool:
-        return _FROM_LIST in self.marks(resource)
-
-    def as_list_entry(self, cloud: OpenStack, parent: Resource) -> Values:
-        """What an exact list adds gets no owner, lest it be pruned once the list is omitted. Yet it is no stranger."""
-        return {MARKS: {_FROM_LIST: "true"}} if OWNER in cloud.kinds[self.parent_kind].marks(parent) else {}
+    def list_entry_marks(self, cloud: OpenStack, parent: Resource) -> Marks:
+        """What an exact list adds gets no owner, or it would be pruned once the list is omitted."""
+        return {LISTED: "true"} if OWNER in cloud.kinds[self.parent_kind].marks(parent) else {}
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         return {key: value for key, value in super().create_body(cloud, values).items() if key != self.parent_key}

@@ -8,44 +8,49 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet
-from ..._engine.pending import PENDING
-from ..._engine.values import Address, Boolean, Resource, Text, Values
-from ..cloud import OpenStack
-from ..network import floating_ip_claims as claims
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import PENDING
+from ..._engine.schema.values import Address, Boolean, Resource, Text, Values
+from ..api.cloud import OpenStack
+from ..network.floating.addresses import default_network, is_address, is_wanted
+from ..network.floating.holder import HANDED_OVER, HolderFacet, Placement
+from ..network.floating.options import ALLOW_MOVE, NETWORK_OR_ADDRESS
 
-_FORMER = "former_floating_ip"  # in values: the address of the load balancer that this one replaces
 _SPELLINGS = ("floating_ip_address", "floating_ip_network")  # the more precise comes first
 
 
-def held(cloud: OpenStack, balancer: Resource) -> list[Resource]:
-    port_id = balancer.get("vip_port_id")
-    return claims.floating_ips(cloud, port_id=port_id) if port_id else []
+class _Floating(HolderFacet):
+    holder_kind = "loadbalancer"
 
-
-def _claim(cloud: OpenStack, values: Values, balancer: Resource) -> claims.Claim:
-    marks = cloud.kinds["loadbalancer"].marks(balancer)
-    return claims.Claim(values["floating_ip"], allow_move=values.get("allow_move", False), marks=marks)
-
-
-class _Floating(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        return {"floating_ip": next(iter(held(cloud, resource)), None)}
+        return {"floating_ip": next(iter(self.held(cloud, resource)), None)}
 
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        claim = _claim(cloud, delta.wanted, resource)
-        claim.check(cloud, resource["vip_port_id"])
-        give_up(cloud, resource, delta.wanted)
-        claim.give(cloud, resource["vip_port_id"])
+    def port_ids(self, cloud: OpenStack, holder: Resource) -> list[str]:
+        return list(filter(None, [holder.get("vip_port_id")]))
+
+    def missing(self, cloud: OpenStack, holder: Resource, values: Values) -> list[Placement]:
+        wanted = values.get("floating_ip")
+        if not wanted or any(is_wanted(address, wanted) for address in self.held(cloud, holder)):
+            return []
+        return [Placement(holder.get("vip_port_id") or values.get("vip_port"), wanted)]
+
+    def surplus(self, cloud: OpenStack, holder: Resource, values: Values) -> list[Resource]:
+        addresses = self.held(cloud, holder) if "floating_ip" in values else []
+        return [] if any(is_wanted(address, values["floating_ip"]) for address in addresses) else addresses
+
+    def releases(self, values: Values, *, deleting: bool) -> bool | None:
+        return values.get("delete_floating_ip")
+
+
+FLOATING = _Floating()
 
 
 FIELDS = (
     Field(
         "floating_ip",
-        claims.NETWORK_OR_ADDRESS,
+        NETWORK_OR_ADDRESS,
         "An external network, for a floating IP from it, or an address that the project has. Empty text means none.",
-        facet=_Floating(),
+        facet=FLOATING,
     ),
     Field(
         "floating_ip_address",
@@ -75,11 +80,11 @@ FIELDS = (
         Role.SETTING,
         aliases=("delete_public_ip",),
     ),
-    claims.ALLOW_MOVE,
+    ALLOW_MOVE,
 )
 
 
-def is_wanted(values: Values) -> bool:
+def asks_for_one(values: Values) -> bool:
     return bool(values.get("floating_ip") or values.get("assign_floating_ip"))
 
 
@@ -93,37 +98,25 @@ def prepare(values: Values) -> Values:
     return ({"floating_ip": ""} if values.get("assign_floating_ip") is False else {}) | rest
 
 
-def inherit(cloud: OpenStack, replaced: Resource) -> Values:
-    return {_FORMER: next(iter(held(cloud, replaced)), None)}
+def inherit(cloud: OpenStack, old: Resource, declared: Values) -> Values:
+    """The old one's very address, unless the declaration asks for another or for none."""
+    for address in FLOATING.held(cloud, old):
+        if "floating_ip" not in declared or is_wanted(address, declared["floating_ip"]):
+            return {"floating_ip": address["floating_ip_address"]} | HANDED_OVER.set([address])
+    return {}
 
 
-def complete(cloud: OpenStack, values: Values, balancer: Resource | None) -> Values:
-    former = values.get(_FORMER)
-    if former and values.get("floating_ip") in (None, former["floating_network_id"]):
-        values = values | {"floating_ip": former["floating_ip_address"]}
-    if "floating_ip" not in values and values.get("assign_floating_ip") and not held(cloud, balancer or {}):
-        values = values | {"floating_ip": claims.default_network(cloud)}
-    if "floating_ip" in values:
-        _claim(cloud, values, balancer or {}).check(cloud, (balancer or values).get("vip_port_id"))
+def complete(cloud: OpenStack, values: Values, balancer: Resource) -> Values:
+    if "floating_ip" not in values and values.get("assign_floating_ip") and not FLOATING.held(cloud, balancer):
+        values = values | {"floating_ip": default_network(cloud)}
+    FLOATING.check(cloud, balancer, values)
     return values
-
-
-def give_up(cloud: OpenStack, balancer: Resource, values: Values) -> None:
-    """Take its address away. One that a replacement needs stays in the project."""
-    needed = values.get("floating_ip") if values.get(_FORMER) else None
-    for address in held(cloud, balancer):
-        if address["floating_ip_address"] == needed or values.get("delete_floating_ip") is False:
-            claims.detach(cloud, address)
-        elif values.get("delete_floating_ip"):
-            claims.release(cloud, address)
-        else:
-            claims.take_back(cloud, balancer["vip_port_id"])
 
 
 def present(cloud: OpenStack, balancer: Resource, values: Values) -> dict[str, Any] | None:
     """In check mode, an address that it does not have yet is a forecast."""
-    wanted, address = values.get("floating_ip"), next(iter(held(cloud, balancer)), None)
-    if wanted is not None and not claims.NETWORK_OR_ADDRESS.matches(wanted, claims.NETWORK_OR_ADDRESS.load(address)):
-        forecast = {"id": PENDING, "floating_ip_address": wanted if claims.is_address(wanted) else PENDING}
+    wanted, address = values.get("floating_ip"), next(iter(FLOATING.held(cloud, balancer)), None)
+    if wanted is not None and not NETWORK_OR_ADDRESS.matches(wanted, NETWORK_OR_ADDRESS.load(address)):
+        forecast = {"id": PENDING, "floating_ip_address": wanted if is_address(wanted) else PENDING}
         address = forecast if wanted else None
     return address and cloud.kinds["floating_ip"].present(cloud, address, {})

@@ -8,13 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta
-from ..._engine.references import Ref
-from ..._engine.values import Integer, Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import FILTERS, NAME_PATTERN
-from ..rest import NAME
+from ..._engine.kind import Proposal
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import OnDelete, Ref
+from ..._engine.schema.values import Integer, Resource, Text, Values, without
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN
+from ..api.rest import NAME
 from .base import ENABLED, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing
 
@@ -55,7 +56,7 @@ class HealthMonitor(Child):
         LOAD_BALANCER,
         Field(
             "pool",
-            Ref("lb_pool", within=IN_LOAD_BALANCER, parent=True),
+            Ref("lb_pool", within=IN_LOAD_BALANCER, on_delete=OnDelete.PARENT),
             "The pool whose members it checks. A pool has at most one monitor.",
             Role.KEY,
             required_to_create=True,
@@ -86,10 +87,11 @@ class HealthMonitor(Child):
     def reshape(self, row: Resource) -> Resource:
         return super().reshape(row) | {"pool_id": ids(row["pools"])[0]}
 
-    def describe(self, cloud: OpenStack, resource: Resource) -> Values:
-        values = super().describe(cloud, resource)
-        unset = {field.name for field in _HTTP_FIELDS if not values.get(field.name)}
-        return {name: value for name, value in values.items() if name not in unset}
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        kept = self.export(cloud, replacement.resource) | {"type": replacement.resource["type"]}
+        if replacement.values.get("type", kept["type"]) not in ("HTTP", "HTTPS"):
+            kept = without(kept, *(field.name for field in _HTTP_FIELDS))
+        return kept | replacement.values
 
     def place(self, values: Values) -> str:
         return "pool's monitor"

@@ -8,18 +8,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._engine import operations
-from ..._engine.containers import ListOf
+from ..._engine.applying import operations
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.kind import MARKS, Delta, Facet, Target
-from ..._engine.references import Ref
-from ..._engine.values import Integer, Resource, Text, Values
-from ..._engine.watch import gone, ready
-from .. import marks
-from ..cloud import OpenStack
-from ..info import FILTERS, NAME_PATTERN
-from ..rest import DESCRIPTION, NAME
+from ..._engine.kind import Proposal
+from ..._engine.marks import Marks
+from ..._engine.schema.containers import ListOf
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import OnDelete, Ref, Target
+from ..._engine.schema.values import Integer, Resource, Text, Values, without
+from ..._engine.traits import Pinning, Ranked
+from ..._engine.waiting import gone, ready
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN
+from ..api.marks import with_mark
+from ..api.rest import DESCRIPTION, NAME
 from .base import ENABLED, TAGS
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing, nested_kind
 from .l7rule import CONDITION, INVERT, checked_rule, condition
@@ -34,7 +37,6 @@ _TARGETS = {
 }
 _TAKES_A_CODE = ("REDIRECT_TO_URL", "REDIRECT_PREFIX")
 _CODES = (301, 302, 303, 307, 308)
-_LAST = Integer().most
 _ASKED = "position"  # a mark: the position past the end that a policy was placed for
 
 
@@ -65,8 +67,10 @@ _RULES = ListOf(_RULE, condition)
 def _add_rule(cloud: OpenStack, policy: Resource, rule: Values) -> None:
     kind = nested_kind(cloud, "lb_l7rule")
     position = {"load_balancer": policy[ROOT], "l7policy": Ref("lb_l7policy").link(policy)}
-    values = position | rule | kind.as_list_entry(cloud, policy)
-    made = operations.create(cloud, kind, values, lambda: next(iter(kind.find(cloud, kind.identity(values))), None))
+    values, marks = position | rule, kind.list_entry_marks(cloud, policy)
+    made = operations.create(
+        cloud, kind, values, marks, lambda: next(iter(kind.find(cloud, kind.identity(values))), None)
+    )
     ready(cloud, kind, made)
 
 
@@ -90,12 +94,12 @@ class _RuleList(Facet[OpenStack]):
             gone(cloud, kind, rule)
 
 
-class L7Policy(Child):
+class L7Policy(Child, Pinning, Ranked):
     name = "lb_l7policy"
     summary = "Manage a layer 7 policy of a listener and, if wanted, its exact rules"
     details = ("A request is handled by the first policy whose rules all match it.",)
     returned_as = "l7policy"
-    parent = "listener"
+    parent, rank_field = "listener", "position"
     collection, singular, plural = "/lbaas/l7policies", "l7policy", "l7policies"
     sdk_class = "load_balancer.v2.l7_policy.L7Policy"
     joins_tree = False  # Octavia fails on rules that come with their policy
@@ -104,7 +108,7 @@ class L7Policy(Child):
         LOAD_BALANCER,
         Field(
             "listener",
-            Ref("lb_listener", within=IN_LOAD_BALANCER, parent=True),
+            Ref("lb_listener", within=IN_LOAD_BALANCER, on_delete=OnDelete.PARENT),
             "The listener whose requests it routes.",
             Role.KEY,
             required_to_create=True,
@@ -170,24 +174,26 @@ class L7Policy(Child):
             raise InvalidInput(f"redirect_http_code is for the actions {' and '.join(_TAKES_A_CODE)}, not {action}.")
         return super().complete(cloud, values, resource)
 
-    def holds(self, resource: Resource, changing: Collection[str]) -> dict[Target, Values]:
+    def interim_values(self, resource: Resource, changing: Collection[str]) -> dict[Target, Values]:
         """Its next pool may not exist yet. Disabling the policy would hand its requests to the default pool."""
         is_leaving = resource["redirect_pool_id"] and ("action" in changing or "redirect_pool" in changing)
         return {("lb_pool", resource["redirect_pool_id"]): {"action": "REJECT"}} if is_leaving else {}
 
-    def rank(self, values: Values) -> int:
-        return int(values.get("position", _LAST))
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        kept = without(self.export(cloud, replacement.resource), "rules")  # each is rebuilt by itself, with its tags
+        if "action" in replacement.changing:
+            kept = without(kept, *_TARGETS.values(), "redirect_http_code")
+        return kept | replacement.values
 
-    def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        if values.get("position", 0) > len(values["listener"].resource.get("l7policies", ())) + 1:
-            values = values | {MARKS: values[MARKS] | {_ASKED: str(values["position"])}}
-        return super().create_body(cloud, values)
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
+        is_past_the_end = values.get("position", 0) > len(values["listener"].resource.get("l7policies", ())) + 1
+        return super().create(cloud, values, marks | {_ASKED: str(values["position"])} if is_past_the_end else marks)
 
     def update_body(self, resource: Resource, delta: Delta) -> dict[str, Any]:
         body = super().update_body(resource, delta)
         if "position" in body:
             asked = str(body["position"]) if body["position"] > delta.current["position"].last else None
-            body["tags"] = marks.with_mark(body.get("tags", resource["tags"]), _ASKED, asked)
+            body["tags"] = with_mark(body.get("tags", resource["tags"]), _ASKED, asked)
         # A new target would otherwise reset the code to 302.
         if body.keys() & {"redirect_url", "redirect_prefix"} and resource.get("redirect_http_code"):
             body.setdefault("redirect_http_code", resource["redirect_http_code"])

@@ -5,11 +5,11 @@
 from __future__ import annotations
 
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.references import Ref
-from ..._engine.values import Boolean, Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import FILTERS
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import OnDelete, Ref
+from ..._engine.schema.values import Boolean, Resource, Text, Values
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS
 from .base import ENABLED, TAGS
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, ChildQuery, NestedChild, narrowing
 
@@ -23,15 +23,17 @@ CONDITION = (
     Field("key", Text(forbidden="\r\n"), "The name of the cookie, header or certificate field.", Role.KEY),
     Field("value", Text(blank=False, forbidden="\r\n"), "What to compare it with.", Role.KEY, required=True),
 )
-INVERT = Field("invert", Boolean(), "Whether the rule matches when the comparison fails.", usual=False)
+INVERT = Field("invert", Boolean(), "Whether the rule matches when the comparison fails.", cloud_default=False)
 
 _LISTENER = Field(
     "listener",
-    Ref("lb_listener", within=IN_LOAD_BALANCER, parent=True),
+    Ref("lb_listener", within=IN_LOAD_BALANCER, on_delete=OnDelete.PARENT),
     "The listener of the policy, where several have a policy of that name.",
     Role.SETTING,
 )
-_POLICY = Ref("lb_l7policy", within=(*IN_LOAD_BALANCER, ("listener", "listener")), parent=True, listed_in="rules")
+_POLICY = Ref(
+    "lb_l7policy", within=(*IN_LOAD_BALANCER, ("listener", "listener")), on_delete=OnDelete.PARENT, exact_list="rules"
+)
 
 
 def condition(rule: Values) -> str:

@@ -4,17 +4,22 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import ListOf, MapOf
-from ..._engine.fields import Field, Role
-from ..._engine.pending import is_pending
-from ..._engine.references import Ref
-from ..._engine.values import Boolean, Cidr, Integer, Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import FILTERS, NAME_PATTERN
-from ..rest import DESCRIPTION, NAME
+from ..._engine.errors import quoted
+from ..._engine.kind import Proposal
+from ..._engine.plan import Action, Blocker
+from ..._engine.schema.containers import ListOf, MapOf
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import is_pending
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Cidr, Integer, Resource, Text, Values
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN
+from ..api.rest import DESCRIPTION, NAME
 from .base import ENABLED, PORT, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery
 from .tls import TLS_SETTINGS, without_empty_tls_settings
@@ -27,6 +32,27 @@ _HEADERS = (
     *(f"X-SSL-Client-{fact}" for fact in _CLIENT_FACTS),
     "X-SSL-Issuer",
 )
+_TLS_OPTION = re.compile("tls_|alpn_|hsts_|client_|sni_|default_tls_")
+# The protocols of the pools that each kind of listener can use.
+_PROXIED = ("PROXY", "PROXYV2")
+_POOL_PROTOCOLS = {
+    "HTTP": ("HTTP", *_PROXIED),
+    "TERMINATED_HTTPS": ("HTTP", *_PROXIED),
+    "HTTPS": ("HTTPS", "TCP", *_PROXIED),
+    "TCP": ("HTTP", "HTTPS", "TCP", *_PROXIED),
+    "UDP": ("UDP",),
+    "SCTP": ("SCTP",),
+}
+
+
+def unfit_protocols(listener: Mapping[str, Any], pool: Mapping[str, Any]) -> Iterator[Blocker]:
+    """Either may be a resource, a draft or values."""
+    fitting = _POOL_PROTOCOLS.get(listener.get("protocol", ""))
+    if fitting and pool.get("protocol", fitting[0]) not in fitting:
+        yield Blocker(
+            f"listener {quoted(listener['name'])} speaks {listener['protocol']}, so pool {quoted(pool['name'])} must "
+            f"speak {' or '.join(fitting)}, not {pool['protocol']}."
+        )
 
 
 def _transport(protocol: str) -> str:
@@ -58,11 +84,18 @@ class Listener(Child):
             wire="default_pool_id",
             late=True,
         ),
-        Field("connection_limit", Integer(least=-1), "The most connections at once, or V(-1) for no limit.", usual=-1),
-        Field("timeout_client_data", Integer(), "Milliseconds for which a client may be idle.", usual=50_000),
-        Field("timeout_member_connect", Integer(), "Milliseconds allowed for connecting to a member.", usual=5_000),
-        Field("timeout_member_data", Integer(), "Milliseconds for which a member may be idle.", usual=50_000),
-        Field("timeout_tcp_inspect", Integer(), "Milliseconds to wait for more packets to inspect.", usual=0),
+        Field(
+            "connection_limit",
+            Integer(least=-1),
+            "The most connections at once, or V(-1) for no limit.",
+            cloud_default=-1,
+        ),
+        Field("timeout_client_data", Integer(), "Milliseconds for which a client may be idle.", cloud_default=50_000),
+        Field(
+            "timeout_member_connect", Integer(), "Milliseconds allowed for connecting to a member.", cloud_default=5_000
+        ),
+        Field("timeout_member_data", Integer(), "Milliseconds for which a member may be idle.", cloud_default=50_000),
+        Field("timeout_tcp_inspect", Integer(), "Milliseconds to wait for more packets to inspect.", cloud_default=0),
         Field("allowed_cidrs", ListOf(Cidr()), "The exact networks that may connect. An empty list allows all."),
         Field(
             "insert_headers",
@@ -75,14 +108,14 @@ class Listener(Child):
             "client_authentication",
             Text(("NONE", "OPTIONAL", "MANDATORY")),
             "Whether clients show a certificate.",
-            usual="NONE",
+            cloud_default="NONE",
         ),
         Field("client_ca_tls_container_ref", Text(), "The URL of the CA that signs clients' certificates."),
         Field("client_crl_container_ref", Text(), "The URL of that CA's revocation list."),
         *TLS_SETTINGS,
         Field("hsts_max_age", Integer(), "Seconds for which browsers must insist on HTTPS."),
-        Field("hsts_include_subdomains", Boolean(), "Whether that holds for subdomains too.", usual=False),
-        Field("hsts_preload", Boolean(), "Whether browsers may know it in advance.", usual=False),
+        Field("hsts_include_subdomains", Boolean(), "Whether that holds for subdomains too.", cloud_default=False),
+        Field("hsts_preload", Boolean(), "Whether browsers may know it in advance.", cloud_default=False),
         ENABLED,
         TAGS,
     )
@@ -101,6 +134,20 @@ class Listener(Child):
             return []
         siblings = self.find(cloud, {"load_balancer": values["load_balancer"]})
         return [sibling for sibling in siblings if self.place(sibling) == self.place(values)]
+
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        kept = self.export(cloud, replacement.resource)
+        protocol = replacement.values.get("protocol", replacement.resource["protocol"])
+        if protocol != "TERMINATED_HTTPS":
+            headers = {name: on for name, on in kept.pop("insert_headers", {}).items() if not name.startswith("X-SSL")}
+            kept = {name: value for name, value in kept.items() if not _TLS_OPTION.match(name)}
+            kept |= {"insert_headers": headers} if headers and protocol == "HTTP" else {}
+        return kept | replacement.values
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        if proposal.action is Action.CREATE and (pool := proposal.values.get("default_pool")):
+            yield from unfit_protocols(proposal.values, pool.resource)
 
     def body(self, values: Values) -> dict[str, Any]:
         body = super().body(values)

@@ -8,19 +8,21 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, cast
 
-from ..._engine.containers import MapOf
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Bundle, Delta, Target
-from ..._engine.references import Ref
-from ..._engine.values import Address, Boolean, Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import FILTERS, NAME_PATTERN, KindQuery
+from ..._engine.kind import Order, Proposal, Tenancy
+from ..._engine.plan import Blocker, Loss, SideEffect
+from ..._engine.schema.containers import MapOf
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref, Target
+from ..._engine.schema.values import Address, Boolean, Resource, Text, Values, without
+from ..._engine.traits import Bundle, Bundled, Enclosing, WithExtraResults
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN, KindQuery
+from ..api.rest import DESCRIPTION, NAME, RestKind
 from ..network.port_holders import is_by_product
-from ..rest import DESCRIPTION, NAME, RestKind
-from ..services import OCTAVIA
 from . import floating
 from .base import ENABLED, TAGS, OctaviaKind
+from .service import OCTAVIA
 from .tree import Tree
 from .turns import in_turn
 
@@ -30,12 +32,13 @@ _VIP_SOURCES = ("vip_subnet", "vip_network", "vip_port")
 class LoadBalancerFlavor(RestKind):
     name = "lb_flavor"
     service, collection, singular, plural = OCTAVIA, "/lbaas/flavors", "flavor", "flavors"
-    project_attribute = ""
+    tenancy = Tenancy.CLOUD
+    mark_store = None
     filterable = False
     fields = (NAME,)
 
 
-class LoadBalancer(OctaviaKind):
+class LoadBalancer(OctaviaKind, Bundled, Enclosing[OpenStack], WithExtraResults[OpenStack]):
     name = "loadbalancer"
     summary = "Manage a load balancer"
     details = (
@@ -71,19 +74,17 @@ class LoadBalancer(OctaviaKind):
     def prepare(self, values: Values) -> Values:
         return floating.prepare(values)
 
-    def follows(self, values: Values) -> Iterable[str]:
-        return ("router",) if floating.is_wanted(values) else ()
+    def order(self, values: Values) -> Order:
+        return Order(follows=("router",) if floating.asks_for_one(values) else ())
 
-    def covers(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterable[Target]:
-        addresses = floating.held(cloud, resource) if floating.is_wanted(values) else []
+    def encloses(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterable[Target]:
+        addresses = floating.FLOATING.held(cloud, resource) if floating.asks_for_one(values) else []
         return [("floating_ip", address["id"]) for address in addresses]
 
-    def describe(self, cloud: OpenStack, resource: Resource) -> Values:
-        values = super().describe(cloud, resource)
-        ports = cloud.kinds["port"].lookup(cloud, values["vip_port"], {}) if values["vip_port"] else []
-        if not ports or is_by_product(ports[0]):
-            del values["vip_port"]
-        return values
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        values = super().export(cloud, resource)
+        ports = cloud.kinds["port"].lookup(cloud, values["vip_port"], {}) if "vip_port" in values else []
+        return values if ports and not is_by_product(ports[0]) else without(values, "vip_port")
 
     def fault(self, cloud: OpenStack, resource: Resource) -> str:
         return "only Octavia's log says why, and an admin may be able to mend it with a failover"
@@ -91,10 +92,24 @@ class LoadBalancer(OctaviaKind):
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         if resource is None and not values.keys() & _VIP_SOURCES:
             raise InvalidInput(f"creating it requires one of: {', '.join(_VIP_SOURCES)}.")
-        return floating.complete(cloud, values, resource)
+        return floating.complete(cloud, values, resource or {})
 
-    def inherit(self, cloud: OpenStack, replaced: Resource) -> Values:
-        return super().inherit(cloud, replaced) | floating.inherit(cloud, replaced)
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        old, declared = replacement.resource, replacement.values
+        kept = without(self.export(cloud, old), "floating_ip")
+        if not set(_VIP_SOURCES).isdisjoint(replacement.changing):
+            kept = without(kept, *_VIP_SOURCES, "vip_address")
+        if "vip_address" in replacement.changing:
+            kept = without(kept, "vip_port")
+        if "provider" in replacement.changing:
+            kept = without(kept, "flavor")  # a flavor belongs to one provider
+        return kept | declared | floating.inherit(cloud, old, declared)
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
+        return floating.FLOATING.blockers(cloud, proposal)
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterable[SideEffect | Loss]:
+        return floating.FLOATING.effects(cloud, proposal)
 
     def lock(self, values: Values, resource: Resource) -> str:
         return str(resource["id"])
@@ -102,17 +117,16 @@ class LoadBalancer(OctaviaKind):
     def bundle(self, values: Values, draft: Resource) -> Bundle:
         return Tree(draft["id"])
 
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        body = self.wrap(self.update_body(resource, delta))
-        in_turn(cloud, resource["id"], partial(cloud.put, OCTAVIA, self.url(resource), body))
+    def send_update(self, cloud: OpenStack, resource: Resource, body: dict[str, Any]) -> None:
+        in_turn(cloud, resource["id"], partial(super().send_update, cloud, resource, body))
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        floating.give_up(cloud, resource, values)
+        floating.FLOATING.before_deletion(cloud, resource, values, detaches=True)
         cascade = partial(cloud.remove, OCTAVIA, self.url(resource), {"cascade": "true"})
         in_turn(cloud, resource["id"], cascade, even_if_failed=True)
 
-    def related(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
-        return {"floating_ip": floating.present(cloud, resource, values)}
+    def extra_results(self, cloud: OpenStack, resource: Resource | None, values: Values) -> dict[str, Any]:
+        return {"floating_ip": floating.present(cloud, resource, values)} if resource else {}
 
 
 class LoadBalancerInfo(KindQuery):

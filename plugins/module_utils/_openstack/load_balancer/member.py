@@ -8,22 +8,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..._engine.containers import MapOf
-from ..._engine.errors import InvalidInput, listed, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Bundle, Delta, Draft
-from ..._engine.pending import is_pending, pending_id
-from ..._engine.references import Link, Ref
-from ..._engine.values import Boolean, Resource, Values
-from .. import marks
-from ..cloud import OpenStack
-from ..compute.server_ports import ordered_ports
-from ..info import FILTERS, NAME_PATTERN
-from ..rest import NAME
-from ..services import OCTAVIA
+from ..._engine.errors import InvalidInput, joined, quoted
+from ..._engine.kind import Proposal
+from ..._engine.schema.containers import MapOf
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import is_pending, pending_id
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Boolean, Resource, Values, without
+from ..._engine.traits import Bundle, Draft, WithExtraResults
+from ..api import marks
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN
+from ..api.rest import NAME
+from ..compute.server.ports import ordered_ports
 from .base import TAGS
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, ChildQuery, NestedChild, narrowing, nested_kind
 from .pool_members import ADDRESS, MEMBER_SETTINGS, PROTOCOL_PORT, endpoint
+from .service import OCTAVIA
 from .turns import ROOT, resting_root
 
 _FORMER_WEIGHT = "weight"  # a mark, and so a stored format
@@ -39,7 +41,11 @@ class _MembersOfOnePool:
         def send() -> None:
             # A batch would overwrite a member that is already there.
             taken = set(map(endpoint, kind.under(cloud, pool.resource)))
-            new = [kind.create_body(cloud, draft.values) for draft in drafts if endpoint(draft.values) not in taken]
+            new = [
+                kind.marked_body(cloud, draft.values, draft.marks)
+                for draft in drafts
+                if endpoint(draft.values) not in taken
+            ]
             url_path = kind.collection_path({"pool": pool})
             cloud.request(OCTAVIA, "PUT", url_path, {"members": new}, params={"additive_only": "true"})
 
@@ -64,12 +70,12 @@ def _address_of(cloud: OpenStack, server: Link, values: Values) -> str:
         raise InvalidInput(f"server {name} has no address{' on that network or subnet' if ports else ''}.")
     if len(addresses) > 1:
         raise InvalidInput(
-            f"server {name} has the addresses {listed(addresses)}. Give `network`, `subnet` or `address`."
+            f"server {name} has the addresses {joined(addresses)}. Give `network`, `subnet` or `address`."
         )
     return str(addresses[0])
 
 
-class Member(NestedChild):
+class Member(NestedChild, WithExtraResults[OpenStack]):
     name = "lb_member"
     summary = "Manage one member of a pool"
     details = ("Many hosts may join one pool at once; they take turns.",)
@@ -84,7 +90,7 @@ class Member(NestedChild):
         LOAD_BALANCER,
         Field(
             "pool",
-            Ref("lb_pool", within=IN_LOAD_BALANCER, parent=True, listed_in="members"),
+            Ref("lb_pool", within=IN_LOAD_BALANCER, on_delete=OnDelete.PARENT, exact_list="members"),
             "The pool that it is in.",
             Role.KEY,
             required=True,
@@ -149,6 +155,11 @@ class Member(NestedChild):
             values = values | ({"weight": int(former)} if former.isdecimal() else {})
         return super().complete(cloud, values, resource)
 
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        """A drained member stays drained, and its mark still holds its former weight."""
+        kept = self.export(cloud, replacement.resource)
+        return kept | without(replacement.values, "drained")
+
     def bundle(self, values: Values, draft: Resource) -> Bundle:
         # A tree that needed a server's address would hold the whole load balancer back until the server is up.
         tree = None if "server" in values else super().bundle(values, draft)
@@ -162,7 +173,9 @@ class Member(NestedChild):
             body["tags"] = marks.with_mark(body.get("tags", resource["tags"]), _FORMER_WEIGHT, former)
         return body
 
-    def related(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
+    def extra_results(self, cloud: OpenStack, resource: Resource | None, values: Values) -> dict[str, Any]:
+        if not resource:
+            return {}
         pools, pool = cloud.kinds["lb_pool"], values["pool"]
         found = [] if pool.pending else pools.lookup(cloud, pool, {})
         return {"pool": pools.present(cloud, next(iter(found), pool.resource), {})}

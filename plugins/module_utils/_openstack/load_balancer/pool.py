@@ -4,28 +4,33 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ..._engine.containers import Record
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet, Obstacle
-from ..._engine.references import Link, Ref
-from ..._engine.values import Address, Boolean, Integer, Resource, Text, Values
-from ..cloud import OpenStack
-from ..info import FILTERS, NAME_PATTERN
-from ..rest import DESCRIPTION, NAME, rest_kind
-from ..services import OCTAVIA
+from ..._engine.kind import Proposal
+from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.schema.containers import Record
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Link, Ref
+from ..._engine.schema.values import Address, Boolean, Integer, Resource, Text, Values, without
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN
+from ..api.rest import DESCRIPTION, NAME, rest_kind
 from .base import ENABLED, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing
-from .pool_members import MEMBERS, refuse_moved_members, refuse_repeated_members
+from .listener import unfit_protocols
+from .pool_members import MEMBERS, moved_members, refuse_repeated_members
+from .service import OCTAVIA
 from .tls import TLS_SETTINGS, without_empty_tls_settings
 from .turns import ROOT, in_turn
 
 BESIDE_LISTENER = "the load balancer of listener"  # narrows a lookup, and reads as a place in its error
 
+_OVER_TCP = re.compile("tls|alpn|container_ref|session_persistence")  # options that UDP and SCTP do not share with TCP
 _PROTOCOLS = ("HTTP", "HTTPS", "TCP", "PROXY", "PROXYV2", "UDP", "SCTP")
 _ALGORITHMS = ("ROUND_ROBIN", "LEAST_CONNECTIONS", "SOURCE_IP", "SOURCE_IP_PORT")
 
@@ -106,7 +111,7 @@ class Pool(Child):
         Field("protocol", Text(_PROTOCOLS), "What members speak.", Role.FIXED, default="HTTP"),
         Field("lb_algorithm", Text(_ALGORITHMS), "How a member is chosen.", default="ROUND_ROBIN"),
         Field("session_persistence", _PERSISTENCE, "How a client stays with one member. An empty mapping means not."),
-        Field("tls_enabled", Boolean(), "Whether traffic to members is encrypted.", usual=False),
+        Field("tls_enabled", Boolean(), "Whether traffic to members is encrypted.", cloud_default=False),
         Field("tls_container_ref", Text(), "The key manager's URL of the certificate to show to members."),
         Field("ca_tls_container_ref", Text(), "The URL of the CA that signs members' certificates."),
         Field("crl_container_ref", Text(), "The URL of that CA's revocation list."),
@@ -148,8 +153,6 @@ class Pool(Child):
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         if resource is None and not values.keys() & {"listener", "load_balancer"}:
             raise InvalidInput("creating it requires one of: listener, load_balancer.")
-        if resource and values.get("members"):
-            refuse_moved_members(cloud, resource, values["members"])
         return super().complete(cloud, values, resource)
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
@@ -163,13 +166,44 @@ class Pool(Child):
             body["session_persistence"] = {f.name: None for f in _PERSISTENCE.fields} | body["session_persistence"]
         return body
 
-    def keepers(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterator[Obstacle]:
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        old, declared = replacement.resource, replacement.values
+        kept = without(self.export(cloud, old), "members")  # each is rebuilt by itself, with its tags
+        kept |= {name: link for name, link in self.read(cloud, old, ["listener"]).items() if link}
+        if "protocol" in replacement.changing and not {"UDP", "SCTP"}.isdisjoint(
+            (old["protocol"], declared["protocol"])
+        ):
+            kept = {name: value for name, value in kept.items() if not _OVER_TCP.search(name)}
+        return kept | declared
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        pool, values = proposal.resource, proposal.values
+        if proposal.action is Action.CREATE and "listener" in values:
+            yield from unfit_protocols(values["listener"].resource, values)
+        if proposal.action is Action.UPDATE and "members" in proposal.changing:
+            yield from moved_members(cloud, pool, values["members"])
+        if proposal.deletes:
+            yield from self._redirections(cloud, pool)
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        if proposal.deletes and (served := self.read(cloud, proposal.resource, ["listener"])["listener"]):
+            for listener_id in served.resource["sharing"]:
+                until = (
+                    " until the replacement is built"
+                    if proposal.replaced and listener_id == proposal.values.get("listener")
+                    else ""
+                )
+                yield SideEffect(f"Listener {listener_id} has no default pool{until}.")
+
+    def _redirections(self, cloud: OpenStack, resource: Resource) -> Iterator[Blocker]:
         for policy in cloud.where(rest_kind(cloud, "lb_l7policy").listing(cloud), redirect_pool_id=resource["id"]):
             ties = {"lb_l7policy": policy["id"], "lb_listener": policy["listener_id"], "loadbalancer": resource[ROOT]}
-            yield Obstacle(
+            yield Blocker(
                 f"it is the redirect_pool of lb_l7policy {quoted(policy['name'])} ({policy['id']}). "
                 "Give that another target, or remove it, first.",
                 frozenset(ties.items()),
+                or_updating=("action", "redirect_pool"),
             )
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:

@@ -5,20 +5,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import ListOf, Record
-from ..._engine.errors import Failure, InvalidInput, listed
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet
-from ..._engine.references import Ref
-from ..._engine.values import Address, Boolean, Integer, Resource, Text, Values
-from ..cloud import OpenStack
-from ..services import OCTAVIA
+from ..._engine.errors import Failure, InvalidInput, joined
+from ..._engine.plan import Blocker
+from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Address, Boolean, Integer, Resource, Text, Values
+from ..api.cloud import OpenStack
 from .base import ENABLED, PORT
 from .child import nested_kind
+from .service import OCTAVIA
 from .turns import ROOT, refuse_failed_root, resting_root
 
 
@@ -45,8 +46,8 @@ MEMBER_SETTINGS = (
         Role.FIXED,
         aliases=("subnet",),
     ),
-    Field("weight", Integer(0, 256), "Its share of new connections. V(0) drains it.", usual=1),
-    Field("backup", Boolean(), "Whether it gets traffic only while all others are down.", usual=False),
+    Field("weight", Integer(0, 256), "Its share of new connections. V(0) drains it.", cloud_default=1),
+    Field("backup", Boolean(), "Whether it gets traffic only while all others are down.", cloud_default=False),
     Field("monitor_address", _AddressOrNone(), "Another address for health checks. Empty text means none."),
     Field("monitor_port", _PortOrNone(0, 65535), "Another port for health checks. V(0) means none."),
     ENABLED,
@@ -84,15 +85,15 @@ def _members(cloud: OpenStack, pool: Resource) -> list[Resource]:
 
 def refuse_repeated_members(members: list[Values]) -> None:
     if repeated := [place for place, count in Counter(map(endpoint, members)).items() if count > 1]:
-        raise InvalidInput(f"members: duplicate entries for {listed(repeated)}. List each once.")
+        raise InvalidInput(f"members: duplicate entries for {joined(repeated)}. List each once.")
 
 
-def refuse_moved_members(cloud: OpenStack, pool: Resource, wanted: list[Values]) -> None:
+def moved_members(cloud: OpenStack, pool: Resource, wanted: list[Values]) -> Iterator[Blocker]:
     """A batch would store another subnet without connecting the load balancer to it."""
     subnets = {endpoint(member): member["subnet_id"] or "" for member in _members(cloud, pool)}
     for member in wanted:
         if "subnet_id" in member and subnets.get(endpoint(member), member["subnet_id"]) != member["subnet_id"]:
-            raise InvalidInput(f"members: the subnet of {endpoint(member)} cannot change. Remove it, then add it anew.")
+            yield Blocker(f"members: the subnet of {endpoint(member)} cannot change. Remove it, then add it anew.")
 
 
 class _MemberList(Facet[OpenStack]):
@@ -105,16 +106,19 @@ class _MemberList(Facet[OpenStack]):
         def send() -> None:
             # A batch resets what an entry omits, so each starts from the member as it is at this moment.
             current = {endpoint(member): _MEMBER.load(member) for member in _members(cloud, resource)}
-            new = kind.as_list_entry(cloud, resource)
-            merged = (current.get(endpoint(member), new) | member for member in delta.changed["members"])
-            cloud.put(
-                OCTAVIA, kind.collection_path(position), {"members": [kind.create_body(cloud, m) for m in merged]}
-            )
+            marks = kind.list_entry_marks(cloud, resource)
+            bodies = [
+                kind.create_body(cloud, current[endpoint(member)] | member)
+                if endpoint(member) in current
+                else kind.marked_body(cloud, member, marks)
+                for member in delta.changed["members"]
+            ]
+            cloud.put(OCTAVIA, kind.collection_path(position), {"members": bodies})
 
         kind.write(cloud, position, send)
         refuse_failed_root(cloud, resting_root(cloud, resource[ROOT]))
         if failed := [endpoint(member) for member in _members(cloud, resource) if member["status"] == "ERROR"]:
-            raise Failure(f"these members are in ERROR: {listed(failed)}. Octavia's log says why. A rerun tries again.")
+            raise Failure(f"these members are in ERROR: {joined(failed)}. Octavia's log says why. A rerun tries again.")
 
 
 MEMBERS = Field(

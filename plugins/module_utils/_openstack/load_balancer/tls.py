@@ -4,9 +4,9 @@
 
 from __future__ import annotations
 
-from ..._engine.containers import ListOf
-from ..._engine.fields import Field
-from ..._engine.values import Text, Values
+from ..._engine.schema.containers import ListOf
+from ..._engine.schema.fields import Field
+from ..._engine.schema.values import Text, Values
 
 _VERSIONS = ("SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3")
 _NEVER_EMPTY = "TLS cannot do without, so an empty value counts as omitted."

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..._engine.kind import Draft
-from ..cloud import OpenStack
-from ..rest import rest_kind
-from ..services import OCTAVIA
+from ..._engine.traits import Draft
+from ..api.cloud import OpenStack
+from ..api.rest import rest_kind
+from .service import OCTAVIA
 from .turns import ROOT
 
 _LINKS = (ROOT, "listener_id", "pool_id", "default_pool_id")  # in a tree, a part's place says what these would
@@ -57,5 +57,5 @@ def _pools(cloud: OpenStack, by_kind: dict[str, list[Draft]]) -> dict[str, dict[
 
 
 def _part(cloud: OpenStack, draft: Draft) -> dict[str, Any]:
-    body = rest_kind(cloud, draft.kind.name).create_body(cloud, draft.values)
+    body = rest_kind(cloud, draft.kind.name).marked_body(cloud, draft.values, draft.marks)
     return {key: value for key, value in body.items() if key not in _LINKS}

@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from ..._engine.errors import Conflict, Failure, NotFound, quoted
 from ..._engine.kind import Health
-from ..._engine.values import Resource
-from ..._engine.watch import settled
-from ..cloud import OpenStack
+from ..._engine.schema.values import Resource
+from ..._engine.waiting import settled
+from ..api.cloud import OpenStack
 
 T = TypeVar("T")
 

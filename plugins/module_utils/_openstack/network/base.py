@@ -1,27 +1,22 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What Neutron's kinds share: projects, tags and marks."""
+"""What Neutron's kinds share: projects, tags and extensions."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
-from ..._engine.containers import Record
-from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field
-from ..._engine.kind import MARKS, Delta, Facet, Marks
-from ..._engine.values import Address, Cidr, Resource, Text, Values
-from .. import marks
-from ..cloud import OpenStack
-from ..rest import RestKind
-from ..services import NEUTRON
-
-# Neutron takes no tags on creation. Until they are set, marks ride on the description, so a kill leaks nothing.
-_PROVISIONAL = re.compile(r" ?\[(plumbline\.[^\[\]]+)\]$")
-_PROVISIONAL_TAGS = "provisional_tags"
-_LONGEST_DESCRIPTION = 255
+from ..._engine.kind import Proposal
+from ..._engine.plan import Action, Blocker
+from ..._engine.schema.containers import Record
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field
+from ..._engine.schema.values import Address, Cidr, Resource, Text, Values
+from ..api import marks
+from ..api.cloud import OpenStack
+from ..api.rest import RestKind
+from .service import NEUTRON
 
 # The extension that brings each attribute, for those that clouds do without.
 _EXTENSIONS = {
@@ -39,50 +34,20 @@ _EXTENSIONS = {
 
 class NeutronKind(RestKind):
     service = NEUTRON
-    carries_marks = True
     failed_states = ("ERROR",)
 
-    def reshape(self, row: Resource) -> Resource:
-        if found := _PROVISIONAL.search(row.get("description") or ""):
-            return row | {"description": row["description"][: found.start()], _PROVISIONAL_TAGS: found[1].split()}
-        return row
-
-    def marks(self, resource: Resource) -> Marks:
-        return marks.in_tags([*resource.get("tags", ()), *resource.get(_PROVISIONAL_TAGS, ())])
-
-    def has_provisional_marks(self, resource: Resource) -> bool:
-        return _PROVISIONAL_TAGS in resource and "tags" in resource  # without tags, they stay where they are
-
-    def require_support(self, cloud: OpenStack, values: Values) -> None:
-        for field in self.fields:
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        """An attribute that the resource shows is supported, so only the others take a look at the extensions."""
+        for field in () if proposal.deletes or proposal.action is Action.REPLACE else self.fields:
             extension = _EXTENSIONS.get(field.api_name)
-            is_given = values.get(field.name) not in (None, "", [])
-            if extension and is_given and extension not in cloud.client.extensions(NEUTRON, cloud.deadline):
-                raise InvalidInput(f"{field.name} needs Neutron's extension {extension}, which this cloud lacks.")
-
-    def finish_marking(self, cloud: OpenStack, resource: Resource) -> None:
-        tags = {*resource.get("tags", ()), *resource[_PROVISIONAL_TAGS]}
-        cloud.put(NEUTRON, self.url(resource, "tags"), {"tags": sorted(tags)})
-        cloud.put(NEUTRON, self.url(resource), self.wrap({"description": resource["description"]}))
+            is_unseen = (
+                proposal.values.get(field.name) not in (None, "", []) and field.api_name not in proposal.resource
+            )
+            if extension and is_unseen and extension not in cloud.client.extensions(NEUTRON, cloud.deadline):
+                yield Blocker(f"{field.name} needs Neutron's extension {extension}, which this cloud lacks.")
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        body = self.body(values)
-        if cloud.scope:
-            body["project_id"] = cloud.scope
-        if values[MARKS]:
-            body["description"] = _with_marks(body.get("description", ""), marks.as_tags(values[MARKS]))
-        return body
-
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        if "description" in delta.changed and _PROVISIONAL_TAGS in resource:
-            description = _with_marks(delta.changed["description"], resource[_PROVISIONAL_TAGS])
-            delta = replace(delta, changed=delta.changed | {"description": description})
-        super().update(cloud, resource, delta)
-
-
-def _with_marks(description: str, tags: list[str]) -> str:
-    suffix = f" [{' '.join(tags)}]"
-    return description[: _LONGEST_DESCRIPTION - len(suffix)] + suffix
+        return self.body(values) | ({"project_id": cloud.scope} if cloud.scope else {})
 
 
 class _Tagging(Facet[OpenStack]):
@@ -95,9 +60,7 @@ class _Tagging(Facet[OpenStack]):
 
 
 def tags_field(collection: str) -> Field:
-    return Field(
-        "tags", marks.Tags(Text(blank=False), most=48), "The exact tags.", facet=_Tagging(collection), inherited=True
-    )
+    return Field("tags", marks.Tags(Text(blank=False), most=48), "The exact tags.", facet=_Tagging(collection))
 
 
 ROUTE = Record(

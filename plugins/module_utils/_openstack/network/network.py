@@ -4,17 +4,23 @@
 
 from __future__ import annotations
 
-from ..._engine.fields import Field, Role
-from ..._engine.values import Boolean, Integer, Resource, Text, Values
-from ..cloud import OpenStack
-from ..identity.project import PROJECT
-from ..info import KindQuery
-from ..rest import DESCRIPTION, NAME, Listing, RestKind
+from collections.abc import Iterator
+
+from ..._engine.kind import Proposal
+from ..._engine.plan import Blocker
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
+from ..api.cloud import OpenStack
+from ..api.info import KindQuery
+from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
 from .base import NeutronKind, tags_field
+from .port_holders import in_use_by, is_users_port
 from .port_values import LowerCase
 
 # The description of a network that only holds the records of a cluster pool.
 LEDGER = "Records which clusters of a plumbline.cloud pool are ready or claimed."
+
+_PROVIDER = ("provider_network_type", "provider_physical_network", "provider_segmentation_id")
 
 
 def is_offered(network: Resource) -> bool:
@@ -31,18 +37,17 @@ class Network(NeutronKind):
         NAME,
         PROJECT,
         DESCRIPTION,
-        Field("admin_state_up", Boolean(), "Whether the network carries traffic.", usual=True, inherited=True),
-        Field("shared", Boolean(), "Whether every project may use it.", usual=False, inherited=True),
+        Field("admin_state_up", Boolean(), "Whether the network carries traffic.", cloud_default=True),
+        Field("shared", Boolean(), "Whether every project may use it.", cloud_default=False),
         Field(
             "external",
             Boolean(),
             "Whether routers may use it as their gateway.",
-            usual=False,
+            cloud_default=False,
             wire="router:external",
-            inherited=True,
         ),
         Field("is_default", Boolean(), "Whether it is the default external network.", described=False),
-        Field("port_security_enabled", Boolean(), "Whether new ports filter traffic.", usual=True, inherited=True),
+        Field("port_security_enabled", Boolean(), "Whether new ports filter traffic.", cloud_default=True),
         Field("mtu", Integer(least=68), "The largest packet, in bytes.", aliases=("mtu_size",)),
         Field("dns_domain", LowerCase(), "The DNS domain of its ports."),
         Field(
@@ -50,7 +55,7 @@ class Network(NeutronKind):
             Boolean(),
             "Whether VLAN tags pass.",
             Role.FIXED,
-            usual=False,
+            cloud_default=False,
             wire="vlan_transparent",
         ),
         Field("provider_network_type", Text(), "Such as V(flat) or V(vlan).", Role.FIXED, wire="provider:network_type"),
@@ -84,6 +89,20 @@ class Network(NeutronKind):
         if "provider_physical_network" not in values:
             values.pop("provider_network_type", None)
         return values
+
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        kept = self.export(cloud, replacement.resource)
+        if not set(_PROVIDER).isdisjoint(replacement.changing):
+            return without(kept, *_PROVIDER, "mtu") | replacement.values  # they describe the old kind of network
+        if "provider_physical_network" in kept and replacement.resource.get("provider:segmentation_id"):
+            kept |= self.read(cloud, replacement.resource, ["provider_segmentation_id"])
+        return kept | replacement.values
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        if proposal.deletes:
+            ports = cloud.where(rest_kind(cloud, "port").visible(), network_id=proposal.resource["id"])
+            yield from (in_use_by(cloud, port, "Remove or move that first.") for port in ports if is_users_port(port))
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
         return [*self.everything(cloud), *filter(is_offered, cloud.where(self.visible()))]

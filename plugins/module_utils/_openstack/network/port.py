@@ -8,19 +8,21 @@ import ipaddress
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..._engine.containers import ListOf, MapOf
 from ..._engine.errors import InvalidInput
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Obstacle
+from ..._engine.kind import Proposal
 from ..._engine.marks import OWNER
-from ..._engine.pending import PENDING
-from ..._engine.references import Ref
-from ..._engine.values import Boolean, Resource, Text, Value, Values
-from ..cloud import OpenStack
-from ..identity.project import PROJECT
-from ..info import FILTERS, NAME_PATTERN, KindQuery
-from ..rest import DESCRIPTION, NAME, rest_kind
+from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.schema.containers import ListOf, MapOf
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import PENDING
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Resource, Text, Value, Values, without
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN, KindQuery
+from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
 from .base import NeutronKind, tags_field
+from .floating.addresses import detaching, floating_ips
 from .port_holders import holder_of, is_by_product
 from .port_values import ADDRESS_PAIRS, DHCP_OPTIONS, FIXED_IPS, LowerCase, MacAddress
 
@@ -62,7 +64,7 @@ class Port(NeutronKind):
             Boolean(),
             "Whether it carries traffic.",
             aliases=("admin_state_up",),
-            usual=True,
+            cloud_default=True,
             wire="admin_state_up",
         ),
         Field("extra_dhcp_opts", DHCP_OPTIONS, "The exact extra DHCP options."),
@@ -73,7 +75,7 @@ class Port(NeutronKind):
             LowerCase(blank=False),
             "How it is plugged, such as V(normal), V(direct), V(macvtap) or V(baremetal).",
             aliases=("vnic_type",),
-            usual="normal",
+            cloud_default="normal",
             wire="binding:vnic_type",
         ),
         Field("binding_profile", MapOf(Value()), "Settings for the back end.", wire="binding:profile", described=False),
@@ -99,13 +101,26 @@ class Port(NeutronKind):
         if resource and "fixed_ips" in values:
             others = FIXED_IPS.pair(values["fixed_ips"], FIXED_IPS.load(resource["fixed_ips"])).extra
             values = values | {"fixed_ips": [*values["fixed_ips"], *filter(_is_autoconfigured, others)]}
-        if resource and values.get("device_id", resource["device_id"]) != resource["device_id"]:
-            holder = holder_of(resource)
-            if holder.kind != "port" and holder.resource(cloud):
-                raise InvalidInput(f"device_id: the port is in use by {holder.described(cloud)}. Detach it first.")
         return values
 
-    def obstacles(self, cloud: OpenStack, values: Values) -> Iterator[Obstacle]:
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        kept = self.export(cloud, replacement.resource) | self.read(cloud, replacement.resource, ["mac_address"])
+        return (without(kept, *_FILTERING) if replacement.values.get(_SECURITY) is False else kept) | replacement.values
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        port = proposal.resource
+        if proposal.deletes:
+            yield from self._in_use(cloud, port)
+        if proposal.action is Action.CREATE or (proposal.builds and "fixed_ips" in proposal.changing):
+            yield from self._taken_addresses(cloud, proposal.values)
+        if proposal.action is Action.UPDATE and "device_id" in proposal.changing:
+            holder = holder_of(port)
+            if holder.kind != "port" and holder.resource(cloud):
+                message = f"device_id: the port is in use by {holder.described(cloud)}. Detach it first."
+                yield Blocker(message, frozenset({holder}))
+
+    def _taken_addresses(self, cloud: OpenStack, values: Values) -> Iterator[Blocker]:
         wanted = {address["ip_address"] for address in values.get("fixed_ips", ()) if "ip_address" in address}
         itself = self.find(cloud, self.identity(values)) if wanted else []
         for port in cloud.where(self.listing(cloud), network_id=itself[0]["network_id"]) if itself else ():
@@ -113,7 +128,22 @@ class Port(NeutronKind):
             if taken and port not in itself:
                 holder = holder_of(port)
                 message = f"fixed_ips: {min(taken)} is in use by {holder.described(cloud)}."
-                yield Obstacle(message, frozenset({holder, ("port", port["id"])}))
+                yield Blocker(message, frozenset({holder, ("port", port["id"])}))
+
+    def _in_use(self, cloud: OpenStack, port: Resource) -> Iterator[Blocker]:
+        """Neutron would pull it out of a running server. Only a topology may do that, to a server of its own."""
+        holder, owner = holder_of(port), self.marks(port).get(OWNER)
+        if holder.kind in ("server", "loadbalancer") and (user := holder.resource(cloud)):
+            is_leaving = user.get("OS-EXT-STS:task_state") == "deleting" or user["status"] == "PENDING_DELETE"
+            if not is_leaving and not (owner and owner == cloud.kinds[holder.kind].marks(user).get(OWNER)):
+                message = f"it is in use by {holder.described(cloud)}. Detach it first."
+                yield Blocker(message, frozenset({holder, ("server_interface", port["id"])}), or_updating=("nics",))
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        if proposal.deletes:
+            if (holder := holder_of(proposal.resource)).kind == "server":
+                yield SideEffect(f"Server {holder.id} loses this interface.")
+            yield from map(detaching, floating_ips(cloud, port_id=proposal.resource["id"]))
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         draft = {"mac_address": PENDING, "device_id": "", "device_owner": ""} | super().draft(cloud, values)
@@ -129,15 +159,6 @@ class Port(NeutronKind):
             dropped = DHCP_OPTIONS.pair(changed["extra_dhcp_opts"], delta.current["extra_dhcp_opts"]).extra
             changed["extra_dhcp_opts"] = changed["extra_dhcp_opts"] + [one | {"opt_value": None} for one in dropped]
         super().update(cloud, resource, replace(delta, changed=changed))
-
-    def keepers(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterator[Obstacle]:
-        """Neutron would pull it out of a running server. Only a topology may do that, to a server of its own."""
-        holder, owner = holder_of(resource), self.marks(resource).get(OWNER)
-        if holder.kind in ("server", "loadbalancer") and (user := holder.resource(cloud)):
-            is_leaving = user.get("OS-EXT-STS:task_state") == "deleting" or user["status"] == "PENDING_DELETE"
-            if not is_leaving and not (owner and owner == cloud.kinds[holder.kind].marks(user).get(OWNER)):
-                message = f"it is in use by {holder.described(cloud)}. Detach it first."
-                yield Obstacle(message, frozenset({holder, ("server_interface", resource["id"])}))
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)

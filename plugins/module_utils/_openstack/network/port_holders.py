@@ -7,8 +7,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..._engine.errors import quoted
-from ..._engine.values import Resource
-from ..cloud import OpenStack
+from ..._engine.plan import Blocker
+from ..._engine.schema.values import Resource
+from ..api.cloud import OpenStack
 
 # Octavia's providers agree on nothing but the load balancer's id at the end of the VIP port's name or device id.
 _VIP_PREFIXES = (("device_id", "lb-"), ("name", "octavia-lb-"), ("name", "ovn-lb-vip-"))
@@ -49,3 +50,16 @@ def is_by_product(port: Resource) -> bool:
     """Whether a service made the port. Nova names none of its own, and leaves a user's port its name."""
     owner, name = port["device_owner"], port["name"]
     return bool(owner.startswith(_SERVICE_OWNERS) or name.startswith(_SERVICE_NAMES) or (owner and not name))
+
+
+def in_use_by(cloud: OpenStack, port: Resource, advice: str) -> Blocker:
+    """That a port keeps a network, a subnet or a security group from being deleted."""
+    holder = holder_of(port)
+    users = frozenset({holder, ("port", port["id"]), ("server_interface", port["id"])})
+    fields = ("nics", "interfaces", "network", "external_fixed_ips", "fixed_ips", "security_groups")
+    return Blocker(f"it is used by {holder.described(cloud)}. {advice}", users, or_updating=fields)
+
+
+def is_users_port(port: Resource) -> bool:
+    """Whether someone has to remove the port. Neutron removes DHCP's and its other own ports by itself."""
+    return holder_of(port).kind != "port" or not is_by_product({"device_owner": "", "name": ""} | port)

@@ -8,11 +8,11 @@ import ipaddress
 import re
 from typing import Any
 
-from ..._engine.containers import ListOf, Record
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.fields import Field
-from ..._engine.references import Ref
-from ..._engine.values import Address, Integer, Text, Values
+from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.fields import Field
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Address, Integer, Text, Values
 
 
 class LowerCase(Text):

@@ -7,20 +7,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..._engine.containers import ListOf, Record
-from ..._engine.errors import InvalidInput, listed
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet, Obstacle
-from ..._engine.references import Ref
-from ..._engine.values import Address, Boolean, Resource, Values
-from ..cloud import OpenStack, path
-from ..identity.project import PROJECT
-from ..info import KindQuery
-from ..rest import DESCRIPTION, NAME, to_api
-from ..services import NEUTRON
+from ..._engine.errors import InvalidInput, joined, quoted
+from ..._engine.kind import Order, Proposal
+from ..._engine.marks import OWNER
+from ..._engine.plan import Blocker, SideEffect
+from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Address, Boolean, Resource, Values
+from ..api.cloud import OpenStack, path
+from ..api.info import KindQuery
+from ..api.rest import DESCRIPTION, NAME, PROJECT, to_api
 from .base import NeutronKind, tags_field
-from .floating_ip_claims import floating_ips, holder_of_address
+from .floating.addresses import floating_ips, holder_of_address
 from .router_links import INTERFACES, ROUTES, RouterLinks, detach, interfaces_of
+from .service import NEUTRON
 
 _EXTERNAL_ADDRESS = Record(
     (
@@ -54,7 +56,9 @@ _GATEWAY_FIELDS = (
         wire="network_id",
         facet=_GATEWAY,
     ),
-    Field("enable_snat", Boolean(), "Whether the gateway translates source addresses.", usual=True, facet=_GATEWAY),
+    Field(
+        "enable_snat", Boolean(), "Whether the gateway translates source addresses.", cloud_default=True, facet=_GATEWAY
+    ),
     Field(
         "external_fixed_ips",
         ListOf(_EXTERNAL_ADDRESS),
@@ -76,7 +80,6 @@ class Router(NeutronKind):
     details = ("Only the interfaces and routes that differ are touched, so traffic on the others goes on.",)
     collection, singular, plural = "/routers", "router", "routers"
     sdk_class = "network.v2.router.Router"
-    outlasts = ("server", "port", "loadbalancer")  # a floating IP that leads to one of them holds the router
     fields = (
         NAME,
         PROJECT,
@@ -86,7 +89,7 @@ class Router(NeutronKind):
             Boolean(),
             "Whether it forwards.",
             aliases=("admin_state_up",),
-            usual=True,
+            cloud_default=True,
             wire="admin_state_up",
         ),
         *_GATEWAY_FIELDS,
@@ -101,8 +104,11 @@ class Router(NeutronKind):
     def prepare(self, values: Values) -> Values:
         gateway = values.pop("external_gateway_info", None)
         if clash := sorted(values.keys() & (gateway or {})):
-            raise InvalidInput(f"{listed(clash)} is given both on its own and in external_gateway_info.")
+            raise InvalidInput(f"{joined(clash)} is given both on its own and in external_gateway_info.")
         return values | ({"network": ""} if gateway == {} else gateway or {})
+
+    def order(self, values: Values) -> Order:
+        return Order(outlasts=("server", "port", "loadbalancer"))  # a floating IP that leads to one keeps it in use
 
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         has_gateway = values.get("network", (resource or {}).get("external_gateway_info"))
@@ -123,12 +129,27 @@ class Router(NeutronKind):
     def body(self, values: Values) -> dict[str, Any]:
         return super().body(values) | ({"external_gateway_info": _gateway(values)} if values.get("network") else {})
 
-    def keepers(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterator[Obstacle]:
-        """Neutron would refuse only halfway through, with routes and some interfaces already gone."""
-        for address in floating_ips(cloud, router_id=resource["id"]):
-            ties = (("floating_ip", address["id"]), ("port", address["port_id"]), holder_of_address(cloud, address))
-            message = f"it serves the floating IP {address['floating_ip_address']}. Release or detach that first."
-            yield Obstacle(message, frozenset(filter(None, ties)))
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        if proposal.deletes:
+            yield from _serving_addresses(cloud, proposal.resource)
+            yield from self._foreign_subnets(cloud, proposal)
+
+    def _foreign_subnets(self, cloud: OpenStack, deletion: Proposal) -> Iterator[Blocker]:
+        """Someone may have joined their own subnet to a topology's router, and would be cut off."""
+        owner, subnets = self.marks(deletion.resource).get(OWNER), cloud.kinds["subnet"]
+        named = {interface["subnet"] for interface in deletion.values.get("interfaces", ())}
+        for interface in interfaces_of(cloud, deletion.resource) if owner and not deletion.replaced else ():
+            subnet = next(iter(subnets.lookup(cloud, interface["subnet"], {})), {"id": interface["subnet"], "name": ""})
+            if subnets.marks(subnet).get(OWNER) != owner and named.isdisjoint((subnet["id"], subnet["name"])):
+                yield Blocker(
+                    f"it also serves subnet {quoted(subnet['name'])} ({subnet['id']}), which its topology did not "
+                    "make. Detach that first, or name it in the `interfaces` of the router that is to be deleted."
+                )
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        for interface in interfaces_of(cloud, proposal.resource) if proposal.deletes else ():
+            yield SideEffect(f"Subnet {interface['subnet']} is detached.")
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         if resource.get("routes"):
@@ -136,6 +157,14 @@ class Router(NeutronKind):
         for interface in interfaces_of(cloud, resource):
             detach(cloud, resource, interface["subnet"])
         super().delete(cloud, resource, values)
+
+
+def _serving_addresses(cloud: OpenStack, router: Resource) -> Iterator[Blocker]:
+    """Neutron would refuse only halfway through, with routes and some interfaces already gone."""
+    for address in floating_ips(cloud, router_id=router["id"]):
+        ties = (("floating_ip", address["id"]), ("port", address["port_id"]), holder_of_address(cloud, address))
+        message = f"it serves the floating IP {address['floating_ip_address']}. Release or detach that first."
+        yield Blocker(message, frozenset(filter(None, ties)))
 
 
 class RoutersInfo(KindQuery):

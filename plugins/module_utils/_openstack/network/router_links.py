@@ -7,17 +7,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..._engine.containers import ListOf, Record
 from ..._engine.errors import Failure
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet
-from ..._engine.references import Link, Ref
-from ..._engine.values import Address, Resource, Values
-from ..cloud import OpenStack, path
-from ..rest import rest_kind
-from ..services import NEUTRON
+from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Link, Ref
+from ..._engine.schema.values import Address, Resource, Values
+from ..api.cloud import OpenStack, path
+from ..api.rest import rest_kind
 from .base import ROUTE, route_key
 from .port import ports_of
+from .service import NEUTRON
 
 _INTERFACE_OWNERS = (
     "network:router_interface",

@@ -6,13 +6,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._engine.containers import Record
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.fields import Field
-from ..._engine.pending import is_pending
-from ..._engine.references import Ref
-from ..._engine.values import Cidr, Integer, Text, Values, suggestion
-from ..rest import DESCRIPTION
+from ..._engine.schema.containers import Record
+from ..._engine.schema.fields import Field
+from ..._engine.schema.pending import is_pending
+from ..._engine.schema.references import OnDelete, Ref
+from ..._engine.schema.values import Cidr, Integer, Text, Values, suggestion
+from ..api.rest import DESCRIPTION
 
 _NAMES = {
     1: "icmp", 2: "igmp", 4: "ipip", 6: "tcp", 8: "egp", 17: "udp", 33: "dccp", 41: "ipv6-encap", 43: "ipv6-route",
@@ -56,7 +56,12 @@ RULE_FIELDS = (
     Field("port_range_min", Integer(-1, 65535), "The first port, or the ICMP type. Without it, or with V(-1), all."),
     Field("port_range_max", Integer(-1, 65535), "The last port, or the ICMP code."),
     Field("remote_ip_prefix", Cidr(), "The addresses at the other end. Without any remote, all."),
-    Field("remote_group", Ref("security_group", cascades=True), "The group at the other end.", wire="remote_group_id"),
+    Field(
+        "remote_group",
+        Ref("security_group", on_delete=OnDelete.CASCADE),
+        "The group at the other end.",
+        wire="remote_group_id",
+    ),
     Field(
         "remote_address_group", Text(), "The id of the address group at the other end.", wire="remote_address_group_id"
     ),

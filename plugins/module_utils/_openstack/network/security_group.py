@@ -4,19 +4,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..._engine.containers import ListOf
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet
-from ..._engine.values import Boolean, Integer, Resource, Text, Values
-from ..cloud import OpenStack, path
-from ..identity.project import PROJECT
-from ..info import NAME_PATTERN, KindQuery
-from ..rest import DESCRIPTION, NAME, to_api
-from ..services import NEUTRON
+from ..._engine.kind import Proposal
+from ..._engine.plan import Blocker
+from ..._engine.schema.containers import ListOf
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values
+from ..api.cloud import OpenStack, path
+from ..api.info import NAME_PATTERN, KindQuery
+from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind, to_api
 from .base import NeutronKind, tags_field
+from .port_holders import in_use_by
 from .rules import RULE, rule_key
+from .service import NEUTRON
 
 _RULES = ListOf(RULE, rule_key)
 
@@ -56,7 +58,7 @@ class SecurityGroup(NeutronKind):
         NAME,
         PROJECT,
         DESCRIPTION,
-        Field("stateful", Boolean(), "Whether replies to allowed traffic are allowed too.", usual=True),
+        Field("stateful", Boolean(), "Whether replies to allowed traffic are allowed too.", cloud_default=True),
         Field(
             "security_group_rules",
             _RULES,
@@ -72,6 +74,12 @@ class SecurityGroup(NeutronKind):
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return [group for group in super().everything(cloud) if group["name"] != "default"]
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        for port in cloud.where(rest_kind(cloud, "port").listing(cloud)) if proposal.deletes else ():
+            if proposal.resource["id"] in port.get("security_groups", ()):
+                yield in_use_by(cloud, port, "Take the group off it first.")
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)

@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Bundle, Draft
-from ..._engine.references import Ref
-from ..._engine.values import Integer, Resource, Text, Values
-from ..cloud import OpenStack
-from ..identity.project import PROJECT
-from ..info import KindQuery
-from ..rest import DESCRIPTION, rest_kind
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Integer, Resource, Text, Values
+from ..._engine.traits import Bundle, Bundled, Draft
+from ..api.cloud import OpenStack
+from ..api.info import KindQuery
+from ..api.rest import DESCRIPTION, PROJECT, rest_kind
 from .base import NeutronKind
 from .rules import RULE, RULE_FIELDS, checked_rule, rule_key, rule_label
 from .security_group import add_rules, remove_rules, rules_of
@@ -38,19 +37,19 @@ def _is_born_with(group: Resource, rule: Values) -> bool:
     return said == {"direction": "egress"} or (group["name"] == "default" and said == from_members)
 
 
-class SecurityGroupRule(NeutronKind):
+class SecurityGroupRule(NeutronKind, Bundled):
     name = "security_group_rule"
     summary = "Manage one rule of a security group"
     details = ("A rule is known by what it allows. Spellings such as V(tcp), V(TCP) and V(6) mean the same rule.",)
     returned_as = "rule"
     collection, singular, plural = "/security-group-rules", "security_group_rule", "security_group_rules"
     sdk_class = "network.v2.security_group_rule.SecurityGroupRule"
-    carries_marks = False
+    mark_store = None
     fields = (
         PROJECT,
         Field(
             "security_group",
-            Ref("security_group", parent=True, listed_in="security_group_rules"),
+            Ref("security_group", on_delete=OnDelete.PARENT, exact_list="security_group_rules"),
             "The group that holds the rule.",
             Role.KEY,
             required=True,
@@ -68,9 +67,6 @@ class SecurityGroupRule(NeutronKind):
     def source(self, cloud: OpenStack, values: Values) -> None:
         """Rules are read with their groups."""
 
-    def listed_in(self, cloud: OpenStack, resource: Resource) -> None:
-        return None
-
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
         return self._spellings(cloud, identity["security_group"], identity)[:1]
 
@@ -83,6 +79,11 @@ class SecurityGroupRule(NeutronKind):
     def everything(self, cloud: OpenStack) -> list[Resource]:
         groups = cloud.where(rest_kind(cloud, "security_group").listing(cloud))
         return [rule for group in groups for rule in rules_of(group) if not _is_born_with(group, RULE.load(rule))]
+
+    def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
+        if field.name != "security_group":
+            return [rule for rule in super().referrers(cloud, field, target) if rule["security_group_id"] != target.id]
+        return [rule for rule in rules_of(target.resource) if not _is_born_with(target.resource, RULE.load(rule))]
 
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         return {"description": "", "security_group": resource["security_group_id"]} | RULE.load(resource)

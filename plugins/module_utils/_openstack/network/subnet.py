@@ -5,21 +5,23 @@
 from __future__ import annotations
 
 import ipaddress
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import ListOf, PartialMap, Record
-from ..._engine.errors import Conflict, Failure, InvalidInput, listed
-from ..._engine.fields import Field, Role
-from ..._engine.pending import is_pending
-from ..._engine.references import Ref
-from ..._engine.values import Address, Boolean, Cidr, Integer, Resource, Text, Value, Values
-from ..cloud import OpenStack
-from ..identity.project import PROJECT
-from ..info import FILTERS, NAME_PATTERN, KindQuery
-from ..rest import DESCRIPTION, NAME, Listing, RestKind, rest_kind
+from ..._engine.errors import InvalidInput
+from ..._engine.kind import Proposal, Tenancy
+from ..._engine.plan import Blocker
+from ..._engine.schema.containers import ListOf, PartialMap, Record
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import is_pending
+from ..._engine.schema.references import OnDelete, Ref
+from ..._engine.schema.values import Address, Boolean, Cidr, Integer, Resource, Text, Value, Values, without
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, NAME_PATTERN, KindQuery
+from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
 from .base import ROUTE, NeutronKind, route_key, tags_field
-from .port_holders import holder_of
+from .port_holders import holder_of, in_use_by, is_users_port
 
 _IPV6_MODE = Text(("dhcpv6-stateful", "dhcpv6-stateless", "slaac"))
 _POOL = Record(
@@ -50,7 +52,7 @@ class Subnet(NeutronKind):
         PROJECT,
         Field(
             "network",
-            Ref("network", completes=True, cascades=True),
+            Ref("network", completes=True, on_delete=OnDelete.CASCADE),
             "The network. The subnet is looked for only there.",
             Role.KEY,
             aliases=("network_name",),
@@ -67,9 +69,8 @@ class Subnet(NeutronKind):
             Boolean(),
             "Whether DHCP runs.",
             aliases=("enable_dhcp",),
-            usual=True,
+            cloud_default=True,
             wire="enable_dhcp",
-            inherited=True,
         ),
         Field("dns_nameservers", _Preferences(Address()), "The exact DNS servers, in order."),
         Field("allocation_pools", ListOf(_POOL), "The exact ranges from which ports get addresses."),
@@ -153,18 +154,29 @@ class Subnet(NeutronKind):
         filters = {"network_id": within["network"]} if within else {}
         return [subnet for subnet in self.named(cloud, self.visible(), text, **filters) if _is_usable(cloud, subnet)]
 
-    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        try:
-            super().delete(cloud, resource, values)
-        except Conflict as error:  # Neutron does not say whose ports are in the way
-            ports = cloud.where(rest_kind(cloud, "port").visible(), network_id=resource["network_id"])
-            holders = [
-                holder_of(port).described(cloud)
-                for port in ports
-                if port["device_owner"] != "network:dhcp"
-                and any(ip["subnet_id"] == resource["id"] for ip in port["fixed_ips"])
-            ]
-            raise (Failure(f"{error} It is used by {listed(holders)}.") if holders else error) from None
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        kept, declared = self.export(cloud, replacement.resource), replacement.values
+        if not {"cidr", "ip_version", "subnet_pool", "prefix_length"}.isdisjoint(replacement.changing):
+            kept = without(kept, "cidr", "gateway_ip", "allocation_pools")
+            if "cidr" in replacement.changing:
+                kept = without(kept, "subnet_pool")
+        old = replacement.resource
+        if "ip_version" in replacement.changing or (":" in str(declared.get("cidr", old["cidr"]))) != (
+            ":" in old["cidr"]
+        ):
+            kept = without(kept, "dns_nameservers", "host_routes", "ipv6_ra_mode", "ipv6_address_mode")
+        return self.prepare(kept) | declared
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        if proposal.deletes:
+            subnet = proposal.resource
+            # Neutron takes autoconfigured addresses off their ports by itself, except for a router's.
+            is_autoconfigured = subnet.get("ipv6_address_mode") in ("slaac", "dhcpv6-stateless")
+            for port in cloud.where(rest_kind(cloud, "port").visible(), network_id=subnet["network_id"]):
+                is_on_it = any(address["subnet_id"] == subnet["id"] for address in port["fixed_ips"])
+                if is_on_it and (holder_of(port).kind == "router" if is_autoconfigured else is_users_port(port)):
+                    yield in_use_by(cloud, port, "Remove or move that first.")
 
 
 def _is_usable(cloud: OpenStack, subnet: Resource) -> bool:
@@ -184,7 +196,7 @@ def _check_against_cidr(values: Values) -> None:
 class SubnetPool(NeutronKind):
     name = "subnet_pool"
     collection, singular, plural = "/subnetpools", "subnetpool", "subnetpools"
-    carries_marks = False
+    mark_store = None
     fields = (NAME,)
 
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
@@ -194,8 +206,8 @@ class SubnetPool(NeutronKind):
 class NetworkSegment(NeutronKind):
     name = "network_segment"
     collection, singular, plural = "/segments", "segment", "segments"
-    carries_marks = False
-    project_attribute = ""
+    mark_store = None
+    tenancy = Tenancy.CLOUD
     fields = (NAME,)
 
 

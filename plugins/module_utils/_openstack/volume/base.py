@@ -9,16 +9,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import respelled
 from ..._engine.errors import InvalidInput, ServiceError, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import MARKS, Delta, Facet, Marks
+from ..._engine.schema.containers import respelled
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..._engine.store import Filters
-from ..._engine.values import Boolean, Resource, Text, Values
-from .. import marks, rest
-from ..cloud import OpenStack, path
-from ..rest import Listing, RestKind
-from ..services import CINDER
+from ..api import marks, rest
+from ..api.cloud import OpenStack, path
+from ..api.rest import Listing, RestKind
+from .service import CINDER
 
 _KEY = re.compile(r"[a-zA-Z0-9_:. /-]+")
 _CINDERS_OWN_KEYS = ("attached_mode", "readonly")
@@ -66,12 +66,12 @@ DETAILS = Field("details", Boolean(), "Has no effect, as results always come in 
 
 
 def metadata_field(collection: str) -> Field:
-    return Field("metadata", _MetadataMap(), "The exact metadata.", facet=_Metadata(collection), inherited=True)
+    return Field("metadata", _MetadataMap(), "The exact metadata.", facet=_Metadata(collection))
 
 
 class CinderKind(RestKind):
     service, list_suffix = CINDER, "/detail"
-    carries_marks = True
+    holds_data = True
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         scope = {} if listing.project_id else {"all_tenants": True}
@@ -79,9 +79,6 @@ class CinderKind(RestKind):
 
     def reshape(self, row: Resource) -> Resource:
         return row | {"name": row.get("name") or ""}
-
-    def marks(self, resource: Resource) -> Marks:
-        return marks.in_metadata(resource.get("metadata"))
 
     def fault(self, cloud: OpenStack, resource: Resource) -> str:
         latest = {"resource_uuid": resource["id"], "sort": "created_at:desc", "limit": 1}
@@ -94,7 +91,7 @@ class CinderKind(RestKind):
         return super().draft(cloud, values) | {"status": "available", "metadata": values.get("metadata", {})}
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        body = self.body(values) | {"metadata": values.get("metadata", {}) | marks.as_metadata(values[MARKS])}
+        body = self.body(values) | {"metadata": values.get("metadata", {})}
         return {key: value for key, value in body.items() if value}
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:

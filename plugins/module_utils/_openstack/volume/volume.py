@@ -7,19 +7,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..._engine.containers import MapOf
 from ..._engine.errors import Failure, InvalidInput, quoted
-from ..._engine.fields import Field, Role
-from ..._engine.kind import Delta, Facet, Health, Marks, Obstacle
-from ..._engine.references import Link, Ref
-from ..._engine.values import Boolean, Integer, Resource, Text, Value, Values
-from ..._engine.watch import existing, settled, trouble, watch
-from ..cloud import OpenStack, path
-from ..info import NAME_PATTERN, KindQuery
-from ..rest import Listing, RestKind, rest_kind
-from ..services import CINDER
+from ..._engine.kind import Health, Order, Proposal
+from ..._engine.marks import Marks
+from ..._engine.plan import Action, Blocker
+from ..._engine.schema.containers import MapOf
+from ..._engine.schema.facets import Delta, Facet
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.values import Boolean, Integer, Resource, Text, Value, Values, without
+from ..._engine.waiting import existing, failure_message, settled, watch
+from ..api.cloud import OpenStack, path
+from ..api.info import NAME_PATTERN, KindQuery
+from ..api.rest import Listing, RestKind, rest_kind
+from .attachments import attached_to, holder_ids, holders, ties
 from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, metadata_field
-from .holders import attached_to, holder_ids, holders, ties
+from .service import CINDER
 
 FIXED = Role.FIXED
 _SOURCES = ("image", "snapshot", "volume")
@@ -37,14 +40,12 @@ def _confirm(cloud: OpenStack, volume: Resource, attribute: str, wanted: object)
     latest = watch(cloud, kind, volume, f"to get its {attribute}", lambda now: kind.health(now) is not Health.BUSY)
     latest = existing(kind, volume, latest)
     if latest[attribute] != wanted:
-        raise Failure(f"{attribute} is still {quoted(latest[attribute])}. The {trouble(cloud, kind, latest)}")
+        raise Failure(f"{attribute} is still {quoted(latest[attribute])}. The {failure_message(cloud, kind, latest)}")
 
 
 class _Size(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         microversion = _EXTEND_IN_USE if resource["attachments"] else ""
-        if microversion:
-            cloud.require(CINDER, microversion, "Growing an attached volume")
         _act(cloud, resource, {"os-extend": {"new_size": delta.changed["size"]}}, microversion)
         if delta.wait:
             _confirm(cloud, resource, "size", delta.changed["size"])
@@ -88,6 +89,17 @@ def _is_multiattach(volume_type: Link | None) -> bool | None:
     return None if specs is None else specs.get("multiattach") == "<is> True"
 
 
+def _in_use(cloud: OpenStack, volume: Resource) -> Iterator[Blocker]:
+    for server in holders(cloud, volume):
+        if server.get("OS-EXT-STS:task_state") != "deleting":
+            message = f"{attached_to(volume, [server])} Detach it first."
+            yield Blocker(message, ties(server, volume), or_updating=("volumes",))
+    for snapshot in _snapshots_of(cloud, volume):
+        if snapshot["status"] != "deleting":
+            message = f"it has the snapshot {quoted(snapshot['name'])} ({snapshot['id']}). Delete that first."
+            yield Blocker(message, frozenset({("volume_snapshot", snapshot["id"])}))
+
+
 class Volume(CinderKind):
     name = "volume"
     summary = "Manage a volume"
@@ -103,13 +115,12 @@ class Volume(CinderKind):
         *("attaching", "detaching", "backing-up", "restoring-backup", "maintenance"),
     )
     failed_states = ("error", "error_deleting", "error_restoring", *_FAILED_BUT_INTACT)
-    outlasts = ("server",)
     fields = (
         NAME,
         DESCRIPTION,
         Field(
             "image",
-            Ref("image", blank=True, outlived=True),
+            Ref("image", blank=True, on_delete=OnDelete.KEEP),
             "The image to fill it from.",
             FIXED,
             wire="imageRef",
@@ -117,21 +128,26 @@ class Volume(CinderKind):
         ),
         Field(
             "snapshot",
-            Ref("volume_snapshot", blank=True, outlived=True),
+            Ref("volume_snapshot", blank=True, on_delete=OnDelete.KEEP),
             "The snapshot to copy.",
             FIXED,
             aliases=("snapshot_id",),
             wire="snapshot_id",
         ),
-        Field("volume", Ref("volume", blank=True, outlived=True), "The volume to copy.", FIXED, wire="source_volid"),
-        Field("availability_zone", Text(), "The zone to keep it in.", FIXED, inherited=True),
+        Field(
+            "volume",
+            Ref("volume", blank=True, on_delete=OnDelete.KEEP),
+            "The volume to copy.",
+            FIXED,
+            wire="source_volid",
+        ),
+        Field("availability_zone", Text(), "The zone to keep it in.", FIXED),
         Field(
             "volume_type",
             Ref("volume_type", by="name"),
             "The type. Changing it may make Cinder move the data to another back end.",
-            usual="__DEFAULT__",
+            cloud_default="__DEFAULT__",
             facet=_Type(),
-            inherited=True,
         ),
         Field(
             "is_multiattach",
@@ -147,7 +163,7 @@ class Volume(CinderKind):
             "The size in GiB, which creating requires unless O(snapshot) or O(volume) gives it. "
             "A volume grows in place, also while attached. A smaller size fails, even with O(allow_replace).",
             facet=_Size(),
-            inherited=True,
+            fixed_when=lambda wanted, current: wanted < current,
         ),
         Field(
             "is_bootable",
@@ -166,9 +182,8 @@ class Volume(CinderKind):
             raise InvalidInput(f"a volume has one source, so give only one of {', '.join(sources)}.")
         return values
 
-    def marks(self, resource: Resource) -> Marks:
-        """Without those that it keeps for its attachments, whose names end in a server's id."""
-        return {name: value for name, value in super().marks(resource).items() if "." not in name}
+    def order(self, values: Values) -> Order:
+        return Order(outlasts=("server",))
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         """Without the nameless root disks that Nova makes, which are part of their servers."""
@@ -199,10 +214,8 @@ class Volume(CinderKind):
             )
         return values
 
-    def is_fixed(self, field: Field, resource: Resource, values: Values) -> bool:
-        return values["size"] < resource["size"] if field.name == "size" else super().is_fixed(field, resource, values)
-
-    def irreplaceable(self, resource: Resource, values: Values) -> str:
+    @staticmethod
+    def _why_irreplaceable(resource: Resource, values: Values) -> str:
         if resource["status"] in _FAILED_BUT_INTACT:
             return "Its data is intact, so `allow_replace` does not apply. Ask an admin to reset its state."
         possible = (None, resource["multiattach"], _is_multiattach(values.get("volume_type")))
@@ -221,6 +234,14 @@ class Volume(CinderKind):
             del values["is_bootable"]
         return values
 
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        old, declared = replacement.resource, replacement.values
+        kept = self.export(cloud, old) | self.read(cloud, old, ["volume_type"])
+        sources = (kept[name] for name in _SOURCES if name in kept)
+        if declared.keys() & _SOURCES or not all(cloud.kinds[one.kind].lookup(cloud, one.id, {}) for one in sources):
+            kept = without(kept, *_SOURCES, "is_bootable")
+        return kept | {"size": max(old["size"], _least_size(declared))} | declared
+
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return super().draft(cloud, values) | {
             "size": values.get("size", _least_size(values)),
@@ -230,10 +251,10 @@ class Volume(CinderKind):
             "attachments": [],
         }
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         for source in filter(None, map(values.get, _SOURCES)):
             settled(cloud, cloud.kinds[source.kind], source.resource)
-        volume = self.create_body(cloud, values) | {
+        volume = self.marked_body(cloud, values, marks) | {
             key: values[key] for key in ("size", "volume_type") if key in values
         }
         volume.pop("multiattach", None)  # Cinder refuses it
@@ -241,17 +262,17 @@ class Volume(CinderKind):
         body = self.wrap(volume) | ({"OS-SCH-HNT:scheduler_hints": hints} if hints else {})
         return self.unwrap(cloud.post(CINDER, self.collection, body))
 
-    def keepers(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterator[Obstacle]:
-        for server in holders(cloud, resource):
-            if server.get("OS-EXT-STS:task_state") != "deleting":
-                yield Obstacle(f"{attached_to(resource, [server])} Detach it first.", ties(server, resource))
-        for snapshot in _snapshots_of(cloud, resource):
-            if snapshot["status"] != "deleting":
-                message = f"it has the snapshot {quoted(snapshot['name'])} ({snapshot['id']}). Delete that first."
-                yield Obstacle(message, frozenset({("volume_snapshot", snapshot["id"])}))
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        volume = proposal.resource
+        if proposal.action is Action.REPLACE and (reason := self._why_irreplaceable(volume, proposal.values)):
+            yield Blocker(reason)
+        if proposal.action is Action.UPDATE and "size" in proposal.changing and volume["attachments"]:
+            yield from cloud.needing(CINDER, _EXTEND_IN_USE, "Growing an attached volume")
+        if proposal.deletes:
+            yield from _in_use(cloud, volume)
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        """Whatever still holds it is on its way out."""
+        """A server or snapshot that it still has is being deleted, or `blockers` would have refused."""
         for snapshot in _snapshots_of(cloud, resource):
             settled(cloud, cloud.kinds["volume_snapshot"], snapshot)
         if holder_ids(resource):

@@ -4,19 +4,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.containers import MapOf
-from ..._engine.errors import Failure
-from ..._engine.fields import Field, Role
-from ..._engine.references import Ref
-from ..._engine.values import Boolean, Resource, Values
-from ..._engine.watch import ready
-from ..cloud import OpenStack
-from ..info import NAME_PATTERN, KindQuery
+from ..._engine.kind import Proposal
+from ..._engine.marks import Marks
+from ..._engine.plan import Action, Blocker
+from ..._engine.schema.containers import MapOf
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Resource, Values
+from ..._engine.traits import WithExtraResults
+from ..._engine.waiting import ready
+from ..api.cloud import OpenStack
+from ..api.info import NAME_PATTERN, KindQuery
+from .attachments import attached_to, holders, ties
 from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, metadata_field
-from .holders import attached_to, holders
 
 _VOLUME = Field(
     "volume",
@@ -28,7 +32,7 @@ _VOLUME = Field(
 )
 
 
-class VolumeSnapshot(CinderKind):
+class VolumeSnapshot(CinderKind, WithExtraResults[OpenStack]):
     name = "volume_snapshot"
     summary = "Manage a snapshot of a volume"
     details = ("A snapshot is taken once. For a newer one, give a new name.",)
@@ -46,11 +50,12 @@ class VolumeSnapshot(CinderKind):
     )
     also_returns = (Field("snapshot", MapOf(), "The same as RV(volume_snapshot)."),)
 
-    def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
-        volume = None if resource or values.get("force") else values["volume"].resource
-        if volume and (servers := holders(cloud, volume)):
-            raise Failure(f"{attached_to(volume, servers)} Set `force: true` to take a snapshot while it is in use.")
-        return values
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        if proposal.action is Action.CREATE and not proposal.values.get("force"):
+            volume = proposal.values["volume"].resource
+            for server in holders(cloud, volume):
+                message = f"{attached_to(volume, [server])} Set `force: true` to take a snapshot while it is in use."
+                yield Blocker(message, ties(server, volume))
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return super().draft(cloud, values) | {"size": values["volume"].resource.get("size")}
@@ -58,12 +63,12 @@ class VolumeSnapshot(CinderKind):
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         return super().create_body(cloud, values) | {"force": values.get("force", False)}
 
-    def create(self, cloud: OpenStack, values: Values) -> Resource:
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         ready(cloud, cloud.kinds["volume"], values["volume"].resource)
-        return super().create(cloud, values)
+        return super().create(cloud, values, marks)
 
-    def related(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
-        return {"snapshot": self.present(cloud, resource, values)}
+    def extra_results(self, cloud: OpenStack, resource: Resource | None, values: Values) -> dict[str, Any]:
+        return {"snapshot": self.present(cloud, resource, values)} if resource else {}
 
 
 class VolumeSnapshotInfo(KindQuery):

@@ -6,15 +6,17 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..._engine.kind import Tenancy
 from ..._engine.store import Filters
-from ..rest import NAME, Listing, RestKind
-from ..services import CINDER
+from ..api.rest import NAME, Listing, RestKind
+from .service import CINDER
 
 
 class VolumeType(RestKind):
     name = "volume_type"
     service, collection, singular, plural = CINDER, "/types", "volume_type", "volume_types"
-    project_attribute = ""
+    tenancy = Tenancy.CLOUD
+    mark_store = None
     filterable = False
     fields = (NAME,)
 

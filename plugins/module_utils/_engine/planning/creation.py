@@ -1,0 +1,92 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Plans a new resource, be it the first of its name or the replacement of another."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..cloud import Cloud
+from ..errors import InvalidInput, quoted
+from ..kind import Kind
+from ..marks import OWNER, TWIN, mark_value
+from ..plan import Action, Blocker, Difference
+from ..schema.fields import Role
+from ..schema.pending import pending_id
+from ..schema.references import Link, OnDelete, Ref
+from ..schema.values import Resource, Values
+from .item import Item
+from .resolver import shown
+
+
+def creation_defaults(kind: Kind[Any]) -> Values:
+    return {f.name: f.default for f in kind.fields if f.default is not None and f.role is not Role.SETTING}
+
+
+def plan_creation(cloud: Cloud, item: Item) -> None:
+    """Complete the item's resolved values, and put its draft where later lookups find it."""
+    kind = item.kind
+    try:
+        if missing := [f.name for f in kind.fields if f.required_to_create and f.name not in item.values]:
+            raise InvalidInput(f"creating it requires: {', '.join(missing)}.")
+        item.values = kind.complete(cloud, item.values, None)
+    except InvalidInput as error:
+        if item.action is Action.CREATE:
+            raise
+        # The difference is real, and an audit must report it, though this declaration could not rebuild the resource.
+        item.blockers.append(Blocker(f"it must be replaced, but {error}"))
+    if item.owner and kind.mark_store:
+        item.marks[OWNER] = mark_value(item.owner)
+    if item.declaration.twin_id and kind.mark_store:
+        item.marks[TWIN] = mark_value(item.declaration.twin_id)
+    draft = item.draft = item.draft or {"id": pending_id()}
+    draft |= kind.draft(cloud, item.values) | {"id": draft["id"]}  # in place, as links may already point to it
+    if source := kind.source(cloud, item.values):
+        cloud.store.assume(source, draft)
+
+
+def begin_replacement(cloud: Cloud, item: Item, resource: Resource) -> None:
+    """Take the old resource out of sight, and reserve the id by which others refer to the new one."""
+    item.action, item.resource, item.draft = Action.REPLACE, resource, {"id": pending_id()}
+    item.observed = item.kind.describe(cloud, resource) | item.observed
+    item.marks = item.kind.marks(resource)
+    cloud.store.hide(item.kind.name, resource["id"])
+
+
+def inherit(cloud: Cloud, item: Item) -> None:
+    """Fill in what the declaration omits from the old resource, and show in the plan what cannot be carried over."""
+    kind, cloud, replacement = item.kind, cloud.as_found(), item.proposal(Action.REPLACE)
+    values = kind.inherit(cloud, replacement)
+    item.inherited = values.keys() - item.values.keys()
+
+    def looked_up(ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
+        """A link that was read off the old resource holds only an id."""
+        if not isinstance(link, Link) or "name" in link.resource or link.pending:
+            return link
+        found = cloud.kinds[ref.kind].lookup(cloud, str(link), {})
+        if not found and (ref.on_delete is OnDelete.KEEP or ref.by != "id"):
+            message = f"its {ref.kind} {quoted(link)} is gone or not this user's, so its replacement cannot keep that."
+            item.blockers.append(Blocker(f"{message} Name the one to use."))
+        return ref.link(found[0]) if len(found) == 1 else link
+
+    item.values = creation_defaults(kind) | kind.rewrite(values, looked_up)
+    rebuilt_singly = {ref.exact_list for child in cloud.kinds.deleted_with(kind.name) for f, ref in child.single_refs}
+    for name, value in kind.export(cloud, replacement.resource).items():
+        if name not in item.values and name not in rebuilt_singly:
+            item.differences[name] = Difference(shown(cloud, kind.field[name], value), None)
+
+
+def follow_replacements(items: Sequence[Item]) -> None:
+    """Point inherited links to the successors of their targets, and drop those whose targets the plan deletes."""
+    drafts = {item.found: item.draft for item in items if item.action is Action.REPLACE and item.draft}
+    deleted = {item.found for item in items if item.action is Action.DELETE and item.reset is None}
+
+    def successor(ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
+        is_replaced = isinstance(link, Link) and link.target in drafts and ref.by == "id"
+        return ref.link(drafts[link.target]) if is_replaced else link
+
+    for item in (item for item in items if item.action is Action.REPLACE):
+        values = item.kind.rewrite(item.values, successor)
+        inherited = {name: values.pop(name) for name in item.inherited if name in values}
+        item.values = values | item.kind.without_references_to(inherited, deleted)

@@ -1,0 +1,267 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Observes one declared resource and decides what to do about it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ..cloud import Cloud
+from ..errors import Failure, InvalidInput, Timeout, Unresolved, joined, quoted
+from ..kind import Health, Kind
+from ..marks import OWNER, mark_value
+from ..plan import STATUS, Action, Blocker, Difference
+from ..schema.declaration import Declaration
+from ..schema.fields import Field, Role
+from ..schema.pending import has_pending, is_pending
+from ..schema.references import Link, OnDelete, Ref
+from ..schema.values import Resource, Values
+from ..traits import Resettable, Resumable
+from ..waiting import failure_message, settled, status_of
+from .composite import Composite
+from .creation import begin_replacement, creation_defaults, inherit, plan_creation
+from .differences import (
+    compared_names,
+    early_names,
+    record_deletion,
+    record_differences,
+    record_unchecked,
+    without_lost_sources,
+)
+from .item import Goal, Item, cannot_change
+from .resolver import Resolver, matching
+
+_UNFINISHED_TIMEOUT = 30  # seconds in which the cloud may notice an interruption, or another run may finish the job
+PROVISIONAL = "marks"  # the name under which a resource with provisional marks differs
+
+
+class Inspector:
+    """Holds what the inspections of one plan share."""
+
+    def __init__(self, cloud: Cloud, goal: Goal) -> None:
+        self._cloud, self._goal = cloud, goal
+        self._strict = Resolver()
+        lone_check = goal.check_mode and goal.owner is None
+        self._resolver = Resolver(
+            missing="The plan assumes that an earlier task creates it." if lone_check else "",
+            declared=[(one.kind.name, one.label) for one in goal.declarations if one.present],
+        )
+        self._resolver.twins = self._strict.twins
+        self._replaced: dict[str, Resource] = {}  # the id of a draft to the resource that it replaces
+        self._seen: dict[object, Item] = {}
+
+    def inspect(self, item: Item) -> None:
+        """Plan all but the late fields. Whatever the item refers to has been inspected before it."""
+        if isinstance(item.kind, Composite):
+            self._expand(item, item.kind)
+        elif item.action is not Action.NONE:  # a composite has planned it
+            self._check_owner(item)
+        else:
+            self._plan(item)
+            self._note_names(item)
+
+    def _expand(self, item: Item, kind: Composite[Any]) -> None:
+        self._refuse_duplicate(item, (kind.name, repr(kind.identity(item.values))))
+        item.parts = kind.expand(self._cloud, item, self)
+        for part in item.parts:
+            part.needs = [*part.needs, *item.needs]
+
+    def compare(self, cloud: Cloud, kind: Kind[Any], resource: Resource, declared: Values) -> dict[str, Difference]:
+        item = Item(Declaration(kind, declared), declared)
+        self._observe(cloud, cloud, item, resource)
+        with suppress(InvalidInput):  # values that this resource could not take still differ from it
+            self._complete(cloud, cloud, item, resource)
+        record_differences(cloud, item, kind.differing(item.values, item.observed))
+        return item.differences
+
+    def miss(self, cloud: Cloud, message: str) -> None:
+        self._resolver.miss(cloud, message)
+
+    def _note_names(self, item: Item) -> None:
+        resource, scope = item.draft or item.resource, self._cloud.within(item.scope).scope
+        if name := item.declaration.values.get("name"):
+            self._strict.note_entry(item.kind.name, scope, name, resource)
+            if item.declaration.present:
+                self._resolver.note_entry(item.kind.name, scope, name, resource)
+        if item.declaration.present and item.declaration.twin_id and resource:
+            self._resolver.twins[item.kind.name, item.declaration.twin_id] = resource
+
+    def _plan(self, item: Item) -> None:
+        try:
+            cloud = self._locate(item)
+        except Unresolved:
+            if item.declaration.present:
+                raise
+            return  # with its parent gone, it is gone too
+        if not item.declaration.present:
+            if item.resource:
+                self._plan_absence(cloud, item, item.resource)
+            return
+        reader = self._let_settle(cloud, item)
+        if item.resource:
+            self._plan_change(cloud, reader, item, item.resource)
+        else:
+            item.action, values = Action.CREATE, creation_defaults(item.kind) | item.values
+            item.values = self._resolver.resolve(cloud, item.kind, values, early_names(item.kind))
+            plan_creation(cloud, item)
+
+    def finish(self, item: Item) -> None:
+        """Plan the late fields, now that every other item has been inspected."""
+        if not item.declaration.present or isinstance(item.kind, Composite):
+            return
+        cloud, kind = self._cloud.within(item.scope), item.kind
+        late = [field.name for field in kind.fields if field.late and field.name in item.values]
+        item.values = self._resolver.resolve(cloud, kind, item.values, late, None if item.draft else item.observed)
+        if item.action is Action.CREATE:
+            record_differences(
+                cloud, item, (f for f in kind.fields if f.name in item.values and f.role is not Role.SETTING)
+            )
+        else:
+            record_differences(
+                cloud, item, (field for field in kind.differing(item.values, item.observed) if field.late)
+            )
+        if item.differences and item.action is Action.NONE:
+            item.action = Action.UPDATE
+
+    def _locate(self, item: Item) -> Cloud:
+        kind, declaration = item.kind, item.declaration
+        resolver = self._resolver if item.declaration.present else self._strict
+        for field in kind.fields:
+            if field.role is Role.SCOPE and field.name in item.values:
+                item.values = resolver.resolve(self._cloud, kind, item.values, [field.name])
+                item.scope = item.values[field.name]
+        cloud = self._cloud.within(item.scope)
+        item.values = resolver.resolve(cloud, kind, item.values, kind.identity(item.values))
+        identity = kind.identity(item.values)
+        if not item.resource and not is_pending(item.scope):
+            found = matching(
+                cloud, kind, kind.rewrite(identity, self._as_found), declaration.label, declaration.twin_id
+            )
+            item.resource = None if found is None or is_pending(found["id"]) else found
+        self._refuse_duplicate(item, item.found or (kind.name, item.scope, item.declaration.twin_id, repr(identity)))
+        self._check_owner(item)
+        self._check_twins(cloud, item, identity)
+        return cloud
+
+    def _as_found(self, ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
+        """A child of a resource that will be replaced must be looked for under the old one."""
+        return ref.link(self._replaced[link.id]) if link.id in self._replaced else link
+
+    def _refuse_duplicate(self, item: Item, key: object) -> None:
+        other = self._seen.setdefault(key, item)
+        if other is not item:
+            raise InvalidInput(f"is a duplicate of {other}. Declare each resource once.")
+
+    @staticmethod
+    def _check_owner(item: Item) -> None:
+        owner = item.kind.marks(item.resource).get(OWNER) if item.resource else None
+        if owner and item.owner and owner not in (mark_value(item.owner), item.declaration.marked_by):
+            message = (
+                f"belongs to topology {quoted(owner)}. Refer to it without listing it, or give it another name. "
+                f"To manage it from here too, add `marked_by: {quoted(owner)}`."
+            )
+            item.blockers.append(Blocker(message))
+
+    def _check_twins(self, cloud: Cloud, item: Item, identity: Values) -> None:
+        """Without a mark only the id tells twins apart, so each run in another project would add more of them."""
+        if item.resource or not item.declaration.twin_id or item.kind.mark_store or has_pending(identity):
+            return
+        known = {declaration.twin_id for declaration in self._goal.declarations}
+        if others := [one["id"] for one in item.kind.find(cloud.as_found(), identity) if one["id"] not in known]:
+            raise Failure(f"this kind carries no marks, so its twin_id must be its id. It may be: {joined(others)}.")
+
+    def _let_settle(self, cloud: Cloud, item: Item) -> Cloud:
+        """Wait for work that an earlier run began. Returns a view that has no stale reads of the resource."""
+        resource = item.resource
+        if not resource or item.kind.health(resource) is not Health.BUSY or not item.declaration.wait:
+            return cloud
+        timeout, is_unfinished = item.declaration.timeout, _is_unfinished(item, resource)
+        reader = cloud.view(timeout=min(timeout / 2, _UNFINISHED_TIMEOUT) if is_unfinished else timeout)
+        try:
+            item.resource = settled(reader, item.kind, resource)
+        except Timeout:
+            if not self._goal.check_mode and not is_unfinished:
+                raise
+            item.differences[STATUS] = Difference(status_of(resource), "ready")
+        # Waiting is not reading, so it does not use up the time for that.
+        cloud.deadline.restart()
+        reader.deadline.restart()
+        if item.resource is None:
+            cloud.store.hide(item.kind.name, resource["id"])
+        return reader
+
+    def _plan_absence(self, cloud: Cloud, item: Item, resource: Resource) -> None:
+        kind = item.kind
+        item.reset = kind.reset_values(cloud, resource, item.values) if isinstance(kind, Resettable) else None
+        if item.reset is None:
+            record_deletion(cloud, item, resource)
+            return
+        item.values, item.observed = item.values | item.reset, kind.describe(cloud, resource)
+        record_differences(cloud, item, kind.differing(item.reset, item.observed))
+        item.action = Action.DELETE if item.differences else Action.NONE
+
+    def _plan_change(self, cloud: Cloud, reader: Cloud, item: Item, resource: Resource) -> None:
+        kind, declared = item.kind, item.values
+        is_stuck = STATUS in item.differences and _is_unfinished(item, resource)
+        has_failed = is_stuck or kind.health(resource) is Health.FAILED
+        self._observe(cloud, reader, item, resource)
+        if not has_failed:
+            self._complete(cloud, reader, item, resource)
+        differing = [field for field in kind.differing(item.values, item.observed) if not field.late]
+        record_differences(cloud, item, differing)
+        causes = [f for f in differing if f.needs_replacement(item.values[f.name], item.observed[f.name])]
+        causes += [f for f, ref, link in kind.references(item.values) if f.role is Role.KEY and self._is_new(link)]
+        if not causes and not has_failed:
+            record_unchecked(cloud, item)
+            if kind.mark_store and kind.mark_store.is_provisional(resource):
+                item.differences[PROVISIONAL] = Difference("provisional", "final")
+            return
+        record_differences(cloud, item, causes)
+        # Allowing a parent to be replaced allows it for whatever cannot outlive that parent.
+        reasons = {f.name: item.differences[f.name] for f in causes if not self._follows_replacement(item, f)}
+        if has_failed:
+            reasons[STATUS] = item.differences[STATUS] = Difference(status_of(resource), "ready")
+        item.values = declared
+        self._plan_replacement(cloud, item, resource)
+        advice = [blocker.message for blocker in kind.blockers(cloud.as_found(), item.proposal(Action.REPLACE))]
+        item.is_impossible = bool(advice)
+        if advice or (reasons and not item.declaration.allow_replace and not _is_unfinished(item, resource)):
+            advice = advice or ["Set `allow_replace: true` to delete and recreate it, which loses whatever it holds."]
+            advice += [f"The {failure_message(reader, kind, resource)}"] if has_failed else []
+            refusal = cannot_change(reasons or item.differences, " ".join(advice))
+            item.blockers = [refusal, *(() if item.is_impossible else item.blockers)]
+
+    def _observe(self, cloud: Cloud, reader: Cloud, item: Item, resource: Resource) -> None:
+        kind = item.kind
+        item.observed = kind.read(reader, resource, compared_names(kind, item.values))
+        values = without_lost_sources(cloud, item)
+        item.values = self._resolver.resolve(cloud, kind, values, early_names(kind), item.observed)
+
+    @staticmethod
+    def _complete(cloud: Cloud, reader: Cloud, item: Item, resource: Resource) -> None:
+        kind, given = item.kind, compared_names(item.kind, item.values)
+        item.values = kind.complete(cloud, item.values, resource)
+        item.observed |= kind.read(reader, resource, compared_names(kind, item.values) - given)
+
+    def _is_new(self, link: object) -> bool:
+        """Whether a link leads to the replacement of a resource."""
+        return isinstance(link, Link) and link.id in self._replaced
+
+    def _follows_replacement(self, item: Item, field: Field) -> bool:
+        links = item.kind.references({field.name: item.values.get(field.name)})
+        return any(self._is_new(link) and ref.on_delete is not OnDelete.KEEP for place, ref, link in links)
+
+    def _plan_replacement(self, cloud: Cloud, item: Item, resource: Resource) -> None:
+        if item.values.get("name") == resource["id"] and resource.get("name"):
+            item.values = item.values | {"name": resource["name"]}
+        begin_replacement(cloud, item, resource)
+        item.values = self._resolver.resolve(cloud, item.kind, item.values, early_names(item.kind))
+        inherit(cloud, item)
+        plan_creation(cloud, item)
+        self._replaced[(item.draft or {})["id"]] = resource
+
+
+def _is_unfinished(item: Item, resource: Resource) -> bool:
+    return isinstance(item.kind, Resumable) and item.kind.is_unfinished(resource, item.declaration.values)

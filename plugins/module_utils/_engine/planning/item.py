@@ -1,0 +1,103 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What a run asks for, and the working state of one resource while it is being planned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import quoted
+from ..kind import Kind, Proposal
+from ..marks import Marks
+from ..plan import Action, Blocker, Difference, Loss, SideEffect
+from ..schema.declaration import Declaration
+from ..schema.references import Link, Target
+from ..schema.values import Resource, Values
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Everything that one task asks for."""
+
+    declarations: Sequence[Declaration]
+    check_mode: bool = False
+    owner: str | None = None  # a topology's name. It marks what it creates, and its references must all resolve.
+    prune: bool = False
+    concurrency: int = 8
+
+
+@dataclass(eq=False)
+class Item:
+    """A resource that is being planned. When planning ends it is frozen into a `Change`."""
+
+    declaration: Declaration
+    values: Values  # as declared, with references resolved
+    declared: bool = True  # false for what the plan adds by itself, such as a pruned resource
+    scope: Link | None = None
+    action: Action = Action.NONE
+    resource: Resource | None = None  # as found, by the inspection or already by a composite
+    draft: Resource | None = None  # as it would be created
+    marks: Marks = field(default_factory=dict)  # to put on it when it is created
+    observed: Values = field(default_factory=dict)
+    inherited: set[str] = field(default_factory=set)  # the values that a replacement takes from the old resource
+    differences: dict[str, Difference] = field(default_factory=dict)
+    unchecked: dict[str, str] = field(default_factory=dict)
+    reset: Values | None = None  # what a deletion writes, where the resource itself lives on
+    side_effects: list[SideEffect] = field(default_factory=list)
+    losses: list[Loss] = field(default_factory=list)
+    blockers: list[Blocker] = field(default_factory=list)
+    is_impossible: bool = False  # its kind rules the replacement out, so other blockers would only give useless advice
+    owner: str | None = None  # the name of the topology that it belongs to
+    # What a composite says about its parts.
+    parts: list[Item] = field(default_factory=list)
+    needs: list[Stage] = field(default_factory=list)  # it is changed only once these have succeeded
+    successor: Item | None = None
+    best_effort: bool = False
+
+    @property
+    def kind(self) -> Kind[Any]:
+        return self.declaration.kind
+
+    @property
+    def removes(self) -> bool:
+        """Whether the resource that was found goes, or is reset."""
+        return self.action in (Action.DELETE, Action.REPLACE)
+
+    @property
+    def builds(self) -> bool:
+        return self.action in (Action.CREATE, Action.UPDATE, Action.REPLACE)
+
+    @property
+    def found(self) -> Target | None:
+        return (self.kind.name, self.resource["id"]) if self.resource else None
+
+    @property
+    def target(self) -> Target | None:
+        """What links to this item point at."""
+        return (self.kind.name, self.draft["id"]) if self.draft else self.found
+
+    def proposal(self, action: Action) -> Proposal:
+        """The item's change, or one half of its replacement, as its kind is asked about it."""
+        resource = {} if action is Action.CREATE else self.resource or {}
+        replaced = self.resource if self.action is Action.REPLACE else None
+        return Proposal(action, self.values, resource, self.differences.keys(), replaced)
+
+    def with_parts(self) -> list[Item]:
+        return [self, *(one for part in self.parts for one in part.with_parts())]
+
+    def __str__(self) -> str:
+        return str(self.declaration)
+
+
+class Stage:
+    """Items that others wait for as a whole. Sharing one stage keeps the graph linear where many wait for many."""
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self.items = tuple(items)
+
+
+def cannot_change(differences: Mapping[str, Difference], advice: str) -> Blocker:
+    reasons = (f"{name} is {quoted(one.before)} but should be {quoted(one.after)}" for name, one in differences.items())
+    return Blocker(f"it cannot be changed in place: {'; '.join(reasons)}. {advice}")

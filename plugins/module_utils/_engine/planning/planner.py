@@ -1,0 +1,102 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Plans a whole goal: inspects every resource in order, finds what to prune, and checks that it all fits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from ..cloud import Cloud
+from ..errors import Failure, InvalidInput, explain, joined, origin
+from ..plan import Plan
+from ..scheduler import Job, run_jobs
+from ..schema.declaration import Declaration
+from ..schema.fields import Role
+from ..schema.pending import PENDING, has_pending
+from ..schema.references import Ref
+from .cascade import plan_cascades
+from .composite import Composite
+from .graph import inspection_jobs
+from .inspection import Inspector
+from .item import Goal, Item
+from .pruning import plan_pruning
+from .record import freeze
+from .review import check_references, review
+from .steps import build_steps
+
+MANY = 4  # from this many resources on, listing a kind once is cheaper than asking for each
+
+
+def reading_view(cloud: Cloud, goal: Goal) -> Cloud:
+    view = cloud.view(timeout=cloud.deadline.seconds)
+    return view.reading_many() if goal.prune or _wants_many(goal) else view
+
+
+def _wants_many(goal: Goal) -> bool:
+    return len(goal.declarations) >= MANY or any(isinstance(one.kind, Composite) for one in goal.declarations)
+
+
+def make_plan(cloud: Cloud, goal: Goal) -> Plan:
+    """Read the cloud, through a view that cannot write, and say what differs and what to do about it."""
+    items = [Item(declaration, declaration.values, owner=goal.owner) for declaration in goal.declarations]
+    if not goal.check_mode:
+        _refuse_placeholders(items)
+    inspector = Inspector(cloud, goal)
+
+    def inspect(item: Item) -> None:
+        inspector.inspect(item)
+        _run(inspection_jobs(item.parts, inspect), goal)
+
+    _run([*_read_ahead(cloud, goal), *inspection_jobs(items, inspect)], goal)
+    items = [one for item in items for one in item.with_parts()]
+    _run([Job(str(item), partial(inspector.finish, item)) for item in items], goal)
+    items += plan_pruning(cloud, goal, items)
+    added, taken_along = plan_cascades(cloud, goal, items)
+    items += added
+    check_references(items)
+    removed = review(cloud, items, taken_along)
+    steps = build_steps(items)
+    return Plan(freeze(items), steps, removed)
+
+
+def _run(jobs: Sequence[Job], goal: Goal) -> None:
+    run_jobs(jobs, goal.concurrency)
+    # An unreadable service fails many steps with one error, which is told once.
+    problems = {origin(job.error): f"{job.label}: {explain(job.error)}" for job in jobs if job.error}
+    if problems:
+        raise Failure(joined(list(problems.values()), "\n"))
+
+
+def _refuse_placeholders(items: Sequence[Item]) -> None:
+    for item in items:
+        if has_pending(item.values):
+            raise InvalidInput(f"{item}: a value is {PENDING!r}, which comes from a task that ran in check mode.")
+
+
+def _read_ahead(cloud: Cloud, goal: Goal) -> list[Job]:
+    """Start reads together that would otherwise each wait for their turn. The store keeps the answers."""
+    if not _wants_many(goal):
+        return [job for one in goal.declarations if one.present for job in _early_lookups(cloud, one)]
+    kinds = dict.fromkeys(declaration.kind for declaration in goal.declarations)
+    sources = filter(None, (kind.source(cloud, {}) for kind in kinds))
+    return [Job(f"Listing {source.kind}", partial(cloud.where, source)) for source in sources]
+
+
+def _early_lookups(cloud: Cloud, declaration: Declaration) -> list[Job]:
+    """For the references that need neither the resource nor each other."""
+    kind, values = declaration.kind, declaration.values
+    if any(field.role is Role.SCOPE and field.name in values for field in kind.fields):
+        return []
+
+    def look_up(ref: Ref, text: str) -> None:
+        with suppress(Failure):  # the inspection reports it, if it needs the answer
+            cloud.kinds[ref.kind].lookup(cloud, text, {})
+
+    identity = kind.identity(values)
+    return [
+        Job(f"Looking up {ref.kind}", partial(look_up, ref, text))
+        for field, ref, text in kind.references(values)
+        if field.name not in identity and ref.by == "id" and not ref.within and not has_pending(text)
+    ]

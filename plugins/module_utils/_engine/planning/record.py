@@ -1,0 +1,65 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Freezes the planner's working items into the changes of a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from ..marks import OWNER
+from ..plan import Change, Inputs
+from ..schema.declaration import Declaration
+from ..schema.fields import Role
+from ..schema.pending import is_pending
+from ..schema.values import Values
+from .graph import dependencies
+from .item import Item
+
+
+def freeze(items: Sequence[Item]) -> tuple[Change, ...]:
+    positions = {item: position for position, item in enumerate(items)}
+    depends_on = dependencies([item for item in items if item.declared])
+    return tuple(_change(item, positions, depends_on.get(item, set())) for item in items)
+
+
+def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) -> Change:
+    declaration, kind, resource = item.declaration, item.kind, item.resource
+    return Change(
+        kind=kind.name,
+        name=declaration.label,
+        key=MappingProxyType(_key(declaration)),
+        id=None if not resource or is_pending(resource["id"]) else resource["id"],
+        action=item.action,
+        fields=MappingProxyType(item.differences),
+        side_effects=tuple(dict.fromkeys(effect.text for effect in item.side_effects)),
+        losses=tuple(dict.fromkeys(item.losses)),
+        blockers=tuple(dict.fromkeys(f"{item}: {blocker.message}" for blocker in item.blockers)),
+        unchecked=MappingProxyType(item.unchecked),
+        owner=kind.marks(resource).get(OWNER) if resource else None,
+        origin=declaration.origin,
+        declared=item.declared,
+        present=declaration.present,
+        best_effort=item.best_effort,
+        refers_to=tuple((ref.kind, text) for field, ref, text in kind.references(declaration.values)),
+        depends_on=tuple(sorted(positions[other] for other in depends_on)),
+        parts=tuple(positions[part] for part in item.parts),
+        successor=positions[item.successor] if item.successor else None,
+        inputs=Inputs(
+            values=MappingProxyType(item.values),
+            observed=MappingProxyType(item.observed),
+            resource=resource,
+            draft=item.draft,
+            marks=MappingProxyType(item.marks),
+            reset=None if item.reset is None else MappingProxyType(item.reset),
+            scope=item.scope,
+            twin_id=declaration.twin_id,
+            timeout=declaration.timeout,
+        ),
+    )
+
+
+def _key(declaration: Declaration) -> Values:
+    kind, values = declaration.kind, declaration.values
+    scope = {f.name: values[f.name] for f in kind.fields if f.role is Role.SCOPE and f.name in values}
+    return scope | kind.identity(values)

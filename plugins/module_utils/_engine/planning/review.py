@@ -1,0 +1,63 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Asks each kind what its changes would do besides their fields, and what stands in their way."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..cloud import Cloud
+from ..errors import InvalidInput, concerning, quoted
+from ..plan import Action, Blocker, Loss
+from ..schema.references import Target
+from .composite import Composite
+from .item import Item
+
+
+def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target]) -> frozenset[Target]:
+    """Give each item its side effects, losses and blockers. Returns every resource that the plan removes."""
+    for item in items:
+        if (item.resource or item.draft) and item.reset is None and not item.is_impossible:
+            with concerning(str(item)):
+                _ask(cloud.within(item.scope), item)
+    removed = taken_along | {item.found for item in items if item.removes and item.found}
+    removed |= {loss.target for item in items for loss in item.losses}
+    updated = {item.found: item.differences.keys() for item in items if item.action is Action.UPDATE}
+
+    def is_lifted(blocker: Blocker) -> bool:
+        return any(
+            target in removed or any(name in updated.get(target, ()) for name in blocker.or_updating)
+            for target in blocker.lifted_by
+        )
+
+    for item in items:
+        item.blockers = [blocker for blocker in item.blockers if not is_lifted(blocker)]
+    return frozenset(removed)
+
+
+def _ask(cloud: Cloud, item: Item) -> None:
+    kind = item.kind
+    is_buildable = not item.blockers  # or else its values may be incomplete
+    halves = [Action.DELETE, Action.CREATE][: 1 + is_buildable] if item.action is Action.REPLACE else [item.action]
+    for proposal in map(item.proposal, halves):
+        view = cloud.as_found() if proposal.deletes else cloud
+        item.blockers += kind.blockers(view, proposal)
+        for effect in kind.effects(view, proposal) if proposal.action is not Action.NONE else ():
+            if isinstance(effect, Loss):
+                item.losses.append(effect)
+            else:
+                item.side_effects.append(effect)
+    if item.removes and item.resource and kind.holds_data:
+        item.losses.insert(0, Loss(kind.name, item.resource["id"], item.declaration.label, holds_data=True))
+
+
+def check_references(items: Sequence[Item]) -> None:
+    """Refuse entries that contradict each other."""
+    doomed = {item.found: item for item in items if item.removes}
+    declared = {item.target: item for item in items if item.declaration.present}
+    for item in (item for item in items if item.declaration.present and not isinstance(item.kind, Composite)):
+        for field, ref, link in item.kind.references(item.values):
+            if (other := doomed.get(link.target)) and (ref.by == "id" or other.action is Action.DELETE):
+                item.blockers.append(Blocker(f"{field.name} refers to {other}, which this run would delete."))
+            if item.declared and (other := declared.get(link.target)) and ref.exact_list in other.declaration.values:
+                raise InvalidInput(f"{item}: {other} gives its exact {quoted(ref.exact_list)}. Move this entry there.")

@@ -1,0 +1,266 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Turns planned items into ordered steps: first what must go and waits for nothing new, then the rest."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import inf
+from types import MappingProxyType
+
+from ..errors import quoted
+from ..plan import Action, Operation, SideEffect, Step
+from ..scheduler import Job, break_circles, check_order
+from ..schema.containers import ListOf
+from ..schema.references import OnDelete, Target
+from ..schema.values import Values
+from ..traits import Bundle, Bundled, Pinning, Ranked
+from .graph import Joins, reliances
+from .item import Item
+
+
+@dataclass(eq=False)
+class _Node(Job):
+    """A step whose edges are still being added."""
+
+    operation: Operation = Operation.JOIN
+    item: Item | None = None
+    fields: frozenset[str] = frozenset()
+    interim: Values = field(default_factory=dict)
+    members: Sequence[_Node] = ()
+
+
+def build_steps(items: Sequence[Item]) -> tuple[Step, ...]:
+    """Also adds to the items the side effects that only their order reveals."""
+    builder = _Builder(items)
+    jobs = builder.jobs()
+    places = {job: place for place, job in enumerate(jobs)}
+    positions: dict[Item | None, int] = {item: position for position, item in enumerate(items)}
+
+    def frozen(job: Job) -> Step:
+        node = job if isinstance(job, _Node) else _Node("")
+        return Step(
+            node.operation,
+            positions.get(node.item),
+            needs=tuple(sorted(places[other] for other in job.needs)),
+            after=tuple(sorted(places[other] for other in job.after)),
+            lock=job.lock,
+            fields=node.fields,
+            interim=MappingProxyType(node.interim),
+            wait=builder.waits(node),
+            members=tuple(places[member] for member in node.members),
+        )
+
+    return tuple(map(frozen, jobs))
+
+
+class _Builder:
+    def __init__(self, items: Sequence[Item]) -> None:
+        self._items = items
+        self._nodes: dict[Item, list[_Node]] = defaultdict(list)
+        self._joins = Joins()
+        self._relied_on: set[Item] = set()  # these are waited for even under `wait: false`
+
+    def jobs(self) -> list[Job]:
+        teardown, build = self._teardown(), self._build()
+        self._add_stages()
+        jobs = [*teardown, *build, *self._joins.values()]
+        postponed, torn_down = _waiting_for(build, among=jobs), Job("")
+        torn_down.after.update(job for job in teardown if job not in postponed)
+        for job in build:
+            job.after.add(torn_down)
+        check_order([*jobs, torn_down])
+        return [*jobs, torn_down]
+
+    def waits(self, node: _Node) -> bool:
+        item = node.item
+        is_last = item is not None and node is self._nodes[item][-1]
+        return item is None or item.declaration.wait or item in self._relied_on or not is_last
+
+    def _add(
+        self, item: Item, operation: Operation, fields: Iterable[str] = (), interim: Values | None = None
+    ) -> _Node:
+        """A step of an item, which needs that item's earlier steps."""
+        node = _Node(
+            str(item),
+            needs=set(self._nodes[item]),
+            lock=_lock(item),
+            operation=operation,
+            item=item,
+            fields=frozenset(fields),
+            interim=interim or {},
+        )
+        self._nodes[item].append(node)
+        return node
+
+    def _add_stages(self) -> None:
+        for item in self._items:
+            for stage in item.needs:
+                if stage not in self._joins:
+                    needed = [one for other in stage.items for one in other.with_parts()]
+                    self._relied_on.update(needed)
+                    self._joins[stage].needs.update(node for one in needed for node in self._nodes[one])
+                for first in self._nodes[item][:1]:
+                    first.needs.add(self._joins[stage])
+
+    # Teardown.
+
+    def _teardown(self) -> list[_Node]:
+        doomed = {item.found: item for item in self._items if item.removes}
+        nodes = {item: self._add(item, Operation.DELETE, item.reset or ()) for item in doomed.values()}
+        for item in (item for item in self._items if item.action is Action.UPDATE):
+            pinned = _pinned(item, doomed)
+            interim = _without_doomed(item, doomed) | {name: v for one in pinned.values() for name, v in one.items()}
+            if interim:
+                nodes[item] = self._add(item, Operation.UPDATE, interim, interim)
+            for target, values in pinned.items():
+                nodes[doomed[target]].needs.add(nodes[item])
+                setting = ", ".join(f"{name} {quoted(value)}" for name, value in values.items())
+                item.side_effects.append(SideEffect(f"It has {setting} while {doomed[target]} is deleted.", (*values,)))
+        for item in nodes:
+            self._order_teardown(item, nodes, doomed)
+        for join in {need for node in nodes.values() for need in node.needs}.difference(nodes.values()):
+            self._relied_on.update(node.item for node in join.needs if isinstance(node, _Node) and node.item)
+        break_circles([*nodes.values(), *self._joins.values()])
+        return list(nodes.values())
+
+    def _order_teardown(self, item: Item, nodes: Mapping[Item, _Node], doomed: Mapping[Target | None, Item]) -> None:
+        node, joins, values = nodes[item], self._joins, item.values | item.observed
+        for reference, ref, target in reliances(item, values):
+            other = doomed.get(target, item)
+            lets_go = item.removes or reference.name in item.differences
+            if other is not item and ref.on_delete is OnDelete.PARENT and item.removes:
+                node.needs.add(nodes[other])  # by then the parent has taken it along
+            elif other is not item and lets_go:
+                nodes[other].needs.add(node)
+                self._relied_on.add(item)
+            if ref.completes and item.removes:
+                node.needs.add(joins["unused", target])
+            elif lets_go and not ref.completes:
+                joins["unused", target].needs.add(node)
+        follows, outlasts = item.kind.order(values)
+        joins["gone", item.kind.name].after.add(node)
+        node.after.update([joins["no longer followed", item.kind.name], *(joins["gone", kind] for kind in outlasts)])
+        for kind in follows:
+            joins["no longer followed", kind].after.add(node)
+
+    # Building.
+
+    def _build(self) -> list[_Node]:
+        main = {
+            item: self._main_step(item) for item in self._items if item.builds or (item.blockers and not item.removes)
+        }
+        late = {item: self._add(item, Operation.UPDATE, names) for item in main if (names := _fields(item, late=True))}
+        main |= self._displaced(main)
+        by_target, joins = {item.target: item for item in main}, self._joins
+        links = {item: reliances(item, item.values) for item in main}
+        completed = {one.target for item in main for one in links[item] if one.ref.completes}
+        used = {one.target for item in main for one in links[item] if not one.ref.completes}
+        for item, node in main.items():
+            for reference, ref, target in links[item]:
+                user = late.get(item, node) if reference.late else node
+                if (other := by_target.get(target, item)) is not item:
+                    user.needs.add(main[other])
+                    self._relied_on.add(other)
+                if ref.completes:
+                    joins["complete", target].needs.add(node)
+                    self._relied_on.update([item] if target in used else [])
+                elif target in completed:
+                    user.needs.add(joins["complete", target])
+            joins["built", item.kind.name].after.add(node)
+            node.after.update(joins["built", kind] for kind in item.kind.order(item.values).follows)
+        _order_by_rank(main)
+        return [*_bundles(main), *main.values(), *late.values()]
+
+    def _main_step(self, item: Item) -> _Node:
+        return self._add(item, Operation.CREATE if item.draft else Operation.UPDATE, _fields(item, late=False))
+
+    def _displaced(self, main: Mapping[Item, _Node]) -> dict[Item, _Node]:
+        """Steps that put ranked items back in their places, which they lose when a neighbour comes, moves or goes."""
+        ranked = [(item, item.kind.rank_field) for item in self._items if isinstance(item.kind, Ranked)]
+        movers = {
+            (item.kind, _lock(item)): item
+            for item, rank in ranked
+            if item.action not in (Action.NONE, Action.UPDATE) or rank in item.differences
+        }
+        added = {}
+        for item, rank in ranked:
+            mover = movers.get((item.kind, _lock(item)))
+            stays = item.declaration.present and item.resource and not item.draft
+            if mover and stays and rank in item.values and rank not in item.differences:
+                text = f"If that shifts {item}, it is put back at {rank} {item.values[rank]}."
+                mover.side_effects.append(SideEffect(text))
+                if item in main:
+                    main[item].fields |= {rank}
+                else:
+                    added[item] = self._add(item, Operation.UPDATE, [rank])
+        return added
+
+
+def _lock(item: Item) -> Hashable | None:
+    resource = item.draft or item.resource
+    return item.kind.lock(item.values, resource) if resource else None
+
+
+def _fields(item: Item, *, late: bool) -> list[str]:
+    """What a change may write: all values of a new resource, and otherwise only those that the plan shows."""
+    restored = (name for effect in item.side_effects for name in effect.restores)
+    names = item.values.keys() if item.draft else item.values.keys() & {*item.differences, *restored}
+    return [field.name for field in item.kind.fields if field.name in names and field.late is late]
+
+
+def _pinned(item: Item, doomed: Container[Target | None]) -> dict[Target, Values]:
+    if not isinstance(item.kind, Pinning) or not item.resource:
+        return {}
+    pinned = item.kind.interim_values(item.resource, item.differences)
+    return {target: values for target, values in pinned.items() if target in doomed}
+
+
+def _without_doomed(item: Item, doomed: Container[Target | None]) -> Values:
+    """The item's differing lists that refer to something doomed, as they are now but without those elements."""
+    names = item.differences.keys() & item.observed.keys()
+    lists = {name: item.observed[name] for name in names if isinstance(item.kind.field[name].type, ListOf)}
+    rest = item.kind.without_references_to(lists, doomed)
+    return {name: elements for name, elements in rest.items() if len(elements) < len(lists[name])}
+
+
+def _order_by_rank(nodes: Mapping[Item, _Node]) -> None:
+    ranks = {item: item.values.get(item.kind.rank_field, inf) for item in nodes if isinstance(item.kind, Ranked)}
+    latest: dict[object, _Node] = {}
+    for item in sorted(ranks, key=ranks.__getitem__):
+        queue = item.kind, nodes[item].lock
+        if queue in latest:
+            nodes[item].after.add(latest[queue])
+        latest[queue] = nodes[item]
+
+
+def _bundles(main: Mapping[Item, _Node]) -> Iterator[_Node]:
+    """A bundle waits for all that its members wait for, and they wait for it."""
+    bundles: dict[Bundle, list[_Node]] = defaultdict(list)
+    for item, node in main.items():
+        if item.draft and isinstance(item.kind, Bundled) and (bundle := item.kind.bundle(item.values, item.draft)):
+            bundles[bundle].append(node)
+    for members in (members for members in bundles.values() if len(members) > 1):
+        outside = {other for member in members for other in member.needs | member.after}.difference(members)
+        label = f"a bundle with {members[0].label}"
+        node = _Node(label, after=outside, lock=members[0].lock, operation=Operation.BUNDLE, members=members)
+        for member in members:
+            member.after.add(node)
+        yield node
+
+
+def _waiting_for(jobs: Iterable[Job], among: Iterable[Job]) -> set[Job]:
+    """The jobs that have to wait for any of these, directly or not."""
+    followers: dict[Job, list[Job]] = defaultdict(list)
+    for job in among:
+        for other in job.needs | job.after:
+            followers[other].append(job)
+    found: set[Job] = set()
+    unseen = list(jobs)
+    while unseen:
+        new = set(followers[unseen.pop()]) - found
+        found |= new
+        unseen += new
+    return found

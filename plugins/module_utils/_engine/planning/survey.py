@@ -1,0 +1,130 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Looks beyond the declared resources, at everything else that the project holds."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Collection, Container, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from ..cloud import Cloud
+from ..errors import NotOffered, concerning
+from ..kind import Kind
+from ..marks import LISTED, OWNER
+from ..scheduler import Job, run_jobs
+from ..schema.references import Link, Ref, Target
+from ..schema.values import Resource, Values
+from ..traits import Enclosing
+from .resolver import all_shown
+
+_LISTINGS_AT_ONCE = 16
+
+
+class Found(NamedTuple):
+    kind: Kind[Any]
+    resource: Resource
+
+    @property
+    def target(self) -> Target:
+        return self.kind.name, self.resource["id"]
+
+    @property
+    def owner(self) -> str | None:
+        return self.kind.marks(self.resource).get(OWNER)
+
+    @property
+    def is_part_of_parent(self) -> bool:
+        """Whether it is so much a part of its parent that no topology can own it apart from that, like a rule."""
+        return not self.kind.mark_store or self.kind.is_link or LISTED in self.kind.marks(self.resource)
+
+    def naming(self, cloud: Cloud) -> Values:
+        """Values from which the kind makes its label."""
+        return all_shown(cloud, self.kind, self.kind.describe(cloud, self.resource))
+
+    def label(self, cloud: Cloud) -> str:
+        return self.kind.label(self.naming(cloud))
+
+    def summary(self, cloud: Cloud) -> dict[str, str]:
+        return {"kind": self.kind.name, "name": self.label(cloud), "id": self.resource["id"]}
+
+    def links(self, cloud: Cloud, names: Collection[str]) -> list[tuple[Ref, Link]]:
+        """What the named fields refer to."""
+        values = self.kind.read(cloud, self.resource, names)
+        return [(ref, link) for field, ref, link in self.kind.references(values)]
+
+
+def surveyed_kinds(cloud: Cloud) -> list[Kind[Any]]:
+    """The kinds that a topology can list or own in this cloud. Those of a missing service are not even imported."""
+    return [
+        cloud.kinds[name]
+        for name, one in cloud.kinds.registrations.items()
+        if one.surveyed and (not one.optional_service or cloud.offers(one.optional_service))
+    ]
+
+
+def marked_kinds(cloud: Cloud) -> list[Kind[Any]]:
+    return [kind for kind in surveyed_kinds(cloud) if kind.mark_store]
+
+
+def inventory(cloud: Cloud, kinds: Iterable[Kind[Any]]) -> list[Found]:
+    """Everything of these kinds in the project."""
+    parts: dict[Kind[Any], list[Found]] = {kind: [] for kind in kinds}
+
+    def read(kind: Kind[Any]) -> None:
+        with suppress(NotOffered), concerning(f"Listing {kind.name}"):
+            parts[kind] = [Found(kind, resource) for resource in kind.everything(cloud)]
+
+    jobs = [Job(kind.name, partial(read, kind)) for kind in parts]
+    run_jobs(jobs, _LISTINGS_AT_ONCE)
+    for job in jobs:
+        if job.error:
+            raise job.error
+    return [found for part in parts.values() for found in part]
+
+
+class Coverage:
+    """The resources that declarations account for without listing them: a server's floating IP, a pool's members."""
+
+    def __init__(self, cloud: Cloud, declared: Collection[tuple[Found, Values]], *, enclosed: bool = True) -> None:
+        self._cloud = cloud
+        self._values = {found.target: values for found, values in declared}
+        self._enclosed = {
+            target
+            for (kind, resource), values in declared
+            if enclosed and isinstance(kind, Enclosing)
+            for target in kind.encloses(cloud, resource, values)
+        }
+
+    def __contains__(self, found: Found) -> bool:
+        names = [field.name for field, ref in found.kind.single_refs if ref.exact_list]
+        parents = found.links(self._cloud, names)
+        is_in_list = any(ref.exact_list in self._values.get(link.target, ()) for ref, link in parents)
+        return is_in_list or found.target in self._enclosed
+
+
+def undeclared(cloud: Cloud, kinds: Iterable[Kind[Any]], declared: Collection[tuple[Found, Values]]) -> list[Found]:
+    targets = {found.target for found, values in declared}
+    others = [found for found in inventory(cloud, kinds) if found.target not in targets]
+    covered = Coverage(cloud, declared if others else ())
+    return [found for found in others if found not in covered]
+
+
+def dependants(cloud: Cloud, parent: Found, stop_at: Container[Target | None] = ()) -> list[Found]:
+    """All that the cloud deletes along with a resource, at any depth, without `stop_at` and what is below those."""
+    seen, found, unseen = {parent.target}, [], deque([parent])
+    while unseen:
+        kind, resource = unseen.popleft()
+        for child in cloud.kinds.deleted_with(kind.name):
+            for field, ref in child.single_refs:
+                rows = (
+                    child.referrers(cloud, field, ref.link(resource)) if ref.cascades and ref.kind == kind.name else ()
+                )
+                for one in (Found(child, row) for row in rows):
+                    if one.target not in seen and one.target not in stop_at:
+                        seen.add(one.target)
+                        found.append(one)
+                        unseen.append(one)
+    return found

@@ -1,0 +1,61 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""A cloud's kinds and queries by name, each imported when it is first used.
+
+Ansible compiles a collection's Python afresh in every run, so a task should load only the services that it needs.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from .kind import Kind, Tenancy
+
+T = TypeVar("T")
+
+
+class Registration(NamedTuple):
+    """How to load a kind or query, and what the engine needs to know of a kind without loading it."""
+
+    load: Callable[[], Any]
+    surveyed: bool = False  # prunes, audits and exports list it
+    optional_service: str = ""
+    deleted_with: tuple[str, ...] = ()  # the kinds whose deletion takes it along
+
+    @classmethod
+    def of(cls, kind: Kind[Any]) -> Registration:
+        return cls(
+            lambda: kind,
+            surveyed=kind.tenancy is Tenancy.PROJECT and bool(kind.is_entry or kind.mark_store),
+            optional_service=kind.optional_service,
+            deleted_with=tuple(sorted({ref.kind for field, ref in kind.single_refs if ref.cascades})),
+        )
+
+
+class Registry(Mapping[str, T]):
+    def __init__(self, registrations: Mapping[str, Registration]) -> None:
+        self.registrations = registrations
+        self._loaded: dict[str, T] = {}
+        self._loading = threading.RLock()
+
+    def __getitem__(self, name: str) -> T:
+        if name not in self._loaded:
+            with self._loading:
+                if name not in self._loaded:
+                    self._loaded[name] = self.registrations[name].load()
+        return self._loaded[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.registrations
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.registrations)
+
+    def __len__(self) -> int:
+        return len(self.registrations)
+
+    def deleted_with(self, name: str) -> list[T]:
+        """The kinds that the deletion of a resource of this kind can take along."""
+        return [self[other] for other, one in self.registrations.items() if name in one.deleted_with]

@@ -1,0 +1,71 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Checks the entries of a topology, without the cloud."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..errors import InvalidInput, concerning, joined, quoted
+from ..kind import Kind
+from .declaration import Declaration, declare
+from .values import Values, suggestion
+
+MOST_ENTRIES = 10_000
+MOST_VALUES = 1_000_000
+DEEPEST = 20
+
+_FULL_NAME = "plumbline.cloud."
+_SHAPE = "must be one module's name with its options, as in `network: {name: shop}`"
+
+
+def declare_all(kinds: Mapping[str, Kind[Any]], entries: Sequence[Any], steering: Values) -> list[Declaration]:
+    """Tells of all the entries that are wrong, and not only of the first."""
+    _check_size(entries)
+    declarations, problems = [], []
+    for number, entry in enumerate(entries, 1):
+        try:
+            declarations.append(_declare(kinds, entry, steering, f"entry {number}"))
+        except InvalidInput as error:
+            problems.append(str(error))
+    if problems:
+        raise InvalidInput(joined(problems, "\n"))
+    return declarations
+
+
+def _check_size(entries: Sequence[Any]) -> None:
+    """YAML aliases let a short file stand for an endless structure, so count before anything else walks it."""
+    count = 0
+    for number, entry in enumerate(entries, 1):
+        unseen = [(entry, 1)]
+        while unseen:
+            value, depth = unseen.pop()
+            inner = value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else ()
+            count += len(inner)
+            if depth > DEEPEST:
+                raise InvalidInput(f"entry {number}: is nested deeper than the limit of {DEEPEST} levels.")
+            if count > MOST_VALUES:
+                raise InvalidInput(f"entry {number}: takes the topology past the limit of {MOST_VALUES} values.")
+            unseen += ((item, depth + 1) for item in inner)
+
+
+def _declare(kinds: Mapping[str, Kind[Any]], entry: Any, steering: Values, origin: str) -> Declaration:
+    with concerning(origin):
+        if not isinstance(entry, Mapping) or not entry:
+            raise InvalidInput(f"{_SHAPE}.")
+        if len(entry) > 1:
+            raise InvalidInput(f"{_SHAPE}, but has the keys {joined(list(map(quoted, entry)))}. Check the indentation.")
+        ((key, options),) = entry.items()
+        name = str(key).removeprefix(_FULL_NAME)
+        if name not in kinds or not kinds[name].is_entry:
+            known = sorted(other for other, kind in kinds.items() if kind.is_entry)
+            hint = suggestion(name, known) or f" Known: {', '.join(known)}."
+            raise InvalidInput(f"{quoted(key)} is no kind of resource.{hint}")
+        if not isinstance(options, Mapping):
+            raise InvalidInput(f"{_SHAPE}, but {name} has no mapping of options.")
+    title = f"{name} {quoted(options['name'])}" if isinstance(options.get("name"), (str, int)) else name
+    if steering["state"] == "absent":
+        options = {**options, "state": "absent"}
+    with concerning(f"{title} ({origin})"):
+        return declare(kinds[name], options, steering, origin)

@@ -1,0 +1,256 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Sends requests: endpoints, microversions, token renewal and the retry policy.
+
+Requests go through keystoneauth1's session and not the SDK's proxies, which follow next links to hosts that may be
+unreachable, ignore Retry-After, cannot tell a refused write from a lost answer, and repeat discovery in every task.
+"""
+
+from __future__ import annotations
+
+import logging
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NoReturn, cast
+
+from ..._engine.errors import NotFound, NotOffered, ServiceError, Transient, joined
+from ..._engine.polling import Deadline
+from ..._engine.retry import retrying
+from ..._engine.run_cache import RunCache
+from ..._http.failures import Attempt
+from ..._http.throttle import Throttle
+from ..._http.timeouts import bounded, read_timeout
+from . import failures, sdk
+from .login import Login
+from .service import Service, version_order
+
+_VERSION_IN_PATH = re.compile(r"^\w+://[^/]+(/.*?)??/v\d+(\.\d+)?(?=/|$)")
+_UPLOAD_TIMEOUT = 30  # buffers hide the progress of an upload, so it can look silent for this long
+_CONNECTIONS = 64
+_CHUNK = 1 << 18
+READS = ("GET", "HEAD")
+
+log = logging.getLogger("plumbline")
+
+
+@dataclass(frozen=True)
+class Request:
+    service: Service
+    method: str
+    url: str
+    json: Any = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict)
+    stream: Callable[[], Any] | None = None  # opens a raw body, anew for each attempt
+    sink: Callable[[Iterator[bytes]], None] | None = None  # takes a raw answer, from its start in each attempt
+    repeatable: bool = True  # sending it twice does no harm
+    is_login: bool = False  # it tries the credentials in its body, so it carries no token and changes nothing
+
+    @property
+    def attempt(self) -> Attempt:
+        writes = self.method not in READS and not self.is_login
+        return Attempt(f"{self.service} at {self.method} {self.url}", writes, self.repeatable)
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: Mapping[str, str]  # names match in any letter case
+    body: Any  # the JSON, or an empty mapping if there is none
+
+
+class _Body(dict[str, Any]):
+    """A body in which a missing key is the answer's fault, and so no reason to crash or to write blindly again."""
+
+    def __init__(self, body: Mapping[str, Any], flaw: Callable[[], ServiceError]) -> None:
+        super().__init__(body)
+        self._flaw = flaw
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise self._flaw()
+
+
+class Client:
+    def __init__(self, region: Any, cache: RunCache, on_write: Callable[[], None]) -> None:
+        self._region, self._cache, self._on_write = region, cache, on_write
+        self._session = region.get_session()
+        for scheme in ("http://", "https://"):
+            self._session.session.mount(scheme, sdk.TCPKeepAliveAdapter(pool_maxsize=_CONNECTIONS))
+        self._api_timeout = float(region.config.get("api_timeout") or 0)
+        self._login = Login(region, cache, self._api_timeout)
+        self._throttle = Throttle()
+        self._endpoints: dict[str, str] = {}
+        self._answered: set[str] = set()
+        self._facts: dict[str, str | ServiceError] = {}
+        self._learning: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def close(self) -> None:
+        self._session.session.close()
+
+    def access(self, deadline: Deadline) -> Any:
+        return self._login.access(deadline)
+
+    # What the cloud offers.
+
+    def endpoint(self, service: Service, deadline: Deadline) -> str:
+        if service.type not in self._endpoints:
+            url = (self.url_of(service.type, deadline) or self._not_in_catalog(service, deadline)).rstrip("/")
+            if access := self.access(deadline):
+                url = re.sub(r"[%$]\((project|tenant)_id\)s", str(access.project_id), url)
+            self._endpoints[service.type] = url if _VERSION_IN_PATH.match(url) else f"{url}/{service.version}"
+        return self._endpoints[service.type]
+
+    def url_of(self, service_type: str, deadline: Deadline) -> str | None:
+        """Where the configuration or the catalog says that a service is."""
+        region, access = self._region, self.access(deadline)
+        if override := region.get_endpoint(service_type):
+            return str(override)
+        if access is None:
+            return str(self._session.auth.get_endpoint(self._session))
+        name, place = region.get_service_name(service_type), self._place(service_type)
+        urls = access.service_catalog.get_urls(region.get_service_type(service_type), service_name=name, **place)
+        return next(map(str, urls), None)
+
+    def _place(self, service_type: str) -> dict[str, str | None]:
+        interface, region_name = self._region.get_interface(service_type), self._region.get_region_name(service_type)
+        return {"interface": interface or "public", "region_name": region_name or None}
+
+    def _not_in_catalog(self, service: Service, deadline: Deadline) -> NoReturn:
+        catalog, service_type = self.access(deadline).service_catalog, self._region.get_service_type(service.type)
+        place = self._place(service.type)
+        interface, region_name = place.values()
+        endpoints = catalog.get_endpoints_data(service_type).values()
+        others = sorted({f"{one.interface} in {one.region_name}" for group in endpoints for one in group})
+        # Where nothing at all is offered, the settings are wrong, and that says nothing about the service.
+        is_absent = service.optional and any(catalog.get_endpoints_data(**place).values())
+        raise (NotOffered if is_absent else ServiceError)(
+            f"{service} has no {interface} endpoint in region {region_name or '(any)'} in the catalog of "
+            f"{self._session.auth.auth_url}. "
+            + (f"It has: {joined(others)}. Check `region_name` and `interface`." if others else "")
+            + ("" if others else "The cloud does not offer it, or the credentials name no project.")
+        )
+
+    def highest_microversion(self, service: Service, deadline: Deadline) -> str:
+        def highest(document: Any) -> str:
+            versions = document["versions"] if "versions" in document else [document["version"]]
+            return str(max((one.get("version") or "0.0" for one in versions), key=version_order, default="0.0"))
+
+        versioned = _VERSION_IN_PATH.match(self.endpoint(service, deadline))
+        return self._fact(Request(service, "GET", f"{versioned[0] if versioned else ''}/"), highest, deadline)
+
+    def extensions(self, service: Service, deadline: Deadline) -> list[str]:
+        request = Request(service, "GET", f"{self.endpoint(service, deadline)}/extensions")
+        return self._fact(request, lambda body: " ".join(one["alias"] for one in body["extensions"]), deadline).split()
+
+    def _fact(self, request: Request, extract: Callable[[Any], str], deadline: Deadline) -> str:
+        """Something about a service that holds for the whole run. One thread asks, and all get its outcome."""
+        with self._learning[request.url]:
+            if request.url not in self._facts:
+                try:
+                    if (fact := self._cache.get(request.url)) is None:
+                        self._cache.put(request.url, fact := extract(self.send(request, deadline).body))
+                    self._facts[request.url] = fact
+                except ServiceError as error:
+                    self._facts[request.url] = ServiceError(str(error))  # a 404 here makes no resource absent
+        if isinstance(known := self._facts[request.url], ServiceError):
+            raise known
+        return known
+
+    # Sending.
+
+    def send(self, request: Request, deadline: Deadline) -> Answer:
+        uncertain_for = 0.0
+
+        def attempt() -> Answer:
+            nonlocal uncertain_for
+            try:
+                return self._attempt(request, deadline)
+            except Transient as error:
+                uncertain_for = max(uncertain_for, error.uncertain_for)
+                raise
+
+        try:
+            return retrying(attempt, Transient, deadline)
+        except ServiceError as error:
+            # A repeat may be refused precisely because the write whose answer was lost has worked.
+            if uncertain_for:
+                error.uncertain_for = uncertain_for
+            if uncertain_for and isinstance(error, NotFound):
+                self._on_write()
+            raise
+
+    def _attempt(self, request: Request, deadline: Deadline) -> Answer:
+        access = self.access(deadline)
+        response = self._exchange(request, deadline)
+        if response.status_code == 401 and access and not request.is_login:
+            self._login.access(deadline, refused=access)
+            response = self._exchange(request, deadline)
+        if response.status_code in failures.OVERLOADED:
+            self._throttle.slow_down()
+        if response.status_code >= 400:
+            raise failures.refusal(response, request.attempt)
+        body = _download(response, request) if request.sink else _body(response, request)
+        if request.attempt.writes:
+            self._on_write()
+        return Answer(response.status_code, response.headers, body)
+
+    def _exchange(self, request: Request, deadline: Deadline) -> Any:
+        def call(silence: float) -> Any:
+            return self._session.request(
+                request.url,
+                request.method,
+                params=request.params,
+                headers={"Accept": "application/json", **request.headers},
+                timeout=silence,
+                authenticated=False if request.is_login else None,
+                allow_reauth=False,
+                raise_exc=False,
+                stream=request.sink is not None,
+                log=False,  # bodies hold user data
+                **({"data": request.stream()} if request.stream else {"json": request.json}),
+            )
+
+        try:
+            if request.stream or request.sink:  # a transfer takes as long as it takes, and holds up no other request
+                response = call(self._api_timeout or max(_UPLOAD_TIMEOUT, deadline.remaining))
+            else:
+                with self._throttle.slot():
+                    response = bounded(lambda: call(read_timeout(deadline, self._api_timeout)), deadline)
+        except (sdk.auth_errors.ConnectionError, TimeoutError) as error:
+            log.info("%s %s no answer", request.method, request.url)
+            raise failures.silence(error, request.attempt, was_up=request.service.type in self._answered) from None
+        self._answered.add(request.service.type)
+        request_id = response.headers.get("x-openstack-request-id", "")
+        log.info("%s %s %s %s", request.method, response.url, response.status_code, request_id)
+        return response
+
+
+def _body(response: Any, request: Request) -> Any:
+    def flaw() -> ServiceError:
+        return failures.unreadable(response, request.attempt)
+
+    is_read = request.method == "GET"
+    if not request.service.answers_in_json and not (is_read and response.content):
+        return {}
+    try:
+        body = response.json() if response.content else None
+    except ValueError:
+        # Some services accept a write with a line of plain text.
+        if is_read or response.status_code != 202 or "text/plain" not in response.headers.get("Content-Type", ""):
+            raise flaw() from None
+        body = None
+    if is_read and not body and request.service.answers_in_json and response.status_code != 204:
+        raise flaw()
+    return _Body(body or {}, flaw) if body is None or isinstance(body, dict) else body
+
+
+def _download(response: Any, request: Request) -> dict[str, Any]:
+    with closing(response):
+        try:
+            cast(Callable[[Iterator[bytes]], None], request.sink)(response.iter_content(_CHUNK))
+        except sdk.requests.RequestException as error:
+            raise failures.silence(error, request.attempt, was_up=True) from None
+    return {}

@@ -1,0 +1,112 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""OpenStack as kinds see it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote
+
+from ..._engine.cloud import Cloud
+from ..._engine.errors import Failure, InvalidInput, NotFound
+from ..._engine.kind import Kind
+from ..._engine.plan import Blocker
+from ..._engine.registry import Registry
+from ..._engine.run_cache import RunCache
+from .client import READS, Answer, Client, Request
+from .service import Service, version_order
+
+
+def path(*segments: object) -> str:
+    """A URL path in which each segment stays one segment, whatever it holds."""
+    if any(str(segment) in ("", ".", "..") for segment in segments):
+        raise InvalidInput("A name that is empty, '.' or '..' cannot be addressed in OpenStack's APIs.")
+    return "".join(f"/{quote(str(segment), safe='')}" for segment in segments)
+
+
+class OpenStack(Cloud):
+    def __init__(self, kinds: Registry[Kind[Any]], timeout: float, region: Any, cache: RunCache) -> None:
+        super().__init__(kinds, timeout)
+        self.region, self.run_cache = region, cache
+        self.client = Client(region, cache, on_write=self.written.set)
+
+    @property
+    def account(self) -> str:
+        return f"{self._token_project()} {self.region.get_region_name()}"
+
+    @property
+    def project_id(self) -> str:
+        """The project that lookups stay in."""
+        project_id = self.scope or self._token_project()
+        if not project_id:
+            raise InvalidInput("These credentials are not scoped to a project. Add `project_name` or `project_id`.")
+        return str(project_id)
+
+    def _token_project(self) -> str | None:
+        access = self.client.access(self.deadline)
+        return str(access.project_id or "") if access else self.region.config.get("auth", {}).get("project_id")
+
+    def offers(self, service: str) -> bool:
+        return self.client.url_of(service, self.deadline) is not None
+
+    def speaks(self, service: Service, microversion: str) -> bool:
+        return version_order(self.client.highest_microversion(service, self.deadline)) >= version_order(microversion)
+
+    def needing(self, service: Service, microversion: str, what: str) -> list[Blocker]:
+        """A blocker if the service is too old for something."""
+        if self.speaks(service, microversion):
+            return []
+        highest = self.client.highest_microversion(service, self.deadline)
+        return [Blocker(f"{what} needs {service.title} microversion {microversion}; this cloud has {highest}.")]
+
+    def get(self, service: Service, url_path: str, params: Mapping[str, Any] | None = None) -> Any:
+        return self.request(service, "GET", url_path, params=params)
+
+    def post(self, service: Service, url_path: str, body: Any) -> Any:
+        return self.request(service, "POST", url_path, body)
+
+    def put(self, service: Service, url_path: str, body: Any) -> Any:
+        return self.request(service, "PUT", url_path, body)
+
+    def remove(self, service: Service, url_path: str, params: Mapping[str, Any] | None = None) -> None:
+        """DELETE. Finding it gone is success, as an earlier attempt whose answer was lost may have worked."""
+        with suppress(NotFound):
+            self.request(service, "DELETE", url_path, params=params)
+
+    def request(self, service: Service, method: str, url_path: str, body: Any = None, **details: Any) -> Any:
+        """Like `send`, for callers that need only the answer's body."""
+        return self.send(service, method, url_path, body, **details).body
+
+    def send(
+        self,
+        service: Service,
+        method: str,
+        url_path: str,
+        body: Any = None,
+        *,
+        params: Mapping[str, Any] | None = None,
+        headers: Mapping[str, str] | None = None,
+        stream: Callable[[], Any] | None = None,
+        sink: Callable[[Iterator[bytes]], None] | None = None,
+        microversion: str = "",
+        repeatable: bool | None = None,
+    ) -> Answer:
+        """A request that is not repeatable raises Uncertain when its answer is lost. By default POST and PATCH do."""
+        if method not in READS:
+            self.about_to_write()
+        headers = {**self._version_header(service, microversion), **(headers or {})}
+        url = self.client.endpoint(service, self.deadline) + url_path
+        repeatable = method not in ("POST", "PATCH") if repeatable is None else repeatable
+        return self.client.send(
+            Request(service, method, url, body, params or {}, headers, stream, sink, repeatable), self.deadline
+        )
+
+    def _version_header(self, service: Service, microversion: str) -> dict[str, str]:
+        if service.newest and not microversion:
+            if too_old := self.needing(service, service.oldest, "This collection"):
+                raise Failure(too_old[0].message)
+            highest = self.client.highest_microversion(service, self.deadline)
+            microversion = min(service.newest, highest, key=version_order)
+        return {"OpenStack-API-Version": f"{service.microversion_name} {microversion}"} if microversion else {}

@@ -1,0 +1,190 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Works out which cloud a task means, through the SDK's configuration loader."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..._engine.errors import InvalidInput, concerning, joined, quoted
+from ..._engine.schema.values import Number, Values, suggestion
+from . import config_files, sdk
+
+_SDK_NAMES = {
+    "auth": "auth",
+    "auth_type": "auth_type",
+    "region_name": "region_name",
+    "interface": "interface",
+    "validate_certs": "verify",
+    "ca_cert": "cacert",
+    "client_cert": "cert",
+    "client_key": "key",
+    "api_timeout": "api_timeout",
+}
+_FILES = {"cacert": "ca_cert", "cert": "client_cert", "key": "client_key"}
+_SECRETS = ("password", "token", "application_credential_secret")
+
+# Each row is one choice with several spellings. A task that makes it overrides them all.
+_CHOICES = (
+    {*_SECRETS},
+    {"project_id", "project_name", "tenant_id", "tenant_name", "system_scope"},
+    {"project_domain_id", "project_domain_name"},
+    {"user_id", "username"},
+    {"user_domain_id", "user_domain_name"},
+    {"application_credential_id", "application_credential_name"},
+    {"verify", "insecure"},
+    {"interface", "endpoint_type"},
+)
+
+
+def load_clouds(file: str | None = None) -> Any:
+    """The SDK's view of clouds.yaml and the OS_* variables, for this task's directory and environment."""
+
+    class Config(sdk.OpenStackConfig):  # defined here, as the SDK may be missing when this file is imported
+        def _load_config_file(self) -> Any:
+            return config_files.read("clouds", file or os.environ.get("OS_CLIENT_CONFIG_FILE"))
+
+        def _load_secure_file(self) -> Any:
+            return config_files.read("secure", os.environ.get("OS_CLIENT_SECURE_FILE"))
+
+        def _load_vendor_file(self) -> Any:
+            return config_files.read("clouds-public")
+
+        def auth_config_hook(self, config: dict[str, Any]) -> dict[str, Any]:
+            return _with_auth_type(config)
+
+    try:
+        return Config(app_name="plumbline")
+    except (sdk.SDKException, AttributeError, TypeError, ValueError) as error:
+        raise InvalidInput(f"The cloud configuration is not valid: {error}") from None
+
+
+def load_region(options: Values) -> Any:
+    """The SDK's CloudRegion for these connection options."""
+    config = load_clouds(options.get("clouds_file"))
+    settings = _task_settings(options)
+    clouds = config.cloud_config["clouds"]
+    known = sorted(set(clouds) - {config.envvar_key, "defaults"})
+    where = _whereabouts(config.config_filename, known)
+    name = settings.pop("cloud", None) or _default_cloud(config, settings, known)
+    if name and name not in clouds:
+        raise InvalidInput(f"Unknown cloud {quoted(name)}. {where}{suggestion(name, known)}")
+    if name:
+        clouds[name] = _without_overridden(clouds[name], settings)
+    config.default_cloud = name
+    try:
+        region = config.get_one(**settings)
+    except sdk.SDKException as error:
+        raise InvalidInput(f"The cloud's settings are not valid: {error}") from None
+    except (sdk.auth_errors.ClientException, AttributeError, TypeError) as error:
+        whose = f" to cloud {quoted(name)}" if name in known else ""
+        advice = f"Check `cloud`, OS_CLOUD, `auth` and the OS_* variables. {where}"
+        cause = re.sub(r".* got an unexpected keyword argument", "this `auth_type` takes no", str(error)).rstrip(".")
+        raise InvalidInput(f"Cannot tell how to log in{whose}: {cause}. {advice}") from None
+    except (LookupError, ValueError):  # the text could be part of a secret
+        raise InvalidInput("A setting of the cloud has braces that name no other setting. Write them twice.") from None
+    with concerning("api_timeout"):
+        Number().parse(region.config.get("api_timeout") or 0)
+    _check_files(region.config)
+    _check_urls(region.config | region.config["auth"])
+    return region
+
+
+def list_regions(names: Sequence[str], file: str | None) -> list[Values]:
+    """Connection options for each region of the named clouds, or of all."""
+    config = load_clouds(file)
+    try:
+        return [
+            {"cloud": name, "clouds_file": file} | ({"region_name": region["name"]} if region["name"] else {})
+            for name in dict.fromkeys(names or config.get_cloud_names())
+            # The SDK's public get_all fails for every cloud if the entry of any one is incomplete.
+            for region in config._get_regions(name)
+        ]
+    except sdk.SDKException as error:
+        raise InvalidInput(f"The cloud configuration is not valid: {error}") from None
+
+
+def _task_settings(options: Values) -> dict[str, Any]:
+    cloud = options.get("cloud", "")
+    if isinstance(cloud, (list, bool)):
+        raise InvalidInput("cloud: must be a name, or a mapping like an entry of clouds.yaml.")
+    given = cloud if isinstance(cloud, Mapping) else {"cloud": str(cloud)}
+    settings = {str(key): value for key, value in given.items() if value is not None}
+    if not isinstance(auth := settings.get("auth", {}), Mapping):
+        raise InvalidInput("cloud: `auth` must be a mapping of keys to values.")
+    settings |= {theirs: options[ours] for ours, theirs in _SDK_NAMES.items() if options.get(ours, "") != ""}
+    return settings | {"auth": {**auth, **options.get("auth", {})}}
+
+
+def _whereabouts(file: str | None, known: list[str]) -> str:
+    if file:
+        return f"{file} has: {joined(known)}." if known else f"{file} has no cloud under `clouds:`."
+    chosen = os.environ.get("OS_CLIENT_CONFIG_FILE")
+    return f"OS_CLIENT_CONFIG_FILE names {chosen}, which cannot be read." if chosen else "No clouds.yaml was found."
+
+
+def _default_cloud(config: Any, settings: Mapping[str, Any], known: list[str]) -> str | None:
+    """For a task that names none. One with a URL of its own must not get the settings of a file's other cloud."""
+    variables = config.cloud_config["clouds"].get(config.envvar_key)
+    if not (settings["auth"].get("auth_url") or settings.get("auth_url")):
+        if chosen := os.environ.get("OS_CLOUD"):
+            return chosen
+        if len(known) == 1 and not {"auth_url", "endpoint"} & set(variables or ()):  # OS_FAMILY is no cloud
+            return known[0]
+    return config.envvar_key if variables else None
+
+
+def _without_overridden(entry: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The SDK would let OS_PROJECT_NAME, or a file's project_id, beat the project that the task names."""
+    given = {*settings, *settings["auth"]} - {"auth", "region_name"}  # the SDK checks a region against the entry
+    if "auth_url" in given and given.intersection(_SECRETS):
+        given.add("auth_type")
+    if "application_credential_secret" in given:
+        given.add("project_id")  # it brings its own project, and Keystone refuses any other scope
+    overridden = given.union(*(choice for choice in _CHOICES if choice & given))
+    return {key: value for key, value in entry.items() if key not in overridden} | {
+        "auth": {key: value for key, value in entry.get("auth", {}).items() if key not in overridden}
+    }
+
+
+def _with_auth_type(config: dict[str, Any]) -> dict[str, Any]:
+    """The SDK assumes a password even where there is none."""
+    secrets = {name: value for name in _SECRETS if (value := config["auth"].get(name, config.get(name))) is not None}
+    for name, value in secrets.items():
+        if not isinstance(value, str):
+            raise InvalidInput(f"The {name} is not text as YAML reads it. Put quotes around it.")
+    if config["auth_type"] == "password" and not secrets.get("password"):
+        if secrets.get("application_credential_secret"):
+            return config | {"auth_type": "v3applicationcredential"}
+        if secrets.get("token"):
+            return config | {"auth_type": "token"}
+        if config["auth"].get("auth_url") or config.get("auth_url"):
+            raise InvalidInput("There is no password to log in with. Add it to `auth`, clouds.yaml or secure.yaml.")
+    return config
+
+
+def _check_files(config: Mapping[str, Any]) -> None:
+    for theirs, ours in _FILES.items():
+        is_used = theirs != "cacert" or (config.get("verify", True) and not config.get("insecure"))
+        if is_used and (path := config.get(theirs)) and not os.access(Path(str(path)).expanduser(), os.R_OK):
+            raise InvalidInput(f"{ours}: cannot read {path}.")
+
+
+def _check_urls(config: Mapping[str, Any]) -> None:
+    for key, url in config.items():
+        is_url = url and key.endswith(("auth_url", "endpoint", "endpoint_override"))
+        if is_url and not re.fullmatch(r"https?://\S+", str(url), re.IGNORECASE):
+            raise InvalidInput(f"{key} must start with https:// or http:// and have no spaces, but is {quoted(url)}.")
+        if is_url and not _has_valid_host(str(url)):
+            raise InvalidInput(f"{key} has no valid host and port: {quoted(url)}.")
+
+
+def _has_valid_host(url: str) -> bool:
+    try:
+        return bool(sdk.urllib3.util.parse_url(url).host)
+    except ValueError:
+        return False

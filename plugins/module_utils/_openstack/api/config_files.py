@@ -1,0 +1,92 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Finds and reads clouds.yaml and its companions.
+
+The SDK fixes its search path at import, reads only clean files, and passes over the others, so that a task could end up
+acting on another file's cloud.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from ..._engine.errors import InvalidInput, quoted
+from ..._engine.files import read_text
+from . import sdk
+
+_MOST_BYTES = 1 << 20
+
+
+def read(stem: str, chosen: str | None = None) -> tuple[str, dict[str, Any]] | tuple[None, None]:
+    """The path and contents of the chosen file, or else of the first one on the search path."""
+    path = next((path for path in _search_path(stem) if os.access(path, os.R_OK)), None)
+    if chosen and os.access(Path(chosen).expanduser(), os.R_OK):
+        path = chosen
+    elif chosen and path:
+        raise InvalidInput(f"{chosen} does not exist or cannot be read. Refusing to fall back on {path}.")
+    return (path, _checked(path, _parse(path))) if path else (None, None)
+
+
+def _search_path(stem: str) -> list[str]:
+    """The SDK's search path, for this task's directory and environment."""
+    home = Path(os.environ.get("SNAP_REAL_HOME") or Path.home())
+    folders = [
+        Path.cwd(),
+        Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "openstack"),
+        home / "Library/Application Support/openstack",
+        home / ".config/openstack",
+        *(Path(folder, "openstack") for folder in os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(os.pathsep)),
+        Path("/etc/openstack"),
+    ]
+    return [f"{folder}/{stem}.{suffix}" for folder in folders for suffix in ("yaml", "yml", "json")]
+
+
+def _parse(path: str) -> Any:
+    """An error says where, but never quotes the line, which may hold a password."""
+    text = read_text(path, _MOST_BYTES)
+    try:
+        return json.loads(text) if path.endswith(".json") and text.strip() else _load_yaml(text)
+    except json.JSONDecodeError as error:
+        raise InvalidInput(f"{path} is not valid JSON at line {error.lineno}: {error.msg}.") from None
+    except sdk.yaml.MarkedYAMLError as error:
+        marks = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
+        place = f"line {marks[0]}" + (f", in what starts at line {marks[1]}" if len(set(marks)) > 1 else "")
+        advice = "Check the indentation, and put quotes around a value with special characters."
+        if "\\t" in str(error.problem) or "\xa0" in text:
+            advice = "Use spaces instead of tabs or no-break spaces."
+        raise InvalidInput(f"{path} is not valid YAML at {place}. {advice}") from None
+    except sdk.yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise InvalidInput(f"{path} has a control character at line {line}. Save it as UTF-8 text.") from None
+    except RecursionError:
+        raise InvalidInput(f"{path} is nested too deeply.") from None
+
+
+def _load_yaml(text: str) -> Any:
+    """Numbers and dates stay as written: a password 007 is not 7, and a cloud may be called 2024."""
+    loader: Any = sdk.yaml.SafeLoader(text)
+    tags = (f"tag:yaml.org,2002:{name}" for name in ("int", "float", "timestamp", "value"))
+    loader.yaml_constructors = loader.yaml_constructors | dict.fromkeys(tags, sdk.yaml.SafeLoader.construct_yaml_str)
+    return loader.get_single_data()
+
+
+def _checked(path: str, document: Any) -> dict[str, Any]:
+    """The document without the keys that were left blank."""
+    sections = _mapping(path, "the top level", document)
+    clouds = _mapping(path, "`clouds`", sections.get("clouds"), blank={})
+    for name, entry in clouds.items():
+        entry = clouds[name] = _mapping(path, f"cloud {quoted(name)}", entry)
+        if "auth" in entry:
+            entry["auth"] = _mapping(path, f"`auth` of cloud {quoted(name)}", entry["auth"])
+    return sections | {"clouds": clouds}
+
+
+def _mapping(path: str, what: str, value: Any, blank: Any = None) -> dict[str, Any]:
+    if not isinstance(value, (dict, type(None))):
+        found = "a list" if isinstance(value, list) else "a single value"
+        raise InvalidInput(f"{path}: {what} must be a mapping of keys to values, but is {found}.")
+    filled = {str(key): blank if item is None else item for key, item in (value or {}).items()}
+    return {key: item for key, item in filled.items() if item is not None}

@@ -1,0 +1,36 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Describes an OpenStack service: where it is, which versions it speaks, and the conventions of its API."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .marks import BodyStore
+from .paging import Paging
+
+
+@dataclass(frozen=True, eq=False)
+class Service:
+    """A kind whose collection differs from these conventions uses a copy, made with `dataclasses.replace`."""
+
+    title: str
+    type: str  # in the catalog
+    version: str  # appended to a catalog URL that has none
+    paging: Paging
+    marks: BodyStore | None = None
+    update_method: str = "PUT"
+    id_attribute: str = "id"
+    status_attribute: str = "status"
+    answers_in_json: bool = True  # false where the state is in headers, and only listings are JSON
+    optional: bool = False  # a working cloud may lack it
+    microversion_name: str = ""
+    oldest: str = ""
+    newest: str = ""  # where set, every request asks for this microversion or the service's highest
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.type})"
+
+
+def version_order(version: str) -> tuple[int, ...]:
+    return tuple(map(int, version.split(".")))

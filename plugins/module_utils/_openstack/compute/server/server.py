@@ -1,0 +1,249 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Nova servers."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...._engine.errors import InvalidInput, ServiceError
+from ...._engine.kind import Health, Order, Proposal
+from ...._engine.marks import Marks, belonging
+from ...._engine.plan import Action, Blocker, Loss, SideEffect
+from ...._engine.schema.fields import Field, Role
+from ...._engine.schema.pending import PENDING, is_pending
+from ...._engine.schema.references import OnDelete, Ref, Target
+from ...._engine.schema.values import Boolean, Resource, Text, Values, without
+from ...._engine.store import Filters
+from ...._engine.traits import Enclosing
+from ...._engine.waiting import ready
+from ...api.cloud import OpenStack
+from ...api.info import FILTERS, NAME_PATTERN, KindQuery
+from ...api.marks import InTags, with_marks
+from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
+from ..base import NovaKind
+from ..service import NOVA
+from . import addresses, disks, labels, nics, placement, ports, security, size, states
+
+_MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
+# Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
+_ROOT_UNMARKED = "plumbline.root-volume-unmarked"
+
+
+class _ServerMarks(InTags):
+    def is_provisional(self, resource: Resource) -> bool:
+        return _ROOT_UNMARKED in resource.get("tags", ())
+
+    def write(self, cloud: OpenStack, kind: RestKind, resource: Resource, marks: Marks) -> None:
+        if self.is_provisional(resource):
+            resource = ready(cloud, kind, resource)
+            disks.mark_root_volume(cloud, resource)
+        cloud.put(NOVA, kind.url(resource, "tags"), {"tags": with_marks(resource["tags"], marks)})
+
+
+class Server(NovaKind, Enclosing[OpenStack]):
+    name = "server"
+    summary = "Manage a server"
+    details = (
+        "Creating one requires O(flavor) or O(flavor_ram), and O(image) or O(boot_volume).",
+        "It gets a floating IP only if one is asked for.",
+        "The result's C(interfaces) lists each interface in the declared order, with C(network), C(network_id), "
+        "C(port_id), C(mac_address), C(addresses) and C(floating_ip). Its C(access_ipv4) is the floating address, or "
+        "else the first IPv4 address of the first interface.",
+    )
+    collection, singular, plural, list_suffix = "/servers", "server", "servers", "/detail"
+    sdk_class = "compute.v2.server.Server"
+    project_attribute = "tenant_id"
+    mark_store = _ServerMarks()
+    deletable_while_busy = True
+    # Changes are made in this order. What Nova refuses a shelved server comes first, and its power state last.
+    fields = (
+        replace(NAME, type=Text(blank=False)),
+        *size.FIELDS,
+        *labels.FIELDS,
+        *nics.FIELDS,
+        security.FIELD,
+        *addresses.FIELDS,
+        *disks.FIELDS,
+        *placement.FIELDS,
+        DESCRIPTION,
+        Field(
+            "key_name",
+            Ref("keypair", by="name", blank=True, on_delete=OnDelete.KEEP),
+            "The keypair to install.",
+            Role.FIXED,
+        ),
+        Field("userdata", Text(longest=_MOST_USER_DATA), "User data for cloud-init.", Role.CREATE_ONLY, secret=True),
+        Field("config_drive", Boolean(), "Whether it gets a configuration drive.", Role.FIXED, cloud_default=False),
+        Field(
+            "power_state",
+            Text(("running", "stopped", "shelved")),
+            "Whether it runs. If it is given, a shelved or suspended server is woken for changes that need that.",
+            cloud_default="running",
+            facet=states.Power(),
+        ),
+    )
+
+    def prepare(self, values: Values) -> Values:
+        if values["name"] != values["name"].strip():
+            raise InvalidInput("name: Nova allows no space at either end.")
+        if (length := len(values.get("userdata", "").encode())) > _MOST_USER_DATA:
+            raise InvalidInput(f"userdata: is {length} bytes long; Nova's limit is {_MOST_USER_DATA}.")
+        size.check(values)
+        nics.check(values)
+        return placement.prepare(disks.prepare(addresses.prepare(values)))
+
+    def order(self, values: Values) -> Order:
+        follows = {
+            ("network", "subnet"): not values.keys() & {"network", "nics"},
+            ("router",): addresses.asks_for_any(values),
+            ("volume",): values.get("boot_from_volume") or values.get("volumes"),
+        }
+        return Order(tuple(kind for kinds, applies in follows.items() if applies for kind in kinds))
+
+    # Reading.
+
+    def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
+        scope = {} if listing.project_id else {"all_tenants": True}
+        # The filter is a regular expression in the database's own dialect, so it gets nothing but wildcards.
+        pattern = re.sub(r"[^A-Za-z0-9_-]+", ".+", filters.get("name", ""))
+        return scope | ({"name": f"^{pattern}$"} if pattern else {})
+
+    def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
+        rows = super().list_rows(cloud, listing, filters)
+        if any("name" not in row for row in rows):
+            raise ServiceError("Nova cannot reach one of its cells, so it cannot say which servers exist.")
+        return [row for row in rows if row["status"] not in ("DELETED", "SOFT_DELETED")]
+
+    def fetch(self, cloud: OpenStack, url_path: str) -> Resource | None:
+        """One that is DELETED is still being cleared away, and soon answers 404."""
+        server = super().fetch(cloud, url_path)
+        return server if server and server["status"] != "SOFT_DELETED" else None
+
+    def health(self, resource: Resource) -> Health:
+        if states.is_busy(resource):
+            return Health.BUSY
+        return Health.FAILED if resource["status"] == "ERROR" else Health.READY
+
+    def fault(self, cloud: OpenStack, resource: Resource) -> str:
+        return str(resource.get("fault", {}).get("message", ""))
+
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        """An empty `nics` must be said, as leaving it out picks a network. Paused and suspended cannot be declared."""
+        options = disks.as_options(cloud, resource, super().export(cloud, resource))
+        if options.get("power_state") not in ("stopped", "shelved"):
+            options.pop("power_state", None)
+        return ({"nics": []} if states.is_built(resource) else {}) | options
+
+    def encloses(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterable[Target]:
+        if (root := disks.root_volume(cloud, resource)) and not root["name"]:
+            yield "volume", root["id"]
+        if addresses.asks_for_any(values):
+            yield from (
+                ("floating_ip", one["id"]) for one in addresses.held(cloud, ports.ordered_ports(cloud, resource))
+            )
+
+    # Planning.
+
+    def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
+        needs = () if resource else (("flavor", "flavor_ram"), ("image", "boot_volume"))
+        if missing := [" or ".join(either) for either in needs if not values.keys() & set(either)]:
+            raise InvalidInput(f"creating it requires: {', '.join(missing)}.")
+        for part in (size.complete, nics.complete, addresses.complete, disks.complete):
+            values = part(cloud, values, resource)
+        return values
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        if proposal.action is Action.UPDATE:
+            yield from states.blockers(proposal.resource, proposal.values, proposal.changing)
+        if proposal.builds:
+            yield from nics.blockers(cloud, proposal)
+            yield from addresses.FLOATING.blockers(cloud, proposal)
+        if proposal.builds or proposal.deletes:
+            yield from disks.blockers(cloud, proposal)
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
+        if proposal.action is Action.UPDATE:
+            yield from states.effects(proposal.resource, proposal.values, proposal.changing)
+        yield from addresses.effects(cloud, proposal)
+        yield from disks.effects(cloud, proposal)
+
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        old, declared = replacement.resource, replacement.values
+        kept = without(self.export(cloud, old), "nics", *(["flavor"] if "flavor_ram" in declared else []))
+        # Exports leave out an empty list of groups, but leaving it out here would add the default group.
+        kept = disks.inherit(kept, declared) | self.read(cloud, old, ["security_groups"])
+        former = addresses.handing_over(cloud, ports.ordered_ports(cloud, old))
+        return kept | declared | nics.inherit(cloud, old, declared) | former
+
+    def lock(self, values: Values, resource: Resource) -> Hashable:
+        return "server", resource.get("id")
+
+    def draft(self, cloud: OpenStack, values: Values) -> Resource:
+        known = {
+            name: values[name] for name in ("name", "description", "key_name", "metadata", "tags") if name in values
+        }
+        return known | {"tenant_id": cloud.project_id, "status": "BUILD", "addresses": {}}
+
+    # Writing.
+
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
+        disks.await_release(cloud, values)
+        hints = placement.hints(values)
+        server = self.marked_body(cloud, values, marks)
+        if belonging(marks) and values.get("boot_from_volume") and not values.get("terminate_volume"):
+            server["tags"].append(_ROOT_UNMARKED)
+        body = {"server": server} | ({"os:scheduler_hints": hints} if hints else {})
+        return {"id": cloud.post(self.service, self.collection, body)["server"]["id"]}
+
+    def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
+        body = disks.for_boot(values) | {
+            "flavorRef": values["flavor"].id,
+            "networks": nics.for_boot(values),
+            "security_groups": [{"name": group} for group in values.get("security_groups", ())],
+            "user_data": base64.b64encode(values.get("userdata", "").encode()).decode(),
+        }
+        plain = ("name", "description", "key_name", "metadata", "tags", "config_drive", "availability_zone")
+        return {key: value for key, value in (body | {name: values.get(name) for name in plain}).items() if value}
+
+    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
+        if self.mark_store.is_provisional(resource):  # nothing leads to the boot volume once the server is gone
+            disks.mark_root_volume(cloud, resource)
+        disks.before_deletion(cloud, resource, values)
+        addresses.FLOATING.before_deletion(cloud, resource, values, detaches=False)
+        super().delete(cloud, resource, values)
+
+    # Reporting.
+
+    def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
+        # Admins get the user data back, and it holds secrets.
+        shown = super().present(cloud, resource, values) | {"user_data": None}
+        declared = ports.declared_nics(values)
+        if is_pending(resource["id"]):
+            interfaces = [ports.future_interface(cloud, nic) for nic in declared]
+            return shown | {"access_ipv4": PENDING, "access_ipv6": PENDING, "interfaces": interfaces}
+        pairs = ports.paired_ports(cloud, resource, declared)
+        access = ports.access_addresses(cloud, [port for nic, port in pairs])
+        return shown | access | {"interfaces": [ports.interface(cloud, port, nic) for nic, port in pairs]}
+
+
+class ServerInfo(KindQuery):
+    name = "server_info"
+    summary = "List servers"
+    kind, returned_as = "server", "servers"
+    fields = (
+        replace(NAME_PATTERN, aliases=("server",)),
+        FILTERS,
+        Field("all_projects", Boolean(), "List the servers of every project, for admins.", Role.SETTING, default=False),
+        Field("detailed", Boolean(), "Has no effect, as servers always come in full.", Role.SETTING, default=False),
+    )
+
+    def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
+        return [kind.visible() if values.get("all_projects") else kind.listing(cloud)]
+
+    def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
+        return super().present(cloud.within(Ref("project").link({"id": resource["tenant_id"]})), resource, values)

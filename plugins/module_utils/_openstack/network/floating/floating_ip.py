@@ -1,0 +1,286 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Neutron floating IPs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...._engine.errors import InvalidInput, Unresolved, quoted
+from ...._engine.kind import Order, Proposal
+from ...._engine.marks import OWNER, Marks, mark_value
+from ...._engine.plan import Blocker
+from ...._engine.planning.resolver import Resolver, all_shown
+from ...._engine.schema.fields import Field, Role
+from ...._engine.schema.pending import PENDING, has_pending, is_pending
+from ...._engine.schema.references import Ref
+from ...._engine.schema.values import Address, Boolean, Resource, Text, Values, without
+from ...._engine.store import Filters
+from ...._engine.traits import Resettable
+from ...api.cloud import OpenStack
+from ...api.info import KindQuery
+from ...api.rest import PROJECT, UUID, Listing
+from ..base import NeutronKind, tags_field
+from .addresses import MEANT_FOR, default_network, floating_ips, holder_of_address, in_use, is_address
+from .assignment import Assignment
+from .options import ALLOW_MOVE
+from .targets import (
+    NOWHERE,
+    TARGET_FIELDS,
+    Target,
+    has_target,
+    may_take,
+    no_target,
+    only_target,
+    required_target,
+    targets,
+)
+
+ADDRESS = "floating_ip_address"
+_TARGET = tuple(field.name for field in TARGET_FIELDS)
+_LONGEST_NAME = 140  # leaves room in the description for provisional marks
+
+
+class FloatingIp(NeutronKind, Resettable[OpenStack]):
+    name = "floating_ip"
+    summary = "Manage a floating IP and what it leads to"
+    details = (
+        "A floating IP is known by O(floating_ip_address), or else by O(name), or else by what it leads to. "
+        "The options that made it also remove it.",
+        "An address that is in use is never taken without O(allow_move), "
+        "and hosts that reuse free addresses at the same time each get their own. Between different machines "
+        "that rests on Neutron's If-Match check, which can pass two requests that it works on at the same moment.",
+    )
+    collection, singular, plural = "/floatingips", "floatingip", "floatingips"
+    sdk_class = "network.v2.floating_ip.FloatingIP"
+    fields = (
+        PROJECT,
+        Field(
+            "name",
+            Text(longest=_LONGEST_NAME, blank=False),
+            "Reserves the address under this name, which is stored as its description. Nothing else will reuse it.",
+            aliases=("description",),
+            wire="description",
+        ),
+        Field(
+            ADDRESS,
+            Address(),
+            "One of the project's addresses. With O(network), an admin can also allocate exactly this one.",
+            Role.KEY,
+        ),
+        Field(
+            "network",
+            Ref("network"),
+            "The external network. A new address needs it only if the project could use several.",
+            Role.FIXED,
+            wire="floating_network_id",
+        ),
+        *TARGET_FIELDS,
+        Field(
+            "reuse",
+            Boolean(),
+            "Prefer a free address of the project to a new one. One with a name, or of another topology, is not free.",
+            Role.SETTING,
+            default=False,
+        ),
+        ALLOW_MOVE,
+        Field(
+            "purge",
+            Boolean(),
+            "With O(state=absent), release the address instead of only detaching it. Without this option it is "
+            "released if a topology allocated it, or if the task gives its O(name) and nothing that it leads to.",
+            Role.SETTING,
+        ),
+        tags_field(collection),
+    )
+
+    def prepare(self, values: Values) -> Values:
+        for name in (ADDRESS, "fixed_address"):
+            if ":" in values.get(name, ""):
+                raise InvalidInput(f"{name}: floating IPs are for IPv4 only.")
+        if "" in (values.get("server"), values.get("port")):
+            if has_target(values):
+                raise InvalidInput("an empty server or port means that it leads nowhere, so name no other target.")
+            values |= NOWHERE
+        if "nat_destination" in values and not values.keys() & {"server", "port", "fixed_address"}:
+            raise InvalidInput("nat_destination needs server, port or fixed_address.")
+        if not has_target(values) and not values.keys() & {"name", ADDRESS}:
+            raise InvalidInput(
+                "give server, port, fixed_address or floating_ip_address, or a name to reserve an address under. "
+                "Otherwise every run would allocate another."
+            )
+        return values
+
+    def identity(self, values: Values) -> Values:
+        key = next(([name] for name in (ADDRESS, "name") if values.get(name)), (*_TARGET, "network"))
+        return {name: values[name] for name in key if values.get(name)}
+
+    def label(self, values: Values) -> str:
+        return " ".join(str(value) for name, value in self.identity(values).items() if name != "network")
+
+    def order(self, values: Values) -> Order:
+        if not has_target(values):
+            return Order()
+        unnamed_holders = () if values.get("server") or values.get("port") else ("server", "port", "loadbalancer")
+        return Order(follows=("router", "server_interface", *unnamed_holders))
+
+    def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
+        # Neutron would miss a description that still carries provisional marks.
+        return super().query(listing, {key: value for key, value in filters.items() if key != "description"})
+
+    def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
+        if ADDRESS in identity:
+            return floating_ips(cloud, floating_ip_address=identity[ADDRESS])
+        if name := identity.get("name"):
+            itself = "id" if UUID.fullmatch(name) else ADDRESS if is_address(name) else ""
+            return floating_ips(cloud, description=name) or (floating_ips(cloud, **{itself: name}) if itself else [])
+        if not identity.keys() & NOWHERE:
+            only_target(cloud, identity)  # several networks may have one fixed address
+        found = (address for target in targets(cloud, identity) for address in _leading_to(cloud, target))
+        return [one for one in found if identity.get("network") in (None, one["floating_network_id"])]
+
+    def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
+        if resource is None:
+            values = self._with_network(cloud, values)
+        elif not resource["description"] and values.get("name") in (resource["id"], resource[ADDRESS]):
+            values = {name: value for name, value in values.items() if name != "name"}
+        return values
+
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        old, declared = replacement.resource, replacement.values
+        kept = without(self.export(cloud, old), *(() if old["description"] else ["name"]))
+        return (without(kept, *_TARGET) if declared.keys() & _TARGET else kept) | declared
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        address, values = proposal.resource, proposal.values
+        if proposal.builds and has_target(values):
+            yield from self._taken(cloud, values)
+        elif proposal.deletes and not proposal.replaced and not self._is_release_meant(cloud, address, values):
+            yield from (in_use(cloud, address, holder) for holder in filter(None, [holder_of_address(cloud, address)]))
+
+    def _is_release_meant(self, cloud: OpenStack, address: Resource, values: Values) -> bool:
+        """An address that leads elsewhere than the task says is in someone's use. A pruned one has no such task."""
+        is_purged_as_it_is = values.get("purge") and not has_target(values)
+        return (
+            not values or bool(values.get("allow_move") or is_purged_as_it_is) or self._leads_to(cloud, address, values)
+        )
+
+    def _taken(self, cloud: OpenStack, values: Values) -> Iterator[Blocker]:
+        itself = self.find(cloud, self.identity(values))
+        existing = [address for address in itself if not is_pending(address["id"])]
+        if any(self._leads_to(cloud, address, values) for address in existing):
+            return
+        for address in existing:
+            holder = holder_of_address(cloud, address)
+            if holder and not may_take(values, holder):
+                yield in_use(cloud, address, holder)
+        if target := self._planned_target(cloud, values):
+            network_id = values.get("network") or itself[0]["floating_network_id"]
+            rivals = (one for one in _leading_to(cloud, target) if one["floating_network_id"] == network_id)
+            yield from (_occupied(cloud, target, rival) for rival in rivals if rival not in itself)
+
+    @staticmethod
+    def _with_network(cloud: OpenStack, values: Values) -> Values:
+        if ADDRESS in values and "network" not in values and not is_pending(values[ADDRESS]):
+            raise InvalidInput(f"this project has no floating IP {values[ADDRESS]}. To allocate it, give network.")
+        network = values.get("network") or default_network(cloud)
+        Assignment(network).check(cloud)
+        return values | {"network": network}
+
+    @staticmethod
+    def _planned_target(cloud: OpenStack, values: Values) -> Target | None:
+        if has_pending([values.get(name) for name in _TARGET]):
+            return None
+        target = only_target(cloud, values)
+        if target is None and values.keys() & NOWHERE:
+            # Only a warning, because an interface may be added first. If none is, writing fails with the same words.
+            cloud.warn(f"For a floating IP, {no_target(cloud, values)} The plan assumes that one is added first.")
+        return target
+
+    def reset_values(self, cloud: OpenStack, resource: Resource, values: Values) -> Values | None:
+        is_as_declared = self._leads_to(cloud, resource, values)
+        is_reservation = "name" in values and not has_target(values)
+        if not values.get("purge", is_reservation or OWNER in self.marks(resource)):
+            if not has_target(values) and "purge" not in values:
+                cloud.warn(f"Floating IP {resource[ADDRESS]} stays allocated. Set `purge: true` to release it.")
+            return NOWHERE if is_as_declared or not has_target(values) else {}
+        return None
+
+    def _leads_to(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
+        try:
+            values = Resolver().resolve(cloud, self, values, _TARGET)
+        except Unresolved:
+            return False
+        return has_target(values) and not self.differing(values, self.read(cloud, resource, _TARGET))
+
+    def draft(self, cloud: OpenStack, values: Values) -> Resource:
+        return {ADDRESS: PENDING, "description": ""} | super().draft(cloud, values)
+
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
+        target = required_target(cloud, values) if has_target(values) else None
+        if OWNER in marks and not values.keys() & {"name", ADDRESS}:
+            purpose = mark_value(self.label(all_shown(cloud, self, self.identity(values))))
+            marks = marks | {MEANT_FOR: purpose}
+        assignment = Assignment(
+            values["network"],
+            reuse=values.get("reuse", False) and ADDRESS not in values,
+            marks=marks,
+            fixed_address=target.fixed_address if target else "",
+        )
+        return assignment.obtain(cloud, target.port["id"] if target else None, values, marks)
+
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        values = super().export(cloud, resource)
+        target = {name: values.pop(name) for name in _TARGET if name in values}
+        address = values.pop(ADDRESS)
+        return values | _briefest(cloud, target) if target else {"name": address} | values
+
+
+def _leading_to(cloud: OpenStack, target: Target) -> list[Resource]:
+    return floating_ips(cloud, port_id=target.port["id"], fixed_ip_address=target.fixed_address)
+
+
+def _occupied(cloud: OpenStack, target: Target, rival: Resource) -> Blocker:
+    name = f" ({quoted(rival['description'])})" if rival["description"] else ""
+    return Blocker(
+        f"{target.described(cloud)} already has floating IP {rival[ADDRESS]}{name}, and can have only one from that "
+        "network. Remove that one first, or give it as `floating_ip_address`.",
+        frozenset({("floating_ip", rival["id"])}),
+    )
+
+
+def _briefest(cloud: OpenStack, target: Values) -> Values:
+    """The fewest options that single out a target, and that mean the same in another project."""
+    server = ("server",) if "server" in target else ()
+    ports = {port["id"] for port in cloud.kinds["port"].everything(cloud)}
+    device = ("port",) if target["port"] in ports else server
+    for names in (
+        device,
+        (*server, "nat_destination") if server else (),
+        (*device, "nat_destination", "fixed_address"),
+    ):
+        chosen = {name: target[name] for name in names if name in target}
+        if chosen and len(targets(cloud, chosen)) == 1:
+            return chosen
+    return target
+
+
+class FloatingIpInfo(KindQuery):
+    name = "floating_ip_info"
+    summary = "List floating IPs"
+    kind, returned_as = "floating_ip", "floating_ips"
+    fields = (
+        Field("project", PROJECT.type, PROJECT.doc, Role.SCOPE, aliases=("project_id",)),
+        Field("description", Text(), "Only those reserved under this name.", Role.KEY),
+        Field(ADDRESS, Address(), "Only this address.", Role.KEY),
+        Field("fixed_ip_address", Address(), "Only those that lead to this address.", Role.KEY),
+        Field("floating_network", Ref("network"), "Only this network's.", Role.KEY, wire="floating_network_id"),
+        Field("port", Ref("port"), "Only those that lead to this port.", Role.KEY, wire="port_id"),
+        Field("router", Ref("router"), "Only those that this router serves.", Role.KEY, wire="router_id"),
+        Field("status", Text(("active", "down")), "Only those in this state.", Role.SETTING),
+    )
+
+    def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
+        return values.get("status") in (None, resource["status"].lower())
