@@ -1,40 +1,37 @@
 """The lab's command line."""
 
 import argparse
-import fcntl
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
 
 from .install import install
-from .layout import HOME
-from .lifecycle import down, reset, status, up
-from .steps import LabError, say
+from .lifecycle import down, reset, sole_command, status, up
+from .services import OPTIONAL
+from .steps import LabError
 
-COMMANDS = {command.__name__: command for command in (install, up, down, reset, status)}
-
-
-@contextmanager
-def _sole_command() -> Iterator[None]:
-    HOME.mkdir(parents=True, exist_ok=True)
-    with (HOME / "lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            say("waiting for another lab command to finish")
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+COMMANDS: dict[str, Callable[..., None]] = {
+    "install": install,
+    "up": up,
+    "down": down,
+    "reset": reset,
+    "status": status,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tests.lab", description="A real OpenStack on loopback.")
+    parser.set_defaults(services=[])
     subparsers = parser.add_subparsers(dest="command", required=True)
     for name, function in COMMANDS.items():
-        subparsers.add_parser(name, help=function.__doc__)
-    command = COMMANDS[parser.parse_args().command]
+        subparser = subparsers.add_parser(name, help=function.__doc__)
+        if function in (up, down, reset):
+            subparser.add_argument("services", nargs="*", help=", ".join(service.name for service in OPTIONAL))
+    arguments = parser.parse_args()
+    command = COMMANDS[arguments.command]
     try:
-        with nullcontext() if command is status else _sole_command():
-            command()
+        with nullcontext() if command is status else sole_command():
+            command(*arguments.services)
     except (LabError, OSError) as error:
         sys.exit(f"lab: {error}")
     except KeyboardInterrupt:

@@ -28,6 +28,10 @@ class Admin:
     def get(self, service: str, path: str) -> Any:
         return self.send("GET", service, path).json()
 
+    def ensure_identity(self, kind: str, key: Sequence[str] = ("name",), **fields: Any) -> Any:
+        """The id of a Keystone object, such as a role, which is created if there is none."""
+        return self.ensure("keystone", f"/v3/{kind}s", kind, fields, key)["id"]
+
     def ensure(self, service: str, path: str, kind: str, fields: dict[str, Any], key: Sequence[str] = ("name",)) -> Any:
         """The object at this path that has the same key as the fields, created if there is none."""
         for found in self.get(service, path)[f"{kind}s"]:

@@ -54,8 +54,10 @@ def uv(*arguments: str | Path) -> None:
 
 
 def _install_openstack() -> None:
-    python = os.environ.get("PLUMBLINE_LAB_PYTHON") or (sys.executable if sys.version_info >= (3, 11) else ">=3.11")
-    uv("venv", "--clear", "--no-project", "--python", python, VENV)
+    # A finished environment is added to and not replaced, because the running services import from it.
+    if not ((STAMPS / "openstack").exists() and (BIN / "python").exists()):
+        default = sys.executable if sys.version_info >= (3, 11) else ">=3.11"
+        uv("venv", "--clear", "--no-project", "--python", os.environ.get("PLUMBLINE_LAB_PYTHON") or default, VENV)
     uv("pip", "install", "--python", BIN / "python", "--requirements", REQUIREMENTS)
 
 

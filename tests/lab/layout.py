@@ -7,6 +7,7 @@ HOME = Path(os.environ.get("PLUMBLINE_LAB_HOME") or "~/.cache/plumbline-lab").ex
 CLOUDS_YAML = HOME / "clouds.yaml"
 LB_DELAY = HOME / "lb_delay"
 LB_FAULTS = HOME / "lb_faults"
+DNS_FAULTS = HOME / "dns_faults"
 DATA = HOME / "data"
 ETC = HOME / "etc"
 LOG = HOME / "log"
@@ -15,14 +16,17 @@ SHIMS = HOME / "shims"
 INFRA = HOME / "infra"
 VENV = HOME / "venv"
 BIN = VENV / "bin"
+SHIPPED = VENV / "etc"  # The configuration files that come with the services.
 PORT_BASE_FILE = DATA / "port_base"
 
 ADDRESS = "127.0.0.1"
 PASSWORD = "lab-password"  # Guards nothing: every service listens on loopback only.
 REGION = "RegionOne"
 
-APIS = ("keystone", "glance", "placement", "nova", "neutron", "octavia", "cinder")
-LISTENERS = (*APIS, "mysql", "rabbitmq", "epmd", "erlang-distribution")
+# Each service adds itself to these two when its file is loaded. They include the optional services.
+APIS: list[str] = []
+PORTS: dict[str, int] = {}
+_ROOM_FOR_PORTS = 100
 
 DEFAULT_ZONE = "nova"
 # A resize moves a server to another host of its zone, so every zone has at least two.
@@ -37,14 +41,20 @@ def remembered_port_base() -> int | None:
 
 def _port_base() -> int:
     wanted = os.environ.get("PLUMBLINE_LAB_PORT_BASE") or str(remembered_port_base() or 22000)
-    highest = 65536 - len(LISTENERS)
+    highest = 65536 - _ROOM_FOR_PORTS
     if not (wanted.isdecimal() and 1024 <= int(wanted) <= highest):
         raise SystemExit(f"PLUMBLINE_LAB_PORT_BASE must be a number from 1024 to {highest}, not {wanted!r}")
     return int(wanted)
 
 
 PORT_BASE = _port_base()
-PORTS = {name: PORT_BASE + offset for offset, name in enumerate(LISTENERS)}
+
+
+def claim_port(name: str, offset: int) -> None:
+    for other, port in PORTS.items():
+        if port == PORT_BASE + offset:
+            raise ValueError(f"{name} and {other} both ask for the port at offset {offset}")
+    PORTS[name] = PORT_BASE + offset
 
 
 def url(service_name: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .layout import ADDRESS, DATA, LOG, PORTS, RUN
-from .services import SERVICES, Command, environment
+from .service import Command, Service
 from .steps import LabError, wait_for, write
 
 
@@ -23,16 +23,22 @@ class _Process(NamedTuple):
     resident_bytes: int
 
 
-def run(name: str, command: Command) -> None:
+def run(service: Service, command: Command) -> None:
     """Run a setup command to its end."""
-    if _spawn(f"setup-{name}", command).wait():
-        raise _failure(f"setup-{name}", "failed")
+    if _spawn(f"setup-{service.name}", command, service).wait():
+        raise _failure(f"setup-{service.name}", "failed")
 
 
-def start(*names: str) -> None:
-    for name in names:
-        if not pid_of(name):
-            pid = _spawn(name, SERVICES[name], detached=True).pid
+def names_of(*services: Service) -> list[str]:
+    return [name for service in services for name in service.processes()]
+
+
+def start(*services: Service) -> None:
+    for service in services:
+        for name, command in service.processes().items():
+            if pid_of(name):
+                continue
+            pid = _spawn(name, command, service, detached=True).pid
             process = _inspect(pid)
             if not process:
                 raise _failure(name, "has exited")
@@ -61,6 +67,10 @@ def stop(names: Collection[str], grace_seconds: float) -> None:
             time.sleep(0.2)
     for name in names:
         _pid_file(name).unlink(missing_ok=True)
+
+
+def recorded() -> list[str]:
+    return [file.stem for file in RUN.glob("*.pid")]
 
 
 def pid_of(name: str) -> int | None:
@@ -92,7 +102,7 @@ def _up_while_all_live(name: str, names: Collection[str]) -> bool:
     return is_up(name)
 
 
-def _spawn(name: str, command: Command, detached: bool = False) -> subprocess.Popen[bytes]:
+def _spawn(name: str, command: Command, service: Service, detached: bool = False) -> subprocess.Popen[bytes]:
     # Neutron elects its first worker through a temporary file, so each start needs an empty folder.
     temporary = RUN / f"tmp-{name}"
     shutil.rmtree(temporary, ignore_errors=True)
@@ -100,7 +110,7 @@ def _spawn(name: str, command: Command, detached: bool = False) -> subprocess.Po
     with (LOG / f"{name}.log").open("a") as log:
         return subprocess.Popen(
             [str(word) for word in command],
-            env={**environment(name), "TMPDIR": str(temporary)},
+            env={**service.environment(), "TMPDIR": str(temporary)},
             cwd=DATA,
             stdin=subprocess.DEVNULL,
             stdout=log,

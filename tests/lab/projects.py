@@ -2,10 +2,8 @@
 
 import subprocess
 import uuid
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,16 +12,9 @@ import openstack
 
 from .configuration import cloud_entry
 from .layout import BIN, PASSWORD, PORTS
-from .seed import MEMBER_ROLES
-from .steps import wait_for
-
-
-@dataclass(frozen=True)
-class Project:
-    name: str
-    id: str
-    cloud: dict[str, Any]  # Its entry for a clouds.yaml.
-    sdk: Any  # An openstacksdk connection as the project's user.
+from .lifecycle import is_running
+from .service import Project as Project
+from .services import CLEANING_ORDER, MEMBER_ROLES
 
 
 def connect(user: str) -> Any:
@@ -69,42 +60,6 @@ def _set_quick_password(user_id: str) -> None:
 
 
 def _empty(project: Project, admin: Any) -> None:
-    compute, storage, balancing = project.sdk.compute, project.sdk.block_storage, project.sdk.load_balancer
-    network, owned = admin.network, {"project_id": project.id}  # Only an admin may delete the default group.
-
-    def balancers_are_idle() -> bool:
-        return not any(found.provisioning_status.startswith("PENDING") for found in balancing.load_balancers())
-
-    def images() -> list[Any]:
-        wanted = {"owner": project.id, "visibility": "all"}
-        return [*admin.image.images(**wanted), *admin.image.images(**wanted, is_hidden=True)]
-
-    def delete_router(router: Any) -> None:
-        if router.routes:
-            network.update_router(router, routes=[])
-        for port in network.ports(device_id=router.id, device_owner="network:router_interface"):
-            network.remove_interface_from_router(router, port_id=port.id)
-        network.delete_router(router)
-
-    wait_for(f"the load balancers of {project.name}", balancers_are_idle)
-    _delete_all(balancing.load_balancers, lambda found: balancing.delete_load_balancer(found, cascade=True))
-    _delete_all(lambda: network.ips(**owned), network.delete_ip)
-    _delete_all(lambda: compute.servers(details=False), compute.delete_server)
-    _delete_all(compute.server_groups, compute.delete_server_group)
-    _delete_all(compute.keypairs, compute.delete_keypair)
-    _delete_all(storage.volumes, lambda found: storage.delete_volume(found, cascade=True))
-    _delete_all(images, lambda found: admin.image.delete_image(admin.image.update_image(found, is_protected=False)))
-    _delete_all(lambda: network.routers(**owned), delete_router)
-    _delete_all(lambda: network.ports(**owned), network.delete_port)
-    _delete_all(lambda: network.networks(**owned), network.delete_network)
-    # Listing again to see them gone would make Neutron recreate the default group.
-    for group in list(network.security_groups(**owned)):
-        network.delete_security_group(group)
-
-
-def _delete_all(listing: Callable[[], Iterable[Any]], delete: Callable[[Any], object]) -> None:
-    found = list(listing())
-    if found:
-        with ThreadPoolExecutor(max_workers=4) as pool:
-            list(pool.map(delete, found))
-        wait_for(f"each {type(found[0]).__name__} to go", lambda: not list(listing()))
+    for service in CLEANING_ORDER:
+        if not service.optional or is_running(service):
+            service.empty(project, admin)

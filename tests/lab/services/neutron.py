@@ -1,0 +1,90 @@
+"""Neutron, with no agents."""
+
+from typing import Any, ClassVar
+
+from ..admin import Admin
+from ..configuration import (
+    UNLIMITED,
+    Sections,
+    client,
+    common,
+    database,
+    write_ini,
+)
+from ..layout import (
+    ETC,
+    SHIPPED,
+)
+from ..service import Command, Project, Service, configured, delete_all
+
+
+class Neutron(Service):
+    name = "neutron"
+    ports: ClassVar = {"neutron": 4}
+    catalog: ClassVar = {"network": ""}
+    databases = ("neutron",)
+    drivers: ClassVar = {"neutron.ml2.mechanism_drivers": "lab_neutron:BindEverything"}
+    variables: ClassVar = {"OS_NEUTRON_CONFIG_FILES": "neutron.conf"}
+
+    def configure(self) -> None:
+        quotas = ("network", "subnet", "port", "router", "floatingip", "security_group", "security_group_rule")
+        neutron: Sections = {
+            "DEFAULT": {
+                "core_plugin": "ml2",
+                "service_plugins": "router",
+                "dns_domain": "lab.test.",  # Neutron ignores a port's dns_name while this has its default value.
+                "my_ipv6": "::1",
+                "api_paste_config": SHIPPED / "neutron/api-paste.ini",
+                "api_workers": 1,
+                "rpc_workers": 0,
+                "dhcp_agent_notification": False,
+                "network_auto_schedule": False,
+                "router_auto_schedule": False,
+            },
+            "nova": client(),
+            "placement": client(),
+            "ml2": {
+                "type_drivers": "flat,vlan,vxlan",
+                "project_network_types": "vxlan",
+                "mechanism_drivers": "lab",
+                "extension_drivers": "port_security,dns_domain_ports",
+            },
+            "ml2_type_vxlan": {"vni_ranges": "1:5000"},
+            "quotas": {f"quota_{resource}": UNLIMITED for resource in quotas},
+        }
+        write_ini(ETC / "neutron.conf", common("neutron"), database("neutron"), neutron)
+
+    def setup(self) -> list[Command]:
+        return [[*configured("neutron-db-manage", "neutron"), "upgrade", "heads"]]
+
+    def processes(self) -> dict[str, Command]:
+        return {"neutron": self.api("neutron.wsgi.api")}
+
+    def seed(self, admin: Admin) -> None:
+        provider = {"provider:network_type": "flat", "provider:physical_network": "public"}
+        network = admin.ensure(
+            "neutron", "/v2.0/networks", "network", {"name": "public", "router:external": True, **provider}
+        )
+        # These addresses are only database rows: nothing is ever sent to them.
+        addresses = {"ip_version": 4, "cidr": "198.18.0.0/20", "enable_dhcp": False}
+        admin.ensure(
+            "neutron", "/v2.0/subnets", "subnet", {"name": "public-subnet", "network_id": network["id"], **addresses}
+        )
+
+    def empty(self, project: Project, admin: Any) -> None:
+        network, owned = admin.network, {"project_id": project.id}  # Only an admin may delete the default group.
+
+        def delete_router(router: Any) -> None:
+            if router.routes:
+                network.update_router(router, routes=[])
+            for port in network.ports(device_id=router.id, device_owner="network:router_interface"):
+                network.remove_interface_from_router(router, port_id=port.id)
+            network.delete_router(router)
+
+        delete_all(lambda: network.ips(**owned), network.delete_ip)
+        delete_all(lambda: network.routers(**owned), delete_router)
+        delete_all(lambda: network.ports(**owned), network.delete_port)
+        delete_all(lambda: network.networks(**owned), network.delete_network)
+        # Listing again to see them gone would make Neutron recreate the default group.
+        for group in list(network.security_groups(**owned)):
+            network.delete_security_group(group)
