@@ -64,8 +64,8 @@ changelog: setup  ## Move changelogs/fragments into the release that galaxy.yml 
 
 .PHONY: lab-up lab-down lab-reset lab-status
 
-lab-up: setup  ## Install and start a real OpenStack on loopback
-	@"$(BIN)/python" -m tests.lab up
+lab-up: setup  ## Install and start a real OpenStack on loopback; WITH="designate swift" adds those
+	@"$(BIN)/python" -m tests.lab up $(WITH)
 
 lab-down: setup  ## Stop the lab and keep its contents
 	@"$(BIN)/python" -m tests.lab down

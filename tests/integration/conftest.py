@@ -4,7 +4,9 @@ import os
 import pytest
 
 from tests.lab.configuration import cloud_entry
+from tests.lab.lifecycle import require
 from tests.lab.projects import admin_connection, find_role, temporary_project
+from tests.lab.services import OPTIONAL
 from tests.support.fault_proxy import FaultProxy
 from tests.support.modules import Modules
 from tests.support.prism.modules import PrismModules
@@ -16,6 +18,20 @@ def pytest_collection_modifyitems(items):
     """Workers take whole files in this order, and finish together only if the short ones come last."""
     slow_files = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(key=lambda item: item.path not in slow_files)
+
+
+def _starter(name):
+    """Session scope makes pytest start the service before it sets up a project, whose catalog then lists it."""
+
+    @pytest.fixture(scope="session", name=name)
+    def start():
+        require(name)
+
+    return start
+
+
+# Each optional service of the lab is a fixture of its name: `@pytest.mark.usefixtures("designate")`.
+globals().update({f"_start_{service.name}": _starter(service.name) for service in OPTIONAL})
 
 
 @pytest.fixture

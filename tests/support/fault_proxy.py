@@ -9,7 +9,9 @@ The conditions and actions are in faults.py.
 """
 
 import json
+import mmap
 import re
+import shutil
 import socket
 import ssl
 import sys
@@ -18,26 +20,32 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from functools import partial
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPResponse
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from socketserver import ThreadingTCPServer
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, TemporaryFile
 from typing import IO, Any
 from urllib.parse import parse_qs, urlencode
 
 from tests.lab import layout
+from tests.lab.services import SERVICES
 
 from .faults import Action, NoAnswerError, Request, Response, Rule, edit_json
 
 _BLOCK = 1 << 20
+_LARGEST_IN_MEMORY = 16 << 20
 _PER_CONNECTION = ("connection", "content-length", "expect", "host", "keep-alive", "transfer-encoding")
 _SERVICE_AT = {layout.url(service): service for service in layout.APIS}
 _LAB_URL = re.compile("|".join(map(re.escape, _SERVICE_AT)))
 
 
+class _Unfinished(Response):
+    """A response that the service itself broke off, as Swift does when a large object lacks a segment."""
+
+
 class FaultProxy:
-    """Services are named as in the lab: keystone, nova, neutron, glance, cinder, octavia, placement.
+    """Services are named as their files in tests/lab/services are. An optional one is routed once it runs.
 
     `omit` leaves services out of the catalog, `refuse` gives them a closed port, and `tls` is a certificate
     file and a key file to serve every port with.
@@ -118,11 +126,17 @@ class FaultProxy:
         with closing(HTTPConnection(layout.ADDRESS, layout.PORTS[request.service], blocksize=_BLOCK)) as upstream:
             upstream.request(request.method, target, body, headers)
             reply = upstream.getresponse()
-            headers = {name.lower(): self._through_proxy(value) for name, value in reply.getheaders()}
-            response = Response(reply.status, headers, reply.read())
-        if response.is_json:
-            return Response(response.status, headers, self._through_proxy(response.body.decode()).encode())
-        return response
+            # An object's content and metadata belong to the user, even where they hold one of the lab's addresses.
+            is_stored = SERVICES[request.service].stores_bodies
+            headers = {
+                name.lower(): value if is_stored and name.lower() != "location" else self._through_proxy(value)
+                for name, value in reply.getheaders()
+            }
+            if "json" in headers.get("content-type", "") and not is_stored:
+                return Response(reply.status, headers, self._through_proxy(reply.read().decode()).encode())
+            content = _download(reply)
+            # The reply's length counts down to the bytes that were promised and never came.
+            return (_Unfinished if reply.length else Response)(reply.status, headers, content)
 
     def _through_proxy(self, text: str) -> str:
         """Covers the catalog, version documents and next links alike."""
@@ -132,6 +146,18 @@ class FaultProxy:
         token = document["token"]
         if "catalog" in token:
             token["catalog"] = [service for service in token["catalog"] if service["name"] not in self._omit]
+
+
+def _download(reply: HTTPResponse) -> bytes | memoryview:
+    """A large body goes to a temporary file, and the result is a view of that file that acts like bytes."""
+    start = reply.read(_LARGEST_IN_MEMORY)
+    if len(start) < _LARGEST_IN_MEMORY:
+        return start
+    with TemporaryFile() as spool:
+        spool.write(start)
+        shutil.copyfileobj(reply, spool, _BLOCK)
+        spool.flush()
+        return memoryview(mmap.mmap(spool.fileno(), 0, access=mmap.ACCESS_READ))
 
 
 def _require_services(*names: str) -> None:
@@ -196,11 +222,19 @@ class _Handler(BaseHTTPRequestHandler):
                     self.rfile.read()
                 return
         request.status = response.status
+        self._answer(response)
+
+    def _answer(self, response: Response) -> None:
         self.send_response_only(response.status)
         for name, value in response.headers.items():
             if name not in _PER_CONNECTION:
                 self.send_header(name, value)
-        self.send_header("content-length", str(len(response.body)))
+        length = str(len(response.body))
+        if self.command == "HEAD" or isinstance(response, _Unfinished):
+            length = response.headers.get("content-length", length)
+        if isinstance(response, _Unfinished):
+            self.close_connection = True
+        self.send_header("content-length", length)
         self.end_headers()
         if response.is_cut_off:
             self.close_connection = True
@@ -212,7 +246,8 @@ class _Handler(BaseHTTPRequestHandler):
         elif self.command != "HEAD":
             self.wfile.write(response.body)
 
-    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = relay  # noqa: N815 (the base class's names)
+    # The base class chooses these names.
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_COPY = do_OPTIONS = relay  # noqa: N815
 
     def _read(self, body: IO[bytes]) -> Request:
         path, _separator, query = self.path.partition("?")
@@ -220,7 +255,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(self.server.service, self.command, path, parse_qs(query, keep_blank_values=True), headers)
         for block in self._chunks() if "transfer-encoding" in headers else self._blocks(self._content_length()):
             body.write(block)
-        if body.tell() and "json" in headers.get("content-type", ""):
+        if body.tell() and "json" in headers.get("content-type", "") and not SERVICES[request.service].stores_bodies:
             body.seek(0)
             request.json = json.load(body)
         elif body.tell():

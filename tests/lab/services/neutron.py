@@ -23,7 +23,10 @@ class Neutron(Service):
     ports: ClassVar = {"neutron": 4}
     catalog: ClassVar = {"network": ""}
     databases = ("neutron",)
-    drivers: ClassVar = {"neutron.ml2.mechanism_drivers": "lab_neutron:BindEverything"}
+    drivers: ClassVar = {
+        "neutron.ml2.mechanism_drivers": "lab_neutron:BindEverything",
+        "neutron.services.external_dns_drivers": "lab_neutron:PublishNothing",
+    }
     variables: ClassVar = {"OS_NEUTRON_CONFIG_FILES": "neutron.conf"}
 
     def configure(self) -> None:
@@ -33,6 +36,7 @@ class Neutron(Service):
                 "core_plugin": "ml2",
                 "service_plugins": "router",
                 "dns_domain": "lab.test.",  # Neutron ignores a port's dns_name while this has its default value.
+                "external_dns_driver": "lab",
                 "my_ipv6": "::1",
                 "api_paste_config": SHIPPED / "neutron/api-paste.ini",
                 "api_workers": 1,

@@ -1,5 +1,6 @@
-"""ML2 mechanism driver that reports what agents would: ports bound, floating IPs up."""
+"""Neutron drivers that report what agents would (ports bound, floating IPs up) and publish no DNS records."""
 
+from neutron.services.externaldns.driver import ExternalDNSService
 from neutron_lib.callbacks import events, registry, resources
 from neutron_lib.plugins import directory
 from neutron_lib.plugins.ml2 import api
@@ -23,3 +24,13 @@ class BindEverything(api.MechanismDriver):
 
     def bind_port(self, context):
         context.set_binding(context.segments_to_bind[0][api.ID], "ovs", {"port_filter": True}, status="ACTIVE")
+
+
+class PublishNothing(ExternalDNSService):
+    """Without an external DNS driver, Neutron accepts a floating IP's dns_name and dns_domain and then drops them."""
+
+    def create_record_set(self, context, dns_domain, dns_name, records):
+        pass
+
+    def delete_record_set(self, context, dns_domain, dns_name, records):
+        pass
