@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize("sample", json.loads((HERE / "marks-format-1.json").read_text()))
 def test_marks_of_format_1_are_recognised(sample):
     kind = OPENSTACK.kinds[sample["kind"]]
-    marks = kind.marks(kind.reshape(sample["resource"]))
+    marks = kind.marks(kind.normalize(sample["resource"]))
     assert (marks["owner"], marks.get("twin")) == (mark_value(sample["topology"]), sample.get("twin_id"))
 
 

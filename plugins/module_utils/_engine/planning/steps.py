@@ -109,7 +109,7 @@ class _Builder:
 
     def _teardown(self) -> list[_Node]:
         doomed = {item.found: item for item in self._items if item.removes}
-        nodes = {item: self._add(item, Operation.DELETE, item.reset or ()) for item in doomed.values()}
+        nodes = {item: self._add(item, Operation.DELETE, item.reset or ()) for item in self._items if item.removes}
         for item in (item for item in self._items if item.action is Action.UPDATE):
             pinned = _pinned(item, doomed)
             interim = _without_doomed(item, doomed) | {name: v for one in pinned.values() for name, v in one.items()}
