@@ -52,6 +52,7 @@ class Proposal:
     resource: Resource  # empty for a creation
     changing: Collection[str] = ()  # the fields that differ
     replaced: Resource | None = None  # the old resource, for each half of a replacement
+    owner: str | None = None  # the topology that asks for it, or None for a lone task
 
     @property
     def builds(self) -> bool:

@@ -82,7 +82,7 @@ class Item:
         """The item's change, or one half of its replacement, as its kind is asked about it."""
         resource = {} if action is Action.CREATE else self.resource or {}
         replaced = self.resource if self.action is Action.REPLACE else None
-        return Proposal(action, self.values, resource, self.differences.keys(), replaced)
+        return Proposal(action, self.values, resource, self.differences.keys(), replaced, self.owner)
 
     def with_parts(self) -> list[Item]:
         return [self, *(one for part in self.parts for one in part.with_parts())]
