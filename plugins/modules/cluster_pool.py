@@ -55,6 +55,11 @@ options:
       - The entries of a topology, or the contents of a topology file. In each cluster, names start with
         the cluster's name, and references among the entries follow. Required to create.
     type: raw
+  follow_image:
+    description:
+      - Whether a newer image under the declared name is a difference. Without it, only new resources
+        get that image.
+    type: bool
   state:
     description:
       - With V(absent), the spare clusters are destroyed. One of V(present), V(absent), in any letter
@@ -111,6 +116,12 @@ blockers:
   returned: success
   type: list
   elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
 unchecked:
   description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
   returned: success

@@ -13,8 +13,7 @@ description:
   - A floating IP is known by O(floating_ip_address), or else by O(name), or else by what it leads to.
     The options that made it also remove it.
   - An address that is in use is never taken without O(allow_move), and hosts that reuse free addresses
-    at the same time each get their own. Between different machines that rests on Neutron's If-Match check,
-    which can pass two requests that it works on at the same moment.
+    at the same time each get their own.
   - An option that is left out is left as it is.
 author:
   - The plumbline.cloud maintainers (@plumbline)
@@ -110,6 +109,16 @@ options:
         check mode reports a C(replace) with a blocker.
     type: bool
     default: false
+  ignore_changes:
+    description:
+      - Options that are used on creation, and never compared or audited.
+    type: list
+    elements: str
+  protect:
+    description:
+      - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
+        an earlier run has set V(false).
+    type: bool
 """
 
 EXAMPLES = r"""
@@ -161,6 +170,12 @@ blockers:
   returned: success
   type: list
   elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
 unchecked:
   description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
   returned: success

@@ -64,6 +64,11 @@ options:
       - How many machines too few a roll may have.
     type: int
     default: 0
+  follow_image:
+    description:
+      - Whether a newer image under the declared name is a difference. Without it, only new resources
+        get that image.
+    type: bool
   template:
     description:
       - The options of M(plumbline.cloud.server), without C(name). Required to build a machine. Its root
@@ -91,6 +96,16 @@ options:
         check mode reports a C(replace) with a blocker.
     type: bool
     default: false
+  ignore_changes:
+    description:
+      - Options that are used on creation, and never compared or audited.
+    type: list
+    elements: str
+  protect:
+    description:
+      - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
+        an earlier run has set V(false).
+    type: bool
   concurrency:
     description:
       - How many resources change at once.
@@ -146,6 +161,12 @@ blockers:
   returned: success
   type: list
   elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
 unchecked:
   description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
   returned: success

@@ -67,6 +67,11 @@ options:
       - How many machines too few a roll may have.
     type: int
     default: 0
+  follow_image:
+    description:
+      - Whether a newer image under the declared name is a difference. Without it, only new resources
+        get that image.
+    type: bool
   template:
     description:
       - What all the machines are like. Required to build one.
@@ -76,6 +81,11 @@ options:
         description:
           - The disk image to boot from. By name or id. Required to create.
         type: str
+      follow_image:
+        description:
+          - Whether a newer image under the declared name is a difference. Without it, only new resources
+            get that image.
+        type: bool
       sockets:
         description:
           - CPU sockets. A machine has sockets times cores virtual CPUs. A new one gets V(1) without it.
@@ -188,6 +198,16 @@ options:
         check mode reports a C(replace) with a blocker.
     type: bool
     default: false
+  ignore_changes:
+    description:
+      - Options that are used on creation, and never compared or audited.
+    type: list
+    elements: str
+  protect:
+    description:
+      - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
+        an earlier run has set V(false).
+    type: bool
   concurrency:
     description:
       - How many resources change at once.
@@ -252,6 +272,12 @@ blockers:
   returned: success
   type: list
   elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
 unchecked:
   description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
   returned: success

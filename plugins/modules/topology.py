@@ -40,8 +40,9 @@ options:
     description:
       - Entries in any order, each a module's name with that module's options. Required unless O(state=absent).
         An entry may also set C(wait), C(timeout), C(twin_id), which tells it from others of the same
-        name, and C(marked_by), which lets it manage a resource with that other topology's mark. The limits
-        are 10000 entries, 1000000 values and 20 levels of nesting.
+        name, C(adopt), which makes a resource that exists the topology's own, and C(marked_by), which
+        lets it manage a resource with that other topology's mark and take it over once that topology
+        lets go of it. The limits are 10000 entries, 1000000 values and 20 levels of nesting.
     type: list
     elements: raw
   state:
@@ -60,6 +61,13 @@ options:
       - Delete and recreate a resource that differs in what cannot change in place, or that has failed.
         The new one keeps whatever the task leaves out. Without it such a difference fails the task, and
         check mode reports a C(replace) with a blocker.
+    type: bool
+    default: false
+  allow_data_loss:
+    description:
+      - Let pruning, replacing and destroying delete resources that hold data, such as volumes. Without
+        it, one is deleted only by its own entry, by destroying the topology that made it, or with its
+        server.
     type: bool
     default: false
   concurrency:
@@ -131,6 +139,12 @@ blockers:
   returned: success
   type: list
   elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
 unchecked:
   description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
   returned: success

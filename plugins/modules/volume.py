@@ -47,6 +47,11 @@ options:
     description:
       - The image to fill it from. By name or id. It cannot change in place; see O(allow_replace).
     type: str
+  follow_image:
+    description:
+      - Whether a newer image under the declared name is a difference. Without it, only new resources
+        get that image.
+    type: bool
   snapshot:
     description:
       - The snapshot to copy. By name or id. It cannot change in place; see O(allow_replace).
@@ -101,6 +106,16 @@ options:
         check mode reports a C(replace) with a blocker.
     type: bool
     default: false
+  ignore_changes:
+    description:
+      - Options that are used on creation, and never compared or audited.
+    type: list
+    elements: str
+  protect:
+    description:
+      - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
+        an earlier run has set V(false).
+    type: bool
 """
 
 EXAMPLES = r"""
@@ -150,6 +165,12 @@ blockers:
   returned: success
   type: list
   elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
 unchecked:
   description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
   returned: success

@@ -13,7 +13,7 @@ from .._engine.planning.item import Goal
 from .._engine.provider import Provider
 from .._engine.reconcile import reconcile
 from .._engine.schema.containers import MapOf
-from .._engine.schema.declaration import ALLOW_REPLACE, CONCURRENCY, STATE, declare
+from .._engine.schema.declaration import ALLOW_REPLACE, CONCURRENCY, IGNORE_CHANGES, PROTECT_OPTION, STATE, declare
 from .._engine.schema.fields import Field
 from .._engine.schema.values import Text, Values
 from .._engine.traits import WithExtraResults
@@ -29,7 +29,8 @@ class ResourceModule(Module):
         provider.preload([name])
         kind = self.kind = provider.kinds[name]
         self.name, self.summary, self.details = name, kind.summary, kind.details
-        steering: tuple[Field, ...] = () if kind.is_action else (STATE, ALLOW_REPLACE)
+        steering: tuple[Field, ...] = () if kind.is_action else (STATE, ALLOW_REPLACE, IGNORE_CHANGES)
+        steering += (PROTECT_OPTION,) if kind.can_be_protected else ()
         steering += (CONCURRENCY,) if isinstance(kind, Composite) else ()
         self.options = [*kind.fields, *(field for field in steering if field.name not in kind.field)]
         self._key = kind.returned_as or name

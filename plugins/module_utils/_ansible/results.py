@@ -29,6 +29,12 @@ COMMON_RETURNS = (
         "each with C(kind), C(name), C(id) and C(holds_data).",
     ),
     Field("blockers", ListOf(Text()), "In check mode, the reasons for which a real run would be refused."),
+    Field(
+        "marked",
+        ENTRIES,
+        "The resources whose marks change, each with C(kind), C(name), C(id) and the names of those C(marks). "
+        "That alone is no drift: a stack of an earlier release gains newer marks this way.",
+    ),
     Field("unchecked", ENTRIES, "What could not be compared, each with C(kind), C(name), C(field) and C(reason)."),
     Field(
         "graph",
@@ -45,11 +51,17 @@ def common_result(report: Report) -> Result:
     by_state: dict[State, list[Result]] = {state: [] for state in State}
     for outcome, action in _shown(report):
         by_state[outcome.state].append(_change(outcome, action))
+    marked = [
+        _naming(outcome) | {"marks": sorted(outcome.change.new_marks)}
+        for outcome in report.outcomes
+        if outcome.change.new_marks and outcome.state is State.DONE
+    ]
     result = {
-        "changed": bool(by_state[State.DONE]) or report.cloud.written.is_set(),
+        "changed": bool(by_state[State.DONE] or marked) or report.cloud.written.is_set(),
         "changes": by_state[State.DONE],
         "diff": [_diff(change) for change in by_state[State.DONE]],
         "blockers": [blocker for change in report.plan.changes for blocker in change.blockers],
+        "marked": marked,
         "unchecked": [
             {"kind": change.kind, "name": change.name, "field": name, "reason": reason}
             for change in report.plan.changes
@@ -94,7 +106,7 @@ def _change(outcome: Outcome, action: Action) -> Result:
     change = outcome.change
     further = {
         "side_effects": list(change.side_effects),
-        "losses": [loss._asdict() for loss in change.losses],
+        "losses": [{key: getattr(loss, key) for key in ("kind", "name", "id", "holds_data")} for loss in change.losses],
         "blockers": list(change.blockers),
         "msg": outcome.error and f"Could not {action.value} {change}: {explain(outcome.error)}",
     }

@@ -71,8 +71,9 @@ class TopologyModule(_MovableModule):
             "resources",
             ListOf(Value(), repeats=True, most=MOST_ENTRIES),
             "Entries in any order, each a module's name with that module's options. Required unless O(state=absent). "
-            "An entry may also set C(wait), C(timeout), C(twin_id), which tells it from others of the same name, and "
-            "C(marked_by), which lets it manage a resource with that other topology's mark. "
+            "An entry may also set C(wait), C(timeout), C(twin_id), which tells it from others of the same name, "
+            "C(adopt), which makes a resource that exists the topology's own, and C(marked_by), which lets it manage "
+            "a resource with that other topology's mark and take it over once that topology lets go of it. "
             f"The limits are {MOST_ENTRIES} entries, {MOST_VALUES} values and {DEEPEST} levels of nesting.",
             Role.SETTING,
             secret=True,
@@ -80,6 +81,14 @@ class TopologyModule(_MovableModule):
         replace(STATE, doc="With V(absent), everything that is listed or carries this topology's mark is deleted."),
         Field("prune", Boolean(), "Delete marked resources that are no longer listed.", Role.SETTING, default=False),
         ALLOW_REPLACE,
+        Field(
+            "allow_data_loss",
+            Boolean(),
+            "Let pruning, replacing and destroying delete resources that hold data, such as volumes. Without it, "
+            "one is deleted only by its own entry, by destroying the topology that made it, or with its server.",
+            Role.SETTING,
+            default=False,
+        ),
         CONCURRENCY,
         Field("report_unmanaged", Boolean(), "Also return RV(unmanaged).", Role.SETTING, default=False),
         _CHDIR,
@@ -112,6 +121,8 @@ class TopologyModule(_MovableModule):
             context.check_mode,
             owner=values["name"],
             prune=values["prune"] or not present,
+            destroy=not present,
+            allow_data_loss=values["allow_data_loss"],
             concurrency=values["concurrency"],
         )
 

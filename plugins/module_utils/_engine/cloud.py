@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from .board import Board, Reading
 from .polling import Deadline, SharedPoll, wait_until
 from .schema.references import Link
 from .schema.values import Resource
@@ -35,11 +36,15 @@ class Cloud:
         self.warnings: list[str] = []
         self.polls: dict[Source, SharedPoll] = {}
         self.written = threading.Event()
+        self.board: Board | None = None
 
     @property
     def account(self) -> str:
         """Tells this cloud and project from any other."""
         raise NotImplementedError
+
+    def read_board(self) -> Reading | None:
+        return self.board.read(self) if self.board else None
 
     def offers(self, service: str) -> bool:
         """Whether the cloud has a service that a kind names as its `optional_service`."""

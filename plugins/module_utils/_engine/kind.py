@@ -186,6 +186,10 @@ class Kind(FacetedTable[C]):
         """Whether a topology can list it."""
         return bool(self.summary) and not self.is_action
 
+    @property
+    def can_be_protected(self) -> bool:
+        return self.mark_store is not None
+
     @final
     def marks(self, resource: Resource) -> Marks:
         return self.mark_store.read(resource) if self.mark_store else {}

@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
@@ -15,12 +16,20 @@ PREFIX = "plumbline."
 OWNER = "owner"
 CLUSTER = "cluster"
 TWIN = "twin"
+KEY = "key"  # a digest of the entry's natural key, by which a renamed resource is still found
+PROTECT = "protect"
+HEIR = "heir"  # another topology that lists the resource, and gets it when its owner lets go
+SUCCEEDS = "succeeds"  # a digest of the id of the resource that this one was built to replace, or TRIAL
+TRIAL = "trial"
+ASKED = "asked_"  # with a field's name: a digest of what was declared, where the resource cannot show that
+TEMPLATE = "template"  # of a pool's machine: a digest of its pool and of what cannot be read back from it
 LISTED = "listed"  # the resource was added by its parent's exact list, as a member by a pool's `members`
 
 Marks = dict[str, str]
 
 _LONGEST = 42  # with "plumbline.cluster=" this fills the 60 characters that Nova allows in a tag
 _DIGEST = 16
+_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, SUCCEEDS, ASKED, "made.", "lease."))
 
 
 def mark_value(text: str) -> str:
@@ -29,6 +38,16 @@ def mark_value(text: str) -> str:
     if len(safe) <= _LONGEST:
         return safe
     return f"{safe[: _LONGEST - _DIGEST - 1]}~{hashlib.sha256(safe.encode()).hexdigest()[:_DIGEST]}"
+
+
+def fingerprint(*parts: object, digits: int = _DIGEST) -> str:
+    """A short digest, in lower-case hex as some databases ignore letter case in tags."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:digits]
+
+
+def is_bookkeeping(tag_or_key: str) -> bool:
+    """Whether it is a mark that says nothing to users, so that results leave it out."""
+    return tag_or_key.startswith(_BOOKKEEPING)
 
 
 def belonging(marks: Mapping[str, str]) -> dict[str, str]:
@@ -53,3 +72,7 @@ class MarkStore:
     def is_provisional(self, resource: Resource) -> bool:
         """Whether `write` has yet to finish. Where creating cannot set marks properly, it leaves them elsewhere."""
         return False
+
+    def can_write(self, resource: Resource) -> bool:
+        """False while the resource is in a state in which the cloud accepts no marks."""
+        return True

@@ -13,6 +13,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from .errors import quoted
+from .records import Made
 from .schema.references import Link, Target
 from .schema.values import Resource
 
@@ -48,6 +49,9 @@ class Loss(NamedTuple):
     id: str
     name: str
     holds_data: bool = False
+    is_intended: bool = False  # an option says that it goes with the changed resource, as `terminate_volume` does
+    is_protected: bool = False
+    listed_by: str | None = None  # the mark of a topology that has it as an entry
 
     @property
     def target(self) -> Target:
@@ -73,7 +77,7 @@ class Inputs:
     observed: Mapping[str, Any]  # the fields as the plan read them
     resource: Resource | None  # as the plan found it
     draft: Resource | None  # the forecast of the resource that is created
-    marks: Mapping[str, str]  # those that the resource has afterwards
+    marks: Mapping[str, str]  # those that a new resource gets
     reset: Mapping[str, Any] | None  # what a deletion writes, where the resource itself lives on
     scope: Link | None  # the project, if it is not that of the credentials
     twin_id: str | None
@@ -94,7 +98,9 @@ class Change:
     losses: tuple[Loss, ...]
     blockers: tuple[str, ...]  # each is a whole message
     unchecked: Mapping[str, str]  # for each field that could not be compared, the reason
+    new_marks: Mapping[str, str | None]  # to set on a resource that stays, or with None to remove
     owner: str | None  # the owner's mark that the plan saw on it
+    is_recorded: bool  # the topology keeps a record that it made the resource, which can carry no mark
     origin: str  # where the user wrote it, such as "entry 3"
     declared: bool  # false for what the plan adds by itself, such as a pruned resource
     present: bool  # whether it is to exist
@@ -111,9 +117,12 @@ class Change:
 
 
 class Operation(Enum):
+    PREPARE = auto()  # builds a replacement beside the old resource
+    TRY = auto()  # builds and deletes a stand-in for a replacement, to learn whether the cloud accepts it
     DELETE = auto()
     CREATE = auto()
     UPDATE = auto()
+    MARK = auto()
     BUNDLE = auto()  # creates its members' resources in one call
     JOIN = auto()  # does nothing; many steps wait for it in place of each waiting for many
 
@@ -127,7 +136,7 @@ class Step(NamedTuple):
     after: tuple[int, ...]  # these only come first
     lock: Hashable | None  # steps with the same lock do not run together
     fields: frozenset[str]  # the only fields that it may write to a resource that exists
-    interim: Mapping[str, Any]  # values that it writes in place of the change's own, to let go of a doomed resource
+    interim: Mapping[str, Any]  # values that it writes in place of the change's own, for the time being
     wait: bool
     members: tuple[int, ...]  # of a bundle
 
@@ -137,6 +146,10 @@ class Plan:
     changes: tuple[Change, ...]
     steps: tuple[Step, ...]
     removed: frozenset[Target]  # every resource that goes, by a change of its own or along with another
+    # A topology's records of what it made, which are described in `records.py`.
+    records: frozenset[Made]  # while the run lasts
+    spent_records: frozenset[Made]  # those that are of no more use after a run without failures
+    has_new_records: bool
 
     @property
     def blockers(self) -> list[str]:

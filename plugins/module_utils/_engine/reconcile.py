@@ -6,16 +6,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from .applying.execution import Outcome, apply_plan
+from .applying.lease import Lease
 from .applying.locks import locked
+from .board import Reading
 from .cloud import Cloud
-from .errors import Conflict
+from .errors import Blocked, Conflict, joined, quoted
 from .plan import Action, Plan
 from .planning.composite import Composite, Part
 from .planning.item import Goal
 from .planning.planner import make_plan, reading_view
 from .polling import Deadline
+from .records import Made, write_records
 from .scheduler import State
 from .schema.declaration import Declaration
 from .schema.values import Text
@@ -52,14 +56,54 @@ def _lock_key(declaration: Declaration) -> str:
 
 
 def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
+    """A run takes a lease only if it has something to write, and plans again if another run came in between."""
+    subject = _lease_subject(goal)
+    board = cloud.read_board() if goal.owner or (subject and not goal.check_mode) else None
+    forecast = _forecast(cloud, goal, board)
+    if goal.check_mode or not _has_work(forecast.plan):
+        return forecast
+    with Lease(cloud, subject, board if subject else None) as lease:
+        forecast = _forecast(cloud, goal, lease.reading) if lease.was_contested else forecast
+        plan, writer = forecast.plan, partial(cloud.view, timeout=cloud.deadline.seconds, writable=True)
+        if not _has_work(plan):
+            return forecast
+        if goal.mark and plan.has_new_records:
+            write_records(writer(), goal.mark, plan.records)
+        outcomes = apply_plan(cloud, plan, goal.concurrency, finished, lambda: lease.is_exclusive)
+        if goal.mark and (records := _records_after(plan, outcomes)) != plan.records:
+            write_records(writer(), goal.mark, records)
+    return Report(plan, outcomes, reading_view(cloud, goal))
+
+
+def _lease_subject(goal: Goal) -> str:
+    """A lone resource needs no lease: if two runs create it at once, one of them deletes its own again."""
+    if goal.owner:
+        return f"topology {quoted(goal.mark)}"
+    pools = [one for one in goal.declarations if isinstance(one.kind, Composite)]
+    return " ".join(f"{one.kind.name} {quoted('/'.join(one.key.values()))}" for one in pools)
+
+
+def _forecast(cloud: Cloud, goal: Goal, board: Reading | None) -> Report:
     reader = reading_view(cloud, goal)
-    plan = make_plan(reader, goal)
+    plan = make_plan(reader, goal, board)
     if goal.check_mode:
         for blocker in (blocker for change in plan.changes for blocker in change.blockers):
             cloud.warn(f"As things stand, a real run is refused: {blocker}")
-    elif any(step.change is not None for step in plan.steps):
-        return Report(plan, apply_plan(cloud, plan, goal.concurrency, finished), reading_view(cloud, goal))
+    elif plan.blockers:
+        raise Blocked(joined(plan.blockers, "\n"))
     return Report(plan, list(map(Outcome.expected, plan.changes)), reader)
+
+
+def _has_work(plan: Plan) -> bool:
+    is_spent = not plan.records.isdisjoint(plan.spent_records)
+    return plan.has_new_records or is_spent or any(step.change is not None for step in plan.steps)
+
+
+def _records_after(plan: Plan, outcomes: Sequence[Outcome]) -> frozenset[Made]:
+    """After a failure all records stay, as it may be unknown what exists."""
+    is_whole = all(outcome.state is State.DONE for outcome in outcomes)
+    made = {Made.of(one.change.kind, one.resource["id"]) for one in outcomes if one.change.is_recorded and one.resource}
+    return (plan.records - plan.spent_records if is_whole else plan.records) | made
 
 
 def _lost_races(report: Report) -> set[str]:

@@ -65,8 +65,8 @@ class Store:
     def where(self, cloud: Any, source: Source, filters: Filters) -> list[Resource]:
         table = self._table(cloud, source, filters)
         with self._lock:
-            found = [*table.select(filters), *self._drafts[source].select(filters)]
-            return [row for row in found if (source.kind, row["id"]) not in self._hidden]
+            found = [row for row in table.select(filters) if (source.kind, row["id"]) not in self._hidden]
+            return [*found, *self._drafts[source].select(filters)]
 
     def assume(self, source: Source, draft: Resource) -> None:
         with self._lock:

@@ -6,9 +6,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Protocol
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol
 
-from .kind import Kind
+from .kind import Kind, Proposal
 from .marks import Marks
 from .schema.facets import C
 from .schema.fields import Field
@@ -16,11 +16,11 @@ from .schema.references import Target
 from .schema.values import Resource, Values
 
 
-class Suggesting(Generic[C]):
-    """References can name resources that `everything` does not list, such as another project's public image."""
+class WithCandidates(Generic[C]):
+    """The user can name resources that `everything` does not list, such as a public image or a flavor."""
 
     def candidates(self, cloud: C) -> list[Resource]:
-        """What a mistyped reference may have meant."""
+        """What a mistyped reference may have meant, and where a prune looks for what a topology recorded."""
         raise NotImplementedError
 
 
@@ -45,6 +45,21 @@ class Resumable:
 
     def is_unfinished(self, resource: Resource, values: Values) -> bool:
         """Such a resource holds nothing yet, so it is replaced without `allow_replace` if it is stuck or wrong."""
+        raise NotImplementedError
+
+
+class Beside(NamedTuple):
+    """How a replacement is built while the old resource still exists."""
+
+    values: Values  # without what only one resource can have at a time, such as a floating IP
+    is_trial: bool = False  # it cannot get the rest later, so it only proves that the cloud accepts it, and goes again
+
+
+class Coexisting(Generic[C]):
+    """A replacement can be built before the old resource is deleted, so that a refusal by the cloud loses nothing."""
+
+    def beside(self, cloud: C, creation: Proposal) -> Beside | None:
+        """None if the two cannot exist at once after all, as with overlapping subnets."""
         raise NotImplementedError
 
 

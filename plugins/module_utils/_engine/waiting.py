@@ -14,6 +14,8 @@ from .kind import Health, Kind
 from .polling import SharedPoll
 from .schema.values import Resource
 
+_REPLACING = "Fix the cause, then run again with `allow_replace: true`."
+
 
 def watch(
     cloud: Cloud, kind: Kind[Any], resource: Resource, what: str, done: Callable[[Resource], bool]
@@ -43,12 +45,10 @@ def settled(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource | Non
     return watch(cloud, kind, resource, "to be ready", lambda latest: kind.health(latest) is not Health.BUSY)
 
 
-def ready(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource:
+def ready(cloud: Cloud, kind: Kind[Any], resource: Resource, advice: str = _REPLACING) -> Resource:
     latest = existing(kind, resource, settled(cloud, kind, resource))
     if kind.health(latest) is Health.FAILED:
-        raise Failure(
-            f"{failure_message(cloud, kind, latest)} Fix the cause, then run again with `allow_replace: true`."
-        )
+        raise Failure(f"{failure_message(cloud, kind, latest)} {advice}".rstrip())
     return latest
 
 

@@ -11,18 +11,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from .._engine.marks import CLUSTER, OWNER, PREFIX, Marks
+from .._engine.marks import CLUSTER, OWNER, PREFIX, PROTECT, Marks
 from .._pools.machines import POOL
 
 STARTING = "starting"  # from a machine's creation until it has first been powered on; its value is the cluster
 
-_NAMING_THE_CLUSTER = (OWNER, CLUSTER, STARTING)
+_NAMING_THE_CLUSTER = (OWNER, CLUSTER, STARTING, PROTECT)
 _POOL_KEY = f"{PREFIX}{POOL}."  # the cluster follows
 _IN_DESCRIPTION = re.compile(rf"(?<!\S){re.escape(PREFIX)}(\w+)=(\S*)")
 
 
 def as_categories(marks: Marks) -> list[tuple[str, str]]:
     """Keys and values."""
+    marks = marks | (
+        {PROTECT: marks[CLUSTER]} if PROTECT in marks else {}
+    )  # so that the category goes with the cluster
     pairs = [(PREFIX + mark, marks[mark]) for mark in _NAMING_THE_CLUSTER if mark in marks]
     return pairs + ([(_POOL_KEY + marks[CLUSTER], marks[POOL])] if POOL in marks else [])
 

@@ -19,6 +19,7 @@ from .api.cloud import OpenStack
 from .api.config import load_region
 from .api.options import CONNECTION_OPTIONS, true_secrets
 from .catalog import KINDS, QUERIES
+from .network.board import DefaultGroupBoard
 
 
 @contextmanager
@@ -27,6 +28,7 @@ def connect(options: Values, timeout: float, cache: RunCache) -> Iterator[OpenSt
         raise Failure(f"Install openstacksdk for {sys.executable}, which runs this module: {sdk.IMPORT_ERROR}.")
     with _logging_to(options.get("sdk_log_path"), options.get("sdk_log_level", "INFO")):
         cloud = OpenStack(OPENSTACK.kinds, timeout, load_region(options), cache)
+        cloud.board = DefaultGroupBoard()
         with closing(cloud.client):
             cloud.client.access(cloud.deadline)  # refused credentials are no one resource's problem
             yield cloud

@@ -12,7 +12,7 @@ from .._engine.cloud import Cloud
 from .._engine.errors import InvalidInput, concerning
 from .._engine.planning.item import Item
 from .._engine.schema.containers import ListOf
-from .._engine.schema.declaration import Declaration
+from .._engine.schema.declaration import FOLLOW_IMAGE, Declaration
 from .._engine.schema.entries import MOST_ENTRIES, declare_all
 from .._engine.schema.fields import Role
 from .._engine.schema.references import Ref
@@ -37,6 +37,7 @@ class Entries(Value):
 
 class Blueprint:
     def __init__(self, platform: Platform, cloud: Cloud, entries: Sequence[Any], asked: Declaration) -> None:
+        follows_image = asked.values.get(FOLLOW_IMAGE.name, False)
         self._machine = platform.machine.name
         steering = {"state": "present", "timeout": asked.timeout, "allow_replace": asked.allow_replace}
         with concerning("template"):
@@ -46,19 +47,23 @@ class Blueprint:
                 with concerning(str(entry)):
                     self._check(entry)
         written = sorted(digest(entry.kind.name, entry.values) for entry in self._entries)
-        self.digest = digest(written, self._outside_ids(cloud))
+        self.digest = digest(written, self._outside_ids(cloud, with_images=follows_image))
+        # A spare from before the option, or from a run with it, holds the ids of its images in its digest.
+        self.digests = {self.digest, digest(written, self._outside_ids(cloud, with_images=True))}
 
-    def _outside_ids(self, cloud: Cloud) -> list[str]:
-        """A new image under the old name makes another template, as a spare must not change while it can be claimed."""
+    def _outside_ids(self, cloud: Cloud, *, with_images: bool) -> list[str]:
+        """A new network under the old name makes another template, as a spare must not change once it is ready."""
         references = {(ref.kind, text) for one in self._entries for field, ref, text in one.kind.references(one.values)}
-        outside = references - self._names
+        outside = {(kind, text) for kind, text in references - self._names if with_images or kind != "image"}
         return sorted(found["id"] for kind, text in outside for found in cloud.kinds[kind].lookup(cloud, text, {}))
 
     def _check(self, entry: Declaration) -> None:
         kind, values = entry.kind, entry.values
         scopes = [field.name for field in kind.fields if field.role is Role.SCOPE and field.name in values]
-        if not entry.present or entry.twin_id or entry.marked_by or scopes or "cluster" in values:
-            raise InvalidInput("a template's entries take no `state`, `twin_id`, `marked_by`, `project` or `cluster`.")
+        if not entry.present or entry.twin_id or entry.marked_by or entry.adopt or scopes or "cluster" in values:
+            raise InvalidInput(
+                "a template's entries take no `state`, `twin_id`, `marked_by`, `adopt`, `project` or `cluster`."
+            )
         has_parent = any(
             field.role is Role.KEY and (ref.kind, text) in self._names for field, ref, text in kind.references(values)
         )

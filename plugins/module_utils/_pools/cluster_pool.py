@@ -16,7 +16,7 @@ from .._engine.plan import Blocker
 from .._engine.planning.composite import Composite, Part, Planning
 from .._engine.planning.item import Item, Stage
 from .._engine.provider import Query
-from .._engine.schema.declaration import ALLOW_REPLACE, STATE
+from .._engine.schema.declaration import ALLOW_REPLACE, FOLLOW_IMAGE, STATE
 from .._engine.schema.fields import Field, Note, Role
 from .._engine.schema.values import Integer, Resource, Text, Values
 from .blueprint import Blueprint, Entries
@@ -77,6 +77,7 @@ class ClusterPool(Composite[Any]):
             required_to_create=True,
             secret=True,
         ),
+        FOLLOW_IMAGE,
         replace(STATE, doc="With V(absent), the spare clusters are destroyed."),
         replace(ALLOW_REPLACE, doc="Replace the spare clusters that were built from another template."),
     )
@@ -107,9 +108,9 @@ class ClusterPool(Composite[Any]):
         blueprint = Blueprint(self.platform, cloud, values["template"], item.declaration)
         wanted = max(min(values["size"], values.get("max_size", len(claimed) + MOST_CLUSTERS) - len(claimed)), 0)
         sound = [member for member in everyone if member.is_spare and member.name not in broken]
-        kept = [member for member in sound if member.template == blueprint.digest]
+        kept = [member for member in sound if member.template in blueprint.digests]
         kept = sorted(kept, key=lambda member: not member.is_ready)[:wanted]
-        outdated = [member for member in sound if member.template != blueprint.digest and member.is_ready]
+        outdated = [member for member in sound if member.template not in blueprint.digests and member.is_ready]
         staying = {member.name for member in (*kept, *claimed)}
         retirements = _retirements(estate, item, (member for member in everyone if member.name not in staying))
         if outdated and len(kept) < wanted and not item.declaration.allow_replace:
@@ -126,7 +127,7 @@ class ClusterPool(Composite[Any]):
         for rank, (number, member) in enumerate(spares.items()):
             power = RUNNING if rank < values["running_count"] else STOPPED
             states[member.name] = RUNNING if power == RUNNING else HIBERNATED
-            enrolment = estate.record(item, member, MEMBER, f"{number} {blueprint.digest}")
+            enrolment = estate.record(item, member, MEMBER, f"{number} {member.template or blueprint.digest}")
             enrolment.needs += [retired] if "max_size" in values else []
             entries, readiness = blueprint.items(member.name, power), estate.record(item, member, READY)
             enrolled = Stage([enrolment])

@@ -6,6 +6,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,8 +15,8 @@ from .._engine.kind import Kind
 from .._engine.marks import mark_value
 from .._engine.plan import Action, Blocker
 from .._engine.planning.item import Item, Stage
-from .._engine.planning.pruning import deletion
 from .._engine.planning.survey import Found, inventory, marked_kinds
+from .._engine.planning.unlisted import deletion
 from .._engine.schema.pending import pending_id
 from .._engine.schema.values import Resource
 from .._engine.waiting import failure_message
@@ -81,7 +82,7 @@ class Estate:
         """A resource that cannot be deleted holds back only those that it depends on."""
         items = [deletion(self._cloud, found) for found in resources]
         for item in items:
-            item.best_effort = True
+            item.best_effort, item.declaration = True, replace(item.declaration, is_explicit=True)
         return items
 
     def retirement(self, whole: Item, member: Member) -> list[Item]:

@@ -8,14 +8,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
+from urllib.parse import unquote
 
 from .._engine.cloud import Cloud
 from .._engine.errors import InvalidInput, concerning
 from .._engine.kind import Order
-from .._engine.marks import CLUSTER, mark_value
+from .._engine.marks import CLUSTER, OWNER, mark_value
 from .._engine.planning.composite import Composite, Part, Planning
 from .._engine.planning.item import Item
 from .._engine.provider import Query
+from .._engine.schema.declaration import FOLLOW_IMAGE
 from .._engine.schema.fields import Field, Role
 from .._engine.schema.values import Integer, Resource, Text, Values
 from .machines import POOL, membership, presented
@@ -50,7 +52,9 @@ class MachinePool(Composite[Any]):
         Field("max_replicas", _COUNT, "The upper end of that range.", Role.SETTING),
         Field("max_surge", _COUNT, "How many machines too many a roll may have.", Role.SETTING, default=1),
         Field("max_unavailable", _COUNT, "How many machines too few a roll may have.", Role.SETTING, default=0),
+        FOLLOW_IMAGE,
     )
+    can_be_protected = True
 
     def prepare(self, values: Values) -> Values:
         values = {name: self.field[name].default for name in ("max_surge", "max_unavailable")} | values
@@ -67,22 +71,37 @@ class MachinePool(Composite[Any]):
             if "labels" in values:
                 raise InvalidInput("labels need the template.")
             return values
+        following = {name: values[name] for name in values.keys() & {FOLLOW_IMAGE.name}}
         with concerning("template"):
-            template = self.platform.machine.prepare(self.platform.template(values) | {"name": "machine"})
+            template = self.platform.machine.prepare(following | self.platform.template(values) | {"name": "machine"})
         return values | {"template": {name: value for name, value in template.items() if name != "name"}}
 
     def order(self, values: Values) -> Order:
         return self.platform.machine.order(values["template"]) if "template" in values else Order()
 
     def expand(self, cloud: Cloud, item: Item, planning: Planning) -> list[Item]:
-        item.values = {"cluster": item.owner} | item.values
+        item.values = {"cluster": self._default_cluster(cloud, item)} | item.values
         if not item.values["cluster"]:
             raise InvalidInput("missing required option: cluster.")
         sizing = Sizing(self.platform, cloud, item, planning)
         parts = sizing.parts() if item.declaration.present else sizing.removal()
         for part in parts:
-            part.owner = item.owner
+            asked, part.owner = item.declaration, item.owner
+            part.declaration = replace(
+                part.declaration,
+                marked_by=asked.marked_by,
+                adopt=asked.adopt,
+                protect=asked.protect,
+                is_explicit=asked.is_explicit and not asked.present,
+            )
         return parts
+
+    def _default_cluster(self, cloud: Cloud, item: Item) -> str | None:
+        """That of the topology, or of the one that has yet to hand the pool over."""
+        former, kind = item.declaration.marked_by, self.platform.machine_kind(cloud)
+        wanted = {OWNER: former, CLUSTER: former, POOL: mark_value(item.values["name"])}
+        is_still_there = former and any(wanted.items() <= kind.marks(one).items() for one in kind.everything(cloud))
+        return unquote(former) if former and is_still_there else item.owner
 
     def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:
         machines = presented(cloud, self.platform.machine_kind(cloud), parts)

@@ -25,7 +25,6 @@ from .._engine.waiting import settled, status_of
 from .platform import POWER, RUNNING
 
 POOL = "pool"
-TEMPLATE = "template"  # a digest of what cannot be read back from a machine
 REPLACES = "replaces"  # the id of the machine that it was built to succeed
 
 HIBERNATED = "hibernated"
@@ -100,8 +99,10 @@ def power_of(cloud: Cloud, kind: Kind[Any], machines: Iterable[Resource]) -> str
 
 def part(whole: Item, kind: Kind[Any], values: Values, resource: Resource | None = None) -> Item:
     """A resource that a composite wants, with the composite's own `wait` and `timeout`."""
-    declaration = Declaration(kind, values, wait=whole.declaration.wait, timeout=whole.declaration.timeout)
-    return Item(declaration, values, resource=resource)
+    asked = whole.declaration
+    return Item(
+        Declaration(kind, values, wait=asked.wait, timeout=asked.timeout, is_entry=False), values, resource=resource
+    )
 
 
 def presented(cloud: Cloud, kind: Kind[Any], parts: Iterable[Part]) -> list[Values]:

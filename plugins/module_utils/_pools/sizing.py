@@ -9,29 +9,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .._engine.cloud import Cloud
-from .._engine.errors import InvalidInput, concerning
-from .._engine.marks import CLUSTER, OWNER, mark_value
+from .._engine.errors import InvalidInput, concerning, joined, quoted
+from .._engine.marks import CLUSTER, OWNER, TEMPLATE, mark_value
 from .._engine.plan import Difference
 from .._engine.planning.composite import Planning
+from .._engine.planning.differences import AS_BUILT
 from .._engine.planning.item import Item, Stage, cannot_change
-from .._engine.planning.pruning import deletion
-from .._engine.planning.resolver import HIDDEN
 from .._engine.planning.survey import Found
+from .._engine.planning.unlisted import deletion
 from .._engine.schema.fields import Role
-from .._engine.schema.values import Resource, Values
-from .machines import (
-    POOL,
-    REPLACES,
-    TEMPLATE,
-    at_rest,
-    by_cluster,
-    digest,
-    has_failed,
-    is_running,
-    is_stuck,
-    part,
-    unreadiness,
-)
+from .._engine.schema.values import Resource, Values, without
+from .machines import POOL, REPLACES, at_rest, by_cluster, digest, has_failed, is_running, is_stuck, part, unreadiness
 from .platform import Platform
 from .roll import roll
 from .spread import Machine, spread
@@ -46,6 +34,14 @@ class Sizing:
         values = self._values = pool.values
         self._marks = {CLUSTER: mark_value(values["cluster"]), POOL: mark_value(values["name"])}
         self._template: Values = values.get("template", {})
+        ignored = pool.declaration.ignore_changes
+        self._ignored = (
+            set(self._template)
+            if "template" in ignored
+            else {name.removeprefix("template.") for name in ignored if "." in name}
+        )
+        if unknown := sorted(self._ignored - kind.field.keys()):
+            raise InvalidInput(f"ignore_changes: a machine has no option {joined(list(map(quoted, unknown)))}.")
         self._unreadable = {
             name: value for name, value in self._template.items() if kind.field[name].role is Role.CREATE_ONLY
         }
@@ -57,7 +53,7 @@ class Sizing:
 
     def parts(self) -> list[Item]:
         kind, asked = self._kind, self._pool.declaration
-        if self._values.get("replicas") == 0:
+        if self._values.get("replicas") == 0 and "replicas" not in asked.ignore_changes:
             return self.removal()
         members = at_rest(self._cloud, kind, self._members(), asked)
         count = self._count(members)
@@ -107,7 +103,7 @@ class Sizing:
 
     def _count(self, members: list[Resource]) -> int:
         values = self._values
-        if "replicas" in values:
+        if "replicas" in values and not (members and "replicas" in self._pool.declaration.ignore_changes):
             return int(values["replicas"])
         if "min_replicas" not in values and not members:
             raise InvalidInput("creating it requires: replicas, or min_replicas and max_replicas.")
@@ -130,14 +126,15 @@ class Sizing:
         if "template" not in self._values:
             return {}
         with concerning("template"):
-            differences = self._compare(machine, self._template)
+            differences = self._compare(machine, without(self._template, *self._ignored))
         objections = {
             name: difference
             for name, difference in differences.items()
-            if self._kind.field[name].role is Role.FIXED or name in self._platform.disruptive
+            if self._kind.field[name].role is not Role.UPDATABLE or name in self._platform.disruptive
         }
-        if self._kind.marks(machine).get(TEMPLATE, self._digest) != self._digest:
-            objections[" or ".join(self._unreadable) or TEMPLATE] = Difference(f"{HIDDEN} as it was built", HIDDEN)
+        is_known = not self._ignored.isdisjoint(self._unreadable) or not objections.keys().isdisjoint(self._unreadable)
+        if not is_known and self._kind.marks(machine).get(TEMPLATE, self._digest) != self._digest:
+            objections[" or ".join(self._unreadable) or TEMPLATE] = AS_BUILT
         return objections
 
     def _free_names(self) -> Iterator[str]:
@@ -147,7 +144,7 @@ class Sizing:
         return (name for name in names if name not in taken)
 
     def _kept(self, machine: Resource) -> Item:
-        readable = {name: value for name, value in self._template.items() if name not in self._unreadable}
+        readable = without(self._template, *self._unreadable, *self._ignored)
         return part(self._pool, self._kind, readable | {"name": machine["name"]}, machine)
 
     def _new(self, place: Values) -> Item:

@@ -11,18 +11,22 @@ from functools import partial
 from typing import Any, cast
 
 from ..cloud import Cloud
-from ..errors import Blocked, ServiceError, Uncertain, joined
+from ..errors import Blocked, Failure, ServiceError, Uncertain, joined, quoted
+from ..kind import Kind
+from ..marks import KEY, PROTECT, SUCCEEDS, TRIAL, Marks
 from ..plan import Action, Change, Operation, Plan, Step
-from ..planning.differences import early_names
-from ..planning.resolver import matching
+from ..planning.asked import asked_mark
+from ..planning.identity import succession_mark
+from ..planning.resolver import namesakes
 from ..scheduler import Job, State, run_jobs
+from ..schema.fields import Role
 from ..schema.pending import is_pending
 from ..schema.references import Link, Ref, Target
-from ..schema.values import Resource, Values
+from ..schema.values import Resource, Values, without
 from ..traits import Bundle, Bundled, Draft
 from ..waiting import ready, refreshed
 from . import operations
-from .guards import check_deletion, check_delta, check_update
+from .guards import check_deletion, check_delta, check_owner, check_update
 
 
 @dataclass(eq=False)
@@ -33,6 +37,7 @@ class Outcome:
     resource: Resource | None  # as last seen
     values: Values  # with links to what the run has created
     scope: Link | None
+    prepared: Resource | None = None  # the replacement, while the old resource still exists
     jobs: list[Job] = field(default_factory=list)
 
     @classmethod
@@ -52,11 +57,11 @@ class Outcome:
         return next((state for state in (State.FAILED, State.WAITING, State.SKIPPED) if state in states), State.DONE)
 
 
-def apply_plan(cloud: Cloud, plan: Plan, concurrency: int, finished: Callable[[Outcome], None]) -> list[Outcome]:
-    """The outcome of each of the plan's changes, in their order."""
-    if plan.blockers:
-        raise Blocked(joined(plan.blockers, "\n"))
-    run = _Run(cloud, plan)
+def apply_plan(
+    cloud: Cloud, plan: Plan, concurrency: int, finished: Callable[[Outcome], None], is_exclusive: Callable[[], bool]
+) -> list[Outcome]:
+    """The outcome of each of the plan's changes, in their order. `is_exclusive` tells whether a lease is held."""
+    run = _Run(cloud, plan, is_exclusive)
     last_jobs = {outcome.jobs[-1]: outcome for outcome in run.outcomes if outcome.jobs}
 
     def report(job: Job) -> None:
@@ -64,12 +69,14 @@ def apply_plan(cloud: Cloud, plan: Plan, concurrency: int, finished: Callable[[O
             finished(outcome)
 
     run_jobs(run.jobs, concurrency, report)
+    run.discard_unused()
     return run.outcomes
 
 
 class _Run:
-    def __init__(self, cloud: Cloud, plan: Plan) -> None:
-        self._cloud, self._plan = cloud, plan
+    def __init__(self, cloud: Cloud, plan: Plan, is_exclusive: Callable[[], bool]) -> None:
+        self._cloud, self._plan, self._is_exclusive = cloud, plan, is_exclusive
+        self._prepared: list[Outcome] = []
         self._latest: dict[Target, Resource] = {}  # what the run has built, by the target of links to it
         self._bundled: dict[Outcome, Cloud] = {}  # where to look for what a bundle made
         self.outcomes = [replace(Outcome.expected(one), resource=one.inputs.resource) for one in plan.changes]
@@ -83,7 +90,14 @@ class _Run:
             run = partial(self._bundle, step) if step.operation is Operation.BUNDLE else None
             return Job(step.operation.name, run, lock=step.lock)
         outcome = self.outcomes[step.change]
-        work = {Operation.DELETE: self._delete, Operation.CREATE: self._create, Operation.UPDATE: self._update}
+        work = {
+            Operation.PREPARE: self._prepare,
+            Operation.TRY: self._prepare,
+            Operation.DELETE: self._delete,
+            Operation.CREATE: self._create,
+            Operation.UPDATE: self._update,
+            Operation.MARK: self._mark,
+        }
 
         def run_step() -> None:
             if blockers := outcome.change.blockers:  # of a change that is only attempted at best effort
@@ -98,19 +112,21 @@ class _Run:
             outcome.scope = Ref(outcome.scope.kind).link(project)
         return self._cloud.view(timeout=outcome.change.inputs.timeout, writable=True).within(outcome.scope)
 
-    def _values(self, cloud: Cloud, outcome: Outcome, resource: Resource | None) -> Values:
+    def _values(
+        self, cloud: Cloud, outcome: Outcome, resource: Resource | None, values: Values | None = None
+    ) -> Values:
         """The change's values, with what was pending in the plan filled in."""
 
         def bind(ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
             return ref.link(self._latest[link.target]) if link.target in self._latest else link
 
         kind = cloud.kinds[outcome.change.kind]
-        return kind.complete(cloud, kind.rewrite(outcome.values, bind), resource)
+        return kind.complete(cloud, kind.rewrite(values or outcome.values, bind), resource)
 
     def _delete(self, cloud: Cloud, step: Step, outcome: Outcome) -> None:
         change, resource = outcome.change, outcome.resource
         if resource and is_pending(resource["id"]):  # the same plan first creates it, as it does a hold on a cluster
-            resource = _find(cloud, change, outcome.values)
+            resource = next(iter(_find(cloud, change, outcome.values)), None)
         if change.inputs.reset is not None:
             self._write(cloud, step, outcome, change.inputs.reset)
         elif resource:
@@ -125,36 +141,86 @@ class _Run:
         check_update(cloud, self._plan, change, resource, outcome.values)
         operations.converge(cloud, kind, resource, values, step.fields, check=partial(check_delta, cloud, change))
 
+    def _prepare(self, cloud: Cloud, step: Step, outcome: Outcome) -> None:
+        """Build the replacement beside the old resource. Its mark tells a rerun which of the two is which."""
+        change, kind, is_trial = outcome.change, cloud.kinds[outcome.change.kind], step.operation is Operation.TRY
+        values = self._values(cloud, outcome, None, dict(step.interim))
+        succeeds = TRIAL if is_trial else succession_mark(outcome.resource or {})
+        marks = without(dict(change.inputs.marks), *([PROTECT, KEY] if is_trial else [])) | {SUCCEEDS: succeeds}
+
+        def find() -> list[Resource]:
+            return [one for one in kind.find(cloud, kind.identity(values)) if kind.marks(one).get(SUCCEEDS) == succeeds]
+
+        try:
+            made = outcome.prepared = operations.create(cloud, kind, values, marks, find)
+            self._prepared.append(outcome)
+            made = ready(cloud, kind, made, advice="")
+            if is_trial:
+                operations.delete(cloud, kind, made, values, wait=True)
+                outcome.prepared = None
+            else:
+                outcome.prepared = self._finish(cloud, change, made, values, wait=True)
+        except Failure as error:
+            raise Failure(f"{error} The old {kind.name} is as it was.") from error
+
+    def discard_unused(self) -> None:
+        """Delete each replacement whose old resource has stayed, so that this is again the only one of its name."""
+        for outcome in reversed(self._prepared):
+            if outcome.prepared and outcome.resource and outcome.resource["id"] == outcome.change.id:
+                cloud = self._view(outcome)
+                try:
+                    operations.delete(cloud, cloud.kinds[outcome.change.kind], outcome.prepared, {}, wait=True)
+                except Failure as error:
+                    cloud.warn(f"{outcome.change}: its unused replacement stays until the next run. {error}")
+
     def _create(self, cloud: Cloud, step: Step, outcome: Outcome) -> None:
         change, kind = outcome.change, cloud.kinds[outcome.change.kind]
         values = outcome.values = self._values(cloud, outcome, None)
-        find, made = partial(_find, cloud, change, values), None
-        if outcome in self._bundled:
+        if outcome.prepared:
+            made = [outcome.prepared]
+        elif outcome in self._bundled:
             made = _find(cloud.view(store=self._bundled[outcome].store), change, values)
-        elif kind.is_link and change.action is Action.REPLACE:  # its parent's replacement may have been born with it
-            made = find()
-        resource = outcome.resource = made or operations.create(cloud, kind, values, dict(change.inputs.marks), find)
-        self._converge(cloud, step, outcome, (ready if step.wait else refreshed)(cloud, kind, resource))
+        else:  # a link's parent may have been replaced by one that was born with it
+            made = _find(cloud, change, values) if kind.is_link and change.action is Action.REPLACE else []
+        find, marks = partial(_find, cloud, change, values), dict(change.inputs.marks)
+        has_rivals = not kind.is_link and not self._is_exclusive()
+        resource = made[0] if made else operations.create(cloud, kind, values, marks, find, has_rivals=has_rivals)
+        outcome.resource = resource
+        resource = refreshed(cloud, kind, resource) if outcome.prepared or not step.wait else resource
+        resource = ready(cloud, kind, resource) if step.wait else resource
+        outcome.resource = self._finish(cloud, change, resource, values, wait=step.wait)
+
+    def _finish(self, cloud: Cloud, change: Change, resource: Resource, values: Values, *, wait: bool) -> Resource:
+        """Give a new resource the values that its creation could not set."""
+        kind = cloud.kinds[change.kind]
+        resource = operations.finish_marking(cloud, kind, resource)
+        overridden = _overridden(cloud, kind, resource, values)
+        names = [f.name for f in kind.fields if f.role is Role.UPDATABLE and not f.late and f.name not in overridden]
+        resource = operations.converge(cloud, kind, resource, values, names, wait=wait)
+        if wait:
+            resource = _accept_overrides(cloud, change, ready(cloud, kind, resource), values)
+        self._latest[change.kind, (change.inputs.draft or {})["id"]] = resource
+        return resource
+
+    def _mark(self, cloud: Cloud, step: Step, outcome: Outcome) -> None:
+        change, kind = outcome.change, cloud.kinds[outcome.change.kind]
+        resource = ready(cloud, kind, refreshed(cloud, kind, outcome.resource or {}))
+        check_owner(kind, change, resource)
+        outcome.resource = ready(cloud, kind, operations.change_marks(cloud, kind, resource, change.new_marks))
 
     def _update(self, cloud: Cloud, step: Step, outcome: Outcome) -> None:
         if step.interim:
             self._write(cloud, step, outcome, step.interim)
             return
-        resource = refreshed(cloud, cloud.kinds[outcome.change.kind], outcome.resource or {})
-        outcome.values = self._values(cloud, outcome, resource)
-        check_update(cloud, self._plan, outcome.change, resource, outcome.values)
-        self._converge(cloud, step, outcome, resource)
-
-    def _converge(self, cloud: Cloud, step: Step, outcome: Outcome, resource: Resource) -> None:
         change, kind = outcome.change, cloud.kinds[outcome.change.kind]
-        # Completing a new resource's values again may have added fields, which were unknown while links were pending.
-        names = step.fields if step.operation is Operation.UPDATE else early_names(kind)
+        resource = refreshed(cloud, kind, outcome.resource or {})
+        outcome.values = self._values(cloud, outcome, resource)
+        check_update(cloud, self._plan, change, resource, outcome.values)
         resource = operations.finish_marking(cloud, kind, resource)
         check = partial(check_delta, cloud, change)
-        resource = operations.converge(cloud, kind, resource, outcome.values, names, wait=step.wait, check=check)
+        resource = operations.converge(cloud, kind, resource, outcome.values, step.fields, wait=step.wait, check=check)
         outcome.resource = ready(cloud, kind, resource) if step.wait else resource
-        if planned := change.inputs.draft or change.inputs.resource:
-            self._latest[change.kind, planned["id"]] = outcome.resource
+        self._latest[change.kind, (change.inputs.draft or resource)["id"]] = outcome.resource
 
     def _bundle(self, step: Step) -> None:
         """Each member's own step comes next. It adopts what this call made, or meets the refusal under its own name."""
@@ -183,6 +249,24 @@ class _Run:
         return Draft(cloud.kinds[change.kind], draft_id, self._values(cloud, outcome, None), marks)
 
 
-def _find(cloud: Cloud, change: Change, values: Values) -> Resource | None:
+def _find(cloud: Cloud, change: Change, values: Values) -> list[Resource]:
+    """What may be the change's new resource. A namesake with another entry's key is that entry's, renamed."""
+    kind, key = cloud.kinds[change.kind], change.inputs.marks.get(KEY)
+    found = namesakes(cloud, kind, kind.identity(values), change.inputs.twin_id)
+    return [one for one in found if key is None or kind.marks(one).get(KEY, key) == key]
+
+
+def _overridden(cloud: Cloud, kind: Kind[Any], resource: Resource, values: Values) -> Values:
+    plain = without(values, *(field.name for field, ref, link in kind.references(values)))
+    return operations.fixed_differences(cloud, kind, resource, plain) if kind.mark_store else {}
+
+
+def _accept_overrides(cloud: Cloud, change: Change, resource: Resource, values: Values) -> Resource:
+    """Remember where the cloud built something else than it was asked to, or every run would replace the resource."""
     kind = cloud.kinds[change.kind]
-    return matching(cloud, kind, kind.identity(values), change.name, change.inputs.twin_id)
+    marks: Marks = {}
+    for name, actual in _overridden(cloud, kind, resource, values).items():
+        marks |= asked_mark(kind.field[name], values[name], actual)
+        cloud.warn(f"{change}: {name} is {quoted(actual)}, as the cloud overrode {quoted(values[name])}.")
+    is_new = not marks.items() <= kind.marks(resource).items()
+    return operations.change_marks(cloud, kind, resource, marks) if is_new else resource

@@ -9,7 +9,7 @@ from typing import Any
 from ..cloud import Cloud
 from ..errors import Blocked, joined, quoted
 from ..kind import Kind, Proposal
-from ..marks import OWNER
+from ..marks import HEIR, OWNER, PROTECT
 from ..plan import Action, Change, Loss, Plan, SideEffect
 from ..planning.survey import Found, dependants
 from ..schema.facets import Delta
@@ -22,18 +22,23 @@ def check_deletion(cloud: Cloud, plan: Plan, change: Change, latest: Resource) -
     kind, inputs = cloud.kinds[change.kind], change.inputs
     replaced = inputs.resource if change.action is Action.REPLACE else None
     proposal = Proposal(Action.DELETE, dict(inputs.values), latest, change.fields.keys(), replaced)
-    _check_owner(kind, change, latest)
+    check_owner(kind, change, latest)
+    if kind.marks(latest).get(HEIR) not in (None, kind.marks(inputs.resource or {}).get(HEIR)):
+        raise Blocked(f"since the plan was made, another topology has come to list it. {_RUN_AGAIN}")
+    if PROTECT in kind.marks(latest) and PROTECT not in kind.marks(inputs.resource or {}):
+        raise Blocked(f"since the plan was made, it has been protected. {_RUN_AGAIN}")
     if blockers := [blocker.message for blocker in kind.blockers(cloud, proposal)]:
         raise Blocked(joined(blockers, " "))
     _check_effects(cloud, plan, change, proposal)
-    added = [found for found in dependants(cloud, Found(kind, latest)) if found.target not in plan.removed]
+    found = dependants(cloud, Found(kind, latest))
+    added = [one for one in found if one.target not in plan.removed]
     if added:
         names = joined([f"{one.kind.name} {quoted(one.label(cloud))} ({one.resource['id']})" for one in added])
         raise Blocked(f"since the plan was made, it has gained {names}, which would go with it. {_RUN_AGAIN}")
 
 
 def check_update(cloud: Cloud, plan: Plan, change: Change, latest: Resource, values: Values) -> None:
-    _check_owner(cloud.kinds[change.kind], change, latest)
+    check_owner(cloud.kinds[change.kind], change, latest)
     if change.action is Action.UPDATE:
         _check_effects(cloud, plan, change, Proposal(Action.UPDATE, values, latest, change.fields.keys()))
 
@@ -48,9 +53,9 @@ def check_delta(cloud: Cloud, change: Change, delta: Delta) -> None:
             raise Blocked(f"since the plan was made, {name} has gained something that this would remove. {_RUN_AGAIN}")
 
 
-def _check_owner(kind: Kind[Any], change: Change, latest: Resource) -> None:
+def check_owner(kind: Kind[Any], change: Change, latest: Resource) -> None:
     owner = kind.marks(latest).get(OWNER)
-    if change.id == latest["id"] and owner != change.owner:
+    if change.id == latest["id"] and owner not in (change.owner, change.new_marks.get(OWNER, change.owner)):
         whose = f"topology {quoted(owner)}" if owner else "no topology"
         raise Blocked(f"since the plan was made, it has come to belong to {whose}. {_RUN_AGAIN}")
 

@@ -5,14 +5,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ..cloud import Cloud
-from ..errors import Ambiguous, Conflict, Failure, NotFound, ServiceError, Timeout, Uncertain
+from ..errors import Conflict, Failure, NotFound, ServiceError, Timeout, Uncertain
 from ..kind import Health, Kind
-from ..marks import Marks
+from ..marks import Marks, MarkStore
+from ..planning.resolver import created_at
 from ..polling import Deadline, backoff, wait_until
 from ..retry import retrying
 from ..schema.facets import Delta, Facet
@@ -21,6 +23,8 @@ from ..schema.values import Resource, Values
 from ..waiting import existing, gone, ready, refreshed, settled
 
 T = TypeVar("T")
+
+_RIVAL_TIMEOUT = 20  # seconds in which another run is expected to delete its twin
 
 
 def retry_uncertain(cloud: Cloud, attempt: Callable[[], T], has_progressed: Callable[[], object]) -> T:
@@ -60,11 +64,18 @@ def took_effect(cloud: Cloud, error: ServiceError, look: Callable[[], object]) -
 
 
 def create(
-    cloud: Cloud, kind: Kind[Any], values: Values, marks: Marks, find: Callable[[], Resource | None]
+    cloud: Cloud,
+    kind: Kind[Any],
+    values: Values,
+    marks: Marks,
+    find: Callable[[], list[Resource]],
+    *,
+    has_rivals: bool = False,
 ) -> Resource:
+    """`has_rivals` says that another run may be creating the same resource at this moment."""
     sent = 0
 
-    def look() -> Resource | None:
+    def look() -> list[Resource]:
         cloud.store.forget()
         return find()
 
@@ -72,36 +83,61 @@ def create(
         nonlocal sent
         if sent and (found := look()):
             cloud.written.set()
-            return found
+            return min(found, key=_seniority)
         sent += 1
         try:
             return kind.create(cloud, values, marks)
         except Conflict:
             # Another run made it first. That one will do, if updates can turn it into what was asked for.
-            if (twin := look()) and not _fixed_differences(cloud, kind, twin, values):
-                return twin
+            if len(found := look()) == 1 and not fixed_differences(cloud, kind, found[0], values):
+                return found[0]
             raise
 
     made = retry_uncertain(cloud, attempt, look)
-    if sent > 1:
-        try:
-            look()
-        except Ambiguous:  # An earlier attempt came through after all. Only the later one is known to be ours.
-            delete(cloud, kind, made, values, wait=True)
-            return existing(kind, made, look())
-    return made
+    return _without_twin(cloud, kind, made, look) if has_rivals or sent > 1 else made
 
 
-def _fixed_differences(cloud: Cloud, kind: Kind[Any], resource: Resource, values: Values) -> list[Field]:
-    fixed = [field.name for field in kind.fields if field.role is Role.FIXED and field.name in values]
-    return kind.differing(values, kind.read(cloud, resource, fixed))
+def _seniority(resource: Resource) -> tuple[str, str]:
+    return created_at(resource), resource["id"]
+
+
+def _without_twin(cloud: Cloud, kind: Kind[Any], made: Resource, look: Callable[[], list[Resource]]) -> Resource:
+    """Leave one resource where two runs, or two attempts, have each made one. A run deletes only its own.
+
+    The junior one goes. But its maker may have looked before the senior one showed, so that one goes if it stays.
+    """
+
+    def rivals() -> list[Resource]:
+        return [one for one in look() if one["id"] != made["id"]]
+
+    found = look()
+    if all(one["id"] == made["id"] for one in found):
+        return made
+    if min(found, key=_seniority)["id"] == made["id"]:
+        with suppress(Timeout):
+            wait_until(lambda: not rivals(), Deadline(min(_RIVAL_TIMEOUT, cloud.deadline.remaining / 2)), str)
+            return made
+    delete(cloud, kind, made, {}, wait=True)
+    return existing(kind, made, min(rivals(), key=_seniority, default=None))
+
+
+def fixed_differences(cloud: Cloud, kind: Kind[Any], resource: Resource, values: Values) -> Values:
+    """The resource's values in which it differs, and that no update can change."""
+    names = [f.name for f in kind.fields if (f.role is Role.FIXED or f.fixed_when) and f.name in values]
+    current = kind.read(cloud, resource, names)
+    differing = kind.differing(values, current)
+    return {f.name: current[f.name] for f in differing if f.needs_replacement(values[f.name], current[f.name])}
+
+
+def change_marks(cloud: Cloud, kind: Kind[Any], resource: Resource, changes: Mapping[str, str | None]) -> Resource:
+    marks = {name: value for name, value in (kind.marks(resource) | dict(changes)).items() if value is not None}
+    cast(MarkStore, kind.mark_store).write(cloud, kind, resource, marks)
+    return refreshed(cloud, kind, resource)
 
 
 def finish_marking(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource:
-    if not (kind.mark_store and kind.mark_store.is_provisional(resource)):
-        return resource
-    kind.mark_store.write(cloud, kind, resource, kind.marks(resource))
-    return refreshed(cloud, kind, resource)
+    is_provisional = kind.mark_store and kind.mark_store.is_provisional(resource)
+    return change_marks(cloud, kind, resource, {}) if is_provisional else resource
 
 
 def converge(
@@ -120,7 +156,9 @@ def converge(
 
     def delta_of(fields: list[Field]) -> Delta:
         current = kind.read(cloud, resource, (field.name for field in fields))
-        changed = {field.name: values[field.name] for field in kind.differing(values, current)}
+        changed = {
+            name: values[name] for name in current if not kind.field[name].type.matches(values[name], current[name])
+        }
         return Delta(changed, current, values, wait)
 
     def attempt(facet: Facet[Any], fields: list[Field]) -> None:
@@ -140,8 +178,7 @@ def converge(
         latest = refreshed(cloud, kind, resource)
         return kind.health(latest) is not Health.READY or kind.read(cloud, latest, written_over) != written_over
 
-    updatable = (name for name in names if name in values and kind.field[name].role is Role.UPDATABLE)
-    for facet, fields in kind.facets(updatable).items():
+    for facet, fields in kind.facets(name for name in names if name in values).items():
         retry_uncertain(cloud, partial(attempt, facet, fields), has_progressed)
     return refreshed(cloud, kind, resource) if stale else resource
 

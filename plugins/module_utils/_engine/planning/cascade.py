@@ -18,8 +18,8 @@ from ..schema.fields import Role
 from ..schema.references import OnDelete, Target
 from .creation import begin_replacement, follow_replacements, inherit, plan_creation
 from .item import Goal, Item
-from .pruning import deletion, unlisted, with_resources
 from .survey import Coverage, Found, dependants
+from .unlisted import deletion, unlisted, with_resources
 
 
 def plan_cascades(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> tuple[list[Item], set[Target]]:
@@ -54,8 +54,11 @@ class _Cascades:
         reader, strangers = cloud.as_found(), []
         for found in dependants(reader, parent, stop_at=self._removed):
             self.taken_along.add(found.target)
-            if found.target not in self._planned and found in self._listed:
-                item.losses += [_loss(reader, found)] if item.action is Action.DELETE else []
+            if item.is_leftover:
+                item.losses.append(_loss(reader, found))
+            elif found.target not in self._planned and found in self._listed:
+                loss = _loss(reader, found)  # a replacement's exact list builds it again
+                item.losses += [loss] if item.action is Action.DELETE or loss.is_protected else []
             elif found.target in self._planned or not self._may_go(item, parent, found):
                 strangers.append(str(_loss(reader, found)))
             elif item.action is Action.REPLACE and self._can_be_rebuilt(reader, found):
@@ -92,7 +95,7 @@ class _Cascades:
 
 
 def _loss(cloud: Cloud, found: Found) -> Loss:
-    return Loss(*found.target, found.label(cloud), found.kind.holds_data)
+    return found.loss(found.label(cloud))._replace(listed_by=None)  # `_may_go` has looked at its owner
 
 
 def _rebuilding(cloud: Cloud, found: Found, parent: Item) -> Item:

@@ -10,12 +10,14 @@ from typing import Any
 from ..cloud import Cloud
 from ..errors import InvalidInput, quoted
 from ..kind import Kind
-from ..marks import OWNER, TWIN, mark_value
-from ..plan import Action, Blocker, Difference
+from ..marks import ASKED, HEIR, KEY, OWNER, PROTECT, SUCCEEDS, TWIN, Marks, mark_value
+from ..plan import Action, Blocker, Difference, SideEffect
 from ..schema.fields import Role
 from ..schema.pending import pending_id
 from ..schema.references import Link, OnDelete, Ref
 from ..schema.values import Resource, Values
+from .asked import marks_for_creation, unreadable_differences
+from .identity import has_key
 from .item import Item
 from .resolver import shown
 
@@ -36,21 +38,32 @@ def plan_creation(cloud: Cloud, item: Item) -> None:
             raise
         # The difference is real, and an audit must report it, though this declaration could not rebuild the resource.
         item.blockers.append(Blocker(f"it must be replaced, but {error}"))
-    if item.owner and kind.mark_store:
-        item.marks[OWNER] = mark_value(item.owner)
-    if item.declaration.twin_id and kind.mark_store:
-        item.marks[TWIN] = mark_value(item.declaration.twin_id)
+    if kind.mark_store:
+        item.marks |= _own_marks(item)
     draft = item.draft = item.draft or {"id": pending_id()}
     draft |= kind.draft(cloud, item.values) | {"id": draft["id"]}  # in place, as links may already point to it
     if source := kind.source(cloud, item.values):
         cloud.store.assume(source, draft)
 
 
+def _own_marks(item: Item) -> Marks:
+    declaration = item.declaration
+    is_foreign = declaration.marked_by and item.marks.get(OWNER) == declaration.marked_by and item.resource
+    wanted = {
+        HEIR if is_foreign else OWNER: item.owner and mark_value(item.owner),
+        KEY: has_key(item) and not is_foreign and declaration.key_digest,
+        TWIN: declaration.twin_id and mark_value(declaration.twin_id),
+        PROTECT: declaration.protect and "true",
+    }
+    return {name: value for name, value in wanted.items() if value} | marks_for_creation(item)
+
+
 def begin_replacement(cloud: Cloud, item: Item, resource: Resource) -> None:
     """Take the old resource out of sight, and reserve the id by which others refer to the new one."""
     item.action, item.resource, item.draft = Action.REPLACE, resource, {"id": pending_id()}
     item.observed = item.kind.describe(cloud, resource) | item.observed
-    item.marks = item.kind.marks(resource)
+    marks = item.kind.marks(resource).items()
+    item.marks = {name: value for name, value in marks if name != SUCCEEDS and not name.startswith(ASKED)}
     cloud.store.hide(item.kind.name, resource["id"])
 
 
@@ -71,6 +84,9 @@ def inherit(cloud: Cloud, item: Item) -> None:
         return ref.link(found[0]) if len(found) == 1 else link
 
     item.values = creation_defaults(kind) | kind.rewrite(values, looked_up)
+    for field in (f for f in kind.fields if f.remembered and f.role is Role.CREATE_ONLY and f.name not in values):
+        if unreadable_differences(kind, replacement.resource, {field.name: ""}).get(field, True):
+            item.side_effects.append(SideEffect(f"Any {field.name} cannot be read back, so the replacement has none."))
     rebuilt_singly = {ref.exact_list for child in cloud.kinds.deleted_with(kind.name) for f, ref in child.single_refs}
     for name, value in kind.export(cloud, replacement.resource).items():
         if name not in item.values and name not in rebuilt_singly:

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from ..cloud import Cloud
@@ -16,7 +16,9 @@ from ..schema.pending import is_pending
 from ..schema.references import OnDelete
 from ..schema.values import Resource, Values
 from .item import Item
-from .resolver import all_shown, shown
+from .resolver import HIDDEN, all_shown, shown
+
+AS_BUILT = Difference(f"{HIDDEN} as it was built", HIDDEN)  # for a field that only a digest tells of
 
 
 def compared_names(kind: Kind[Any], values: Values) -> set[str]:
@@ -42,8 +44,8 @@ def record_deletion(cloud: Cloud, item: Item, resource: Resource) -> None:
             item.differences[name] = Difference(value, None)
 
 
-def record_unchecked(cloud: Cloud, item: Item) -> None:
-    for field in (field for field in item.kind.fields if field.name in item.values):
+def record_unchecked(cloud: Cloud, item: Item, compared_by_mark: Container[Field]) -> None:
+    for field in (field for field in item.kind.fields if field.name in item.values and field not in compared_by_mark):
         if field.role is Role.CREATE_ONLY:
             item.unchecked[field.name] = "It is used only on creation and cannot be read back."
         elif field.compared and field.name not in item.observed:

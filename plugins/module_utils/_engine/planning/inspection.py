@@ -11,18 +11,20 @@ from typing import Any
 from ..cloud import Cloud
 from ..errors import Failure, InvalidInput, Timeout, Unresolved, joined, quoted
 from ..kind import Health, Kind
-from ..marks import OWNER, mark_value
+from ..marks import KEY, OWNER, mark_value
 from ..plan import STATUS, Action, Blocker, Difference
 from ..schema.declaration import Declaration
 from ..schema.fields import Field, Role
 from ..schema.pending import has_pending, is_pending
 from ..schema.references import Link, OnDelete, Ref
-from ..schema.values import Resource, Values
+from ..schema.values import Resource, Values, without
 from ..traits import Resettable, Resumable
 from ..waiting import failure_message, settled, status_of
+from .asked import unreadable_differences, without_met_requests
 from .composite import Composite
 from .creation import begin_replacement, creation_defaults, inherit, plan_creation
 from .differences import (
+    AS_BUILT,
     compared_names,
     early_names,
     record_deletion,
@@ -30,8 +32,10 @@ from .differences import (
     record_unchecked,
     without_lost_sources,
 )
+from .identity import Identities, has_key
 from .item import Goal, Item, cannot_change
-from .resolver import Resolver, matching
+from .ownership import plan_marks
+from .resolver import Resolver
 
 _UNFINISHED_TIMEOUT = 30  # seconds in which the cloud may notice an interruption, or another run may finish the job
 PROVISIONAL = "marks"  # the name under which a resource with provisional marks differs
@@ -50,6 +54,7 @@ class Inspector:
         )
         self._resolver.twins = self._strict.twins
         self._replaced: dict[str, Resource] = {}  # the id of a draft to the resource that it replaces
+        self._identities = Identities(goal)
         self._seen: dict[object, Item] = {}
 
     def inspect(self, item: Item) -> None:
@@ -74,7 +79,8 @@ class Inspector:
         with suppress(InvalidInput):  # values that this resource could not take still differ from it
             self._complete(cloud, cloud, item, resource)
         record_differences(cloud, item, kind.differing(item.values, item.observed))
-        return item.differences
+        by_mark = unreadable_differences(kind, resource, declared)
+        return item.differences | {field.name: AS_BUILT for field, differs in by_mark.items() if differs}
 
     def miss(self, cloud: Cloud, message: str) -> None:
         self._resolver.miss(cloud, message)
@@ -122,11 +128,12 @@ class Inspector:
             record_differences(
                 cloud, item, (field for field in kind.differing(item.values, item.observed) if field.late)
             )
+        plan_marks(cloud, item)
         if item.differences and item.action is Action.NONE:
             item.action = Action.UPDATE
 
     def _locate(self, item: Item) -> Cloud:
-        kind, declaration = item.kind, item.declaration
+        kind = item.kind
         resolver = self._resolver if item.declaration.present else self._strict
         for field in kind.fields:
             if field.role is Role.SCOPE and field.name in item.values:
@@ -136,10 +143,9 @@ class Inspector:
         item.values = resolver.resolve(cloud, kind, item.values, kind.identity(item.values))
         identity = kind.identity(item.values)
         if not item.resource and not is_pending(item.scope):
-            found = matching(
-                cloud, kind, kind.rewrite(identity, self._as_found), declaration.label, declaration.twin_id
-            )
-            item.resource = None if found is None or is_pending(found["id"]) else found
+            item.resource, item.leftovers = self._identities.match(cloud, item, kind.rewrite(identity, self._as_found))
+            for leftover in item.leftovers:
+                cloud.store.hide(kind.name, leftover["id"])
         self._refuse_duplicate(item, item.found or (kind.name, item.scope, item.declaration.twin_id, repr(identity)))
         self._check_owner(item)
         self._check_twins(cloud, item, identity)
@@ -206,6 +212,7 @@ class Inspector:
         kind, declared = item.kind, item.values
         is_stuck = STATUS in item.differences and _is_unfinished(item, resource)
         has_failed = is_stuck or kind.health(resource) is Health.FAILED
+        item.values = without(declared, *item.declaration.ignore_changes)
         self._observe(cloud, reader, item, resource)
         if not has_failed:
             self._complete(cloud, reader, item, resource)
@@ -213,12 +220,16 @@ class Inspector:
         record_differences(cloud, item, differing)
         causes = [f for f in differing if f.needs_replacement(item.values[f.name], item.observed[f.name])]
         causes += [f for f, ref, link in kind.references(item.values) if f.role is Role.KEY and self._is_new(link)]
+        by_mark = unreadable_differences(kind, resource, item.values)
+        causes += [field for field, differs in by_mark.items() if differs]
         if not causes and not has_failed:
-            record_unchecked(cloud, item)
+            record_unchecked(cloud, item, by_mark)
+            _plan_renaming(cloud, item, resource)
             if kind.mark_store and kind.mark_store.is_provisional(resource):
                 item.differences[PROVISIONAL] = Difference("provisional", "final")
             return
         record_differences(cloud, item, causes)
+        item.differences |= {field.name: AS_BUILT for field, differs in by_mark.items() if differs}
         # Allowing a parent to be replaced allows it for whatever cannot outlive that parent.
         reasons = {f.name: item.differences[f.name] for f in causes if not self._follows_replacement(item, f)}
         if has_failed:
@@ -236,6 +247,7 @@ class Inspector:
     def _observe(self, cloud: Cloud, reader: Cloud, item: Item, resource: Resource) -> None:
         kind = item.kind
         item.observed = kind.read(reader, resource, compared_names(kind, item.values))
+        item.values = without_met_requests(cloud, item, resource)
         values = without_lost_sources(cloud, item)
         item.values = self._resolver.resolve(cloud, kind, values, early_names(kind), item.observed)
 
@@ -256,6 +268,7 @@ class Inspector:
     def _plan_replacement(self, cloud: Cloud, item: Item, resource: Resource) -> None:
         if item.values.get("name") == resource["id"] and resource.get("name"):
             item.values = item.values | {"name": resource["name"]}
+        item.new_marks = {}
         begin_replacement(cloud, item, resource)
         item.values = self._resolver.resolve(cloud, item.kind, item.values, early_names(item.kind))
         inherit(cloud, item)
@@ -265,3 +278,22 @@ class Inspector:
 
 def _is_unfinished(item: Item, resource: Resource) -> bool:
     return isinstance(item.kind, Resumable) and item.kind.is_unfinished(resource, item.declaration.values)
+
+
+def _plan_renaming(cloud: Cloud, item: Item, resource: Resource) -> None:
+    """A resource that was found by its key gets its name back, and later lookups see it under that name."""
+    kind, name = item.kind, item.values.get("name")
+    if not has_key(item) or kind.marks(resource).get(KEY) != item.declaration.key_digest or name == resource["id"]:
+        return
+    field, source = kind.field["name"], kind.source(cloud, item.values)
+    observed = kind.read(cloud, resource, ["name"])
+    identity = kind.identity(item.values)
+    if field.type.matches(name, observed["name"]) or any(
+        one["id"] == resource["id"] for one in kind.find(cloud, identity)
+    ):
+        return
+    item.observed |= observed
+    record_differences(cloud, item, [field])
+    if source:
+        cloud.store.hide(kind.name, resource["id"])
+        cloud.store.assume(source, resource | {field.api_name: name})

@@ -10,11 +10,12 @@ from typing import Any
 
 from ..errors import quoted
 from ..kind import Kind, Proposal
-from ..marks import Marks
+from ..marks import Marks, mark_value
 from ..plan import Action, Blocker, Difference, Loss, SideEffect
 from ..schema.declaration import Declaration
 from ..schema.references import Link, Target
 from ..schema.values import Resource, Values
+from ..traits import Beside
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,13 @@ class Goal:
     check_mode: bool = False
     owner: str | None = None  # a topology's name. It marks what it creates, and its references must all resolve.
     prune: bool = False
+    destroy: bool = False
+    allow_data_loss: bool = False
     concurrency: int = 8
+
+    @property
+    def mark(self) -> str | None:
+        return self.owner and mark_value(self.owner)
 
 
 @dataclass(eq=False)
@@ -40,8 +47,13 @@ class Item:
     resource: Resource | None = None  # as found, by the inspection or already by a composite
     draft: Resource | None = None  # as it would be created
     marks: Marks = field(default_factory=dict)  # to put on it when it is created
+    new_marks: dict[str, str | None] = field(default_factory=dict)  # to set on it, or remove, if it stays
+    is_recorded: bool = False
     observed: Values = field(default_factory=dict)
     inherited: set[str] = field(default_factory=set)  # the values that a replacement takes from the old resource
+    beside: Beside | None = None  # how its replacement is built before it goes
+    leftovers: list[Resource] = field(default_factory=list)  # replacements that an interrupted run had begun
+    is_leftover: bool = False
     differences: dict[str, Difference] = field(default_factory=dict)
     unchecked: dict[str, str] = field(default_factory=dict)
     reset: Values | None = None  # what a deletion writes, where the resource itself lives on

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from ..board import Reading
 from ..cloud import Cloud
 from ..errors import Failure, InvalidInput, explain, joined, origin
 from ..plan import Plan
@@ -21,10 +22,13 @@ from .composite import Composite
 from .graph import inspection_jobs
 from .inspection import Inspector
 from .item import Goal, Item
-from .pruning import plan_pruning
+from .ownership import plan_ownership
+from .protection import protect
 from .record import freeze
+from .recording import plan_records
 from .review import check_references, review
 from .steps import build_steps
+from .unlisted import leftover_deletions
 
 MANY = 4  # from this many resources on, listing a kind once is cheaper than asking for each
 
@@ -38,7 +42,7 @@ def _wants_many(goal: Goal) -> bool:
     return len(goal.declarations) >= MANY or any(isinstance(one.kind, Composite) for one in goal.declarations)
 
 
-def make_plan(cloud: Cloud, goal: Goal) -> Plan:
+def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
     """Read the cloud, through a view that cannot write, and say what differs and what to do about it."""
     items = [Item(declaration, declaration.values, owner=goal.owner) for declaration in goal.declarations]
     if not goal.check_mode:
@@ -52,13 +56,16 @@ def make_plan(cloud: Cloud, goal: Goal) -> Plan:
     _run([*_read_ahead(cloud, goal), *inspection_jobs(items, inspect)], goal)
     items = [one for item in items for one in item.with_parts()]
     _run([Job(str(item), partial(inspector.finish, item)) for item in items], goal)
-    items += plan_pruning(cloud, goal, items)
+    items += list(leftover_deletions(cloud, items))
+    items += plan_ownership(cloud, goal, items)
+    records = plan_records(cloud, goal, items, board)
     added, taken_along = plan_cascades(cloud, goal, items)
     items += added
     check_references(items)
     removed = review(cloud, items, taken_along)
+    protect(goal, items)
     steps = build_steps(items)
-    return Plan(freeze(items), steps, removed)
+    return Plan(freeze(items), steps, removed, frozenset(records.during), frozenset(records.spent), records.are_new)
 
 
 def _run(jobs: Sequence[Job], goal: Goal) -> None:

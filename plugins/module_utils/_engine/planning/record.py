@@ -9,10 +9,7 @@ from types import MappingProxyType
 
 from ..marks import OWNER
 from ..plan import Change, Inputs
-from ..schema.declaration import Declaration
-from ..schema.fields import Role
 from ..schema.pending import is_pending
-from ..schema.values import Values
 from .graph import dependencies
 from .item import Item
 
@@ -28,7 +25,7 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
     return Change(
         kind=kind.name,
         name=declaration.label,
-        key=MappingProxyType(_key(declaration)),
+        key=MappingProxyType(declaration.key),
         id=None if not resource or is_pending(resource["id"]) else resource["id"],
         action=item.action,
         fields=MappingProxyType(item.differences),
@@ -36,6 +33,8 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
         losses=tuple(dict.fromkeys(item.losses)),
         blockers=tuple(dict.fromkeys(f"{item}: {blocker.message}" for blocker in item.blockers)),
         unchecked=MappingProxyType(item.unchecked),
+        new_marks=MappingProxyType(item.new_marks),
+        is_recorded=item.is_recorded,
         owner=kind.marks(resource).get(OWNER) if resource else None,
         origin=declaration.origin,
         declared=item.declared,
@@ -57,9 +56,3 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
             timeout=declaration.timeout,
         ),
     )
-
-
-def _key(declaration: Declaration) -> Values:
-    kind, values = declaration.kind, declaration.values
-    scope = {f.name: values[f.name] for f in kind.fields if f.role is Role.SCOPE and f.name in values}
-    return scope | kind.identity(values)

@@ -17,7 +17,7 @@ from ..schema.pending import has_pending, is_pending, pending_id, without_serial
 from ..schema.references import ASSUMED, Link, Ref
 from ..schema.table import Table
 from ..schema.values import Resource, Values, suggestion
-from ..traits import Suggesting
+from ..traits import WithCandidates
 
 HIDDEN = "(secret)"
 _MOST_SUGGESTIONS = 100  # each compares all names, and a message shows only the first few failures
@@ -27,16 +27,24 @@ def only(kind: Kind[Any], text: str, found: Collection[Resource]) -> Resource | 
     """The one match, if any. More than one is never a reason to guess."""
     if len(found) > 1:
         ids = joined(sorted(without_serials(resource["id"]) for resource in found))
-        raise Ambiguous(f"{len(found)} resources of kind {kind.name} match {quoted(text)}: {ids}. Use the id of one.")
+        raise Ambiguous(
+            f"{len(found)} resources of kind {kind.name} match {quoted(text)}: {ids}. Use the id of one in place of "
+            "the name, or as an entry's `twin_id`. With `state: absent`, that also deletes the one that is too many."
+        )
     return next(iter(found), None)
 
 
-def matching(cloud: Cloud, kind: Kind[Any], identity: Values, label: str, twin_id: str | None) -> Resource | None:
-    """The one resource with this natural key."""
+def namesakes(cloud: Cloud, kind: Kind[Any], identity: Values, twin_id: str | None) -> list[Resource]:
+    """The resources with this natural key."""
     found = [] if has_pending(identity) else kind.find(cloud, identity)
     if twin_id:
-        found = [one for one in found if one["id"] == twin_id or kind.marks(one).get(TWIN) == mark_value(twin_id)]
-    return only(kind, label, found)
+        return [one for one in found if one["id"] == twin_id or kind.marks(one).get(TWIN) == mark_value(twin_id)]
+    return found
+
+
+def created_at(resource: Resource) -> str:
+    """When the resource was made, to the second, in a form that sorts. Empty if the cloud does not say."""
+    return str(resource.get("created_at") or resource.get("created") or "")[: len("2000-01-01T00:00:00")]
 
 
 class Resolver:
@@ -97,7 +105,7 @@ class Resolver:
     def _near_name(self, cloud: Cloud, kind: Kind[Any], text: str) -> str:
         if next(self._suggestions) >= _MOST_SUGGESTIONS:
             return ""
-        known = kind.candidates(cloud) if isinstance(kind, Suggesting) else kind.everything(cloud)
+        known = kind.candidates(cloud) if isinstance(kind, WithCandidates) else kind.everything(cloud)
         names = {str(other.get("name")) for other in known}
         names |= {name for kind_name, name in self._declared if kind_name == kind.name}
         return suggestion(text, names - {text})

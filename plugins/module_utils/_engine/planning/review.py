@@ -10,8 +10,10 @@ from ..cloud import Cloud
 from ..errors import InvalidInput, concerning, quoted
 from ..plan import Action, Blocker, Loss
 from ..schema.references import Target
+from ..traits import Coexisting
 from .composite import Composite
 from .item import Item
+from .survey import Found
 
 
 def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target]) -> frozenset[Target]:
@@ -47,8 +49,10 @@ def _ask(cloud: Cloud, item: Item) -> None:
                 item.losses.append(effect)
             else:
                 item.side_effects.append(effect)
+    if item.action is Action.REPLACE and is_buildable and isinstance(kind, Coexisting):
+        item.beside = kind.beside(cloud, item.proposal(Action.CREATE))
     if item.removes and item.resource and kind.holds_data:
-        item.losses.insert(0, Loss(kind.name, item.resource["id"], item.declaration.label, holds_data=True))
+        item.losses.insert(0, Found(kind, item.resource).loss(item.declaration.label))
 
 
 def check_references(items: Sequence[Item]) -> None:

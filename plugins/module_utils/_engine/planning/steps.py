@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Turns planned items into ordered steps: first what must go and waits for nothing new, then the rest."""
+"""Turns planned items into ordered steps: replacements beside the old resources, then what must go, then the rest."""
 
 from __future__ import annotations
 
@@ -14,11 +14,20 @@ from ..errors import quoted
 from ..plan import Action, Operation, SideEffect, Step
 from ..scheduler import Job, break_circles, check_order
 from ..schema.containers import ListOf
+from ..schema.pending import is_pending
 from ..schema.references import OnDelete, Target
 from ..schema.values import Values
 from ..traits import Bundle, Bundled, Pinning, Ranked
 from .graph import Joins, reliances
 from .item import Item
+
+_SEQUENCES = {
+    Operation.PREPARE: SideEffect("The new one is built first, and the old one is deleted only if that works."),
+    Operation.TRY: SideEffect(
+        "The old one is deleted first, but only once a trial copy of the new one could be built."
+    ),
+    None: SideEffect("The old one is deleted first, so nothing is left if the cloud then refuses the new one."),
+}
 
 
 @dataclass(eq=False)
@@ -64,9 +73,10 @@ class _Builder:
         self._relied_on: set[Item] = set()  # these are waited for even under `wait: false`
 
     def jobs(self) -> list[Job]:
-        teardown, build = self._teardown(), self._build()
+        prepared, teardown, build = self._preparations(), self._teardown(), self._build()
+        self._gate(prepared, teardown)
         self._add_stages()
-        jobs = [*teardown, *build, *self._joins.values()]
+        jobs = [*prepared, *teardown, *build, *self._joins.values()]
         postponed, torn_down = _waiting_for(build, among=jobs), Job("")
         torn_down.after.update(job for job in teardown if job not in postponed)
         for job in build:
@@ -104,6 +114,51 @@ class _Builder:
                     self._joins[stage].needs.update(node for one in needed for node in self._nodes[one])
                 for first in self._nodes[item][:1]:
                     first.needs.add(self._joins[stage])
+
+    # Replacements that are built before anything is deleted.
+
+    def _preparations(self) -> list[_Node]:
+        replaced = {
+            item.target: item for item in self._items if item.action is Action.REPLACE and not item.is_impossible
+        }
+        nodes: dict[Item, _Node | None] = {}
+
+        def prepare(item: Item) -> _Node | None:
+            """It must refer to nothing new but the parent that it is prepared with."""
+            if item not in nodes:
+                nodes[item], beside = None, item.beside
+                links = reliances(item, beside.values) if beside else []
+                new = [one for one in links if is_pending(one.target[1]) and not one.field.late]
+                parents = [prepare(replaced[t]) if ref.cascades and t in replaced else None for f, ref, t in new]
+                if beside and all(parent and parent.operation is Operation.PREPARE for parent in parents):
+                    operation = Operation.TRY if beside.is_trial else Operation.PREPARE
+                    node = nodes[item] = self._add(item, operation, interim=beside.values)
+                    node.needs.update(filter(None, parents))
+                    node.lock = Operation.TRY if beside.is_trial else node.lock  # one at a time, to spare the quota
+            return nodes[item]
+
+        for item in replaced.values():
+            node = prepare(item)
+            item.beside = item.beside if node else None
+            item.side_effects.append(_SEQUENCES[node.operation if node else None])
+        return list(filter(None, nodes.values()))
+
+    def _gate(self, prepared: Sequence[_Node], teardown: Sequence[_Node]) -> None:
+        """Nothing is deleted unless all of those could be built, except the leftovers of an earlier attempt."""
+        if not prepared:
+            return
+        clearing: set[Job] = set()
+        unseen: list[Job] = [node for node in teardown if node.item and node.item.is_leftover]
+        while unseen:
+            clearing.add(job := unseen.pop())
+            job.after.clear()
+            unseen += job.needs - clearing
+        self._joins["cleared"].needs.update(clearing)
+        self._joins["prepared"].needs.update(prepared)
+        for node in prepared:
+            node.needs.add(self._joins["cleared"])
+        for node in (node for node in teardown if node not in clearing):
+            node.needs.add(self._joins["prepared"])
 
     # Teardown.
 
@@ -149,9 +204,8 @@ class _Builder:
     # Building.
 
     def _build(self) -> list[_Node]:
-        main = {
-            item: self._main_step(item) for item in self._items if item.builds or (item.blockers and not item.removes)
-        }
+        marking = [self._add(item, Operation.MARK) for item in self._items if item.new_marks and not item.removes]
+        main = {item: self._main_step(item) for item in self._items if _is_written(item)}
         late = {item: self._add(item, Operation.UPDATE, names) for item in main if (names := _fields(item, late=True))}
         main |= self._displaced(main)
         by_target, joins = {item.target: item for item in main}, self._joins
@@ -172,7 +226,7 @@ class _Builder:
             joins["built", item.kind.name].after.add(node)
             node.after.update(joins["built", kind] for kind in item.kind.order(item.values).follows)
         _order_by_rank(main)
-        return [*_bundles(main), *main.values(), *late.values()]
+        return [*marking, *_bundles(main), *main.values(), *late.values()]
 
     def _main_step(self, item: Item) -> _Node:
         return self._add(item, Operation.CREATE if item.draft else Operation.UPDATE, _fields(item, late=False))
@@ -197,6 +251,12 @@ class _Builder:
                 else:
                     added[item] = self._add(item, Operation.UPDATE, [rank])
         return added
+
+
+def _is_written(item: Item) -> bool:
+    """Whether it has a step that creates or updates it, or that reports its blockers."""
+    only_marks_differ = bool(item.new_marks) and item.differences.keys() <= {"protect", "owner"}
+    return (item.builds and not only_marks_differ) or (bool(item.blockers) and not item.removes)
 
 
 def _lock(item: Item) -> Hashable | None:
@@ -240,7 +300,12 @@ def _bundles(main: Mapping[Item, _Node]) -> Iterator[_Node]:
     """A bundle waits for all that its members wait for, and they wait for it."""
     bundles: dict[Bundle, list[_Node]] = defaultdict(list)
     for item, node in main.items():
-        if item.draft and isinstance(item.kind, Bundled) and (bundle := item.kind.bundle(item.values, item.draft)):
+        if (
+            item.draft
+            and not item.beside
+            and isinstance(item.kind, Bundled)
+            and (bundle := item.kind.bundle(item.values, item.draft))
+        ):
             bundles[bundle].append(node)
     for members in (members for members in bundles.values() if len(members) > 1):
         outside = {other for member in members for other in member.needs | member.after}.difference(members)

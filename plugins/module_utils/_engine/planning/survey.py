@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from ..cloud import Cloud
 from ..errors import NotOffered, concerning
 from ..kind import Kind
-from ..marks import LISTED, OWNER
+from ..marks import HEIR, LISTED, OWNER, PROTECT
+from ..plan import Loss
 from ..scheduler import Job, run_jobs
 from ..schema.references import Link, Ref, Target
 from ..schema.values import Resource, Values
@@ -46,6 +47,11 @@ class Found(NamedTuple):
 
     def label(self, cloud: Cloud) -> str:
         return self.kind.label(self.naming(cloud))
+
+    def loss(self, name: str, *, is_intended: bool = False) -> Loss:
+        marks = self.kind.marks(self.resource)
+        listed_by = marks.get(HEIR, self.owner) if self.resource.get("name") else None  # by-products are nameless
+        return Loss(*self.target, name, self.kind.holds_data, is_intended, PROTECT in marks, listed_by)
 
     def summary(self, cloud: Cloud) -> dict[str, str]:
         return {"kind": self.kind.name, "name": self.label(cloud), "id": self.resource["id"]}

@@ -4,16 +4,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from ..errors import InvalidInput, quoted
+from ..errors import InvalidInput, concerning, quoted
 from ..kind import Kind
-from .containers import Record
+from ..marks import fingerprint
+from .containers import ListOf, Record
 from .fields import Field, Role
-from .values import Boolean, Integer, Text, Values
+from .values import Boolean, Integer, Text, Values, suggestion
 
 DEFAULT_TIMEOUT = 180
 
@@ -45,9 +46,32 @@ TWIN_ID = Field(
     Role.SETTING,
 )
 MARKED_BY = Field(
-    "marked_by", Text(blank=False), "The mark of another topology, whose resource this entry may manage.", Role.SETTING
+    "marked_by",
+    Text(blank=False),
+    "The mark of another topology, whose resource this entry may manage, and gets once that topology lets go of it.",
+    Role.SETTING,
 )
-_STEERING = (STATE, ALLOW_REPLACE, WAIT, TIMEOUT, TWIN_ID, MARKED_BY)
+ADOPT = Field("adopt", Boolean(), "Make a resource that exists the topology's own.", Role.SETTING, default=False)
+PROTECT_OPTION = Field(
+    "protect",
+    Boolean(),
+    "V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until an earlier run "
+    "has set V(false).",
+    Role.SETTING,
+)
+IGNORE_CHANGES = Field(
+    "ignore_changes",
+    ListOf(Text(blank=False)),
+    "Options that are used on creation, and never compared or audited.",
+    Role.SETTING,
+)
+FOLLOW_IMAGE = Field(
+    "follow_image",
+    Boolean(),
+    "Whether a newer image under the declared name is a difference. Without it, only new resources get that image.",
+    Role.SETTING,
+)
+_STEERING = (STATE, ALLOW_REPLACE, WAIT, TIMEOUT, TWIN_ID, MARKED_BY, ADOPT, PROTECT_OPTION, IGNORE_CHANGES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +84,28 @@ class Declaration:
     timeout: float = DEFAULT_TIMEOUT
     twin_id: str | None = None
     marked_by: str | None = None
+    adopt: bool = False
+    protect: bool | None = None
+    ignore_changes: Collection[str] = ()
+    is_explicit: bool = False  # the deletion or replacement is asked of this very resource, so its data may go
+    is_entry: bool = True  # false for a pool's machine, which no entry names
     origin: str = ""  # where the user wrote it, such as "entry 3"
 
     @property
     def label(self) -> str:
         return self.kind.label(self.values)
+
+    @cached_property
+    def key(self) -> Values:
+        """The options that find the resource, as the user wrote them."""
+        scope = {
+            f.name: self.values[f.name] for f in self.kind.fields if f.role is Role.SCOPE and f.name in self.values
+        }
+        return scope | self.kind.identity(self.values)
+
+    @cached_property
+    def key_digest(self) -> str:
+        return fingerprint(self.key, self.twin_id)
 
     def __str__(self) -> str:
         return f"{self.kind.name} {quoted(self.label)}" + (f" ({self.origin})" if self.origin else "")
@@ -77,9 +118,35 @@ def _options(kind: Kind[Any]) -> Record:
 
 def declare(kind: Kind[Any], options: Any, inherited: Mapping[str, Any] | None = None, origin: str = "") -> Declaration:
     """Check one task's or one entry's options. `inherited` steers it where it does not say otherwise."""
-    values = kind.prepare(_options(kind).parse(options))
+    given = _options(kind).parse(options)
+    values = kind.prepare(dict(given))
+    is_explicit = values.get(STATE.name) == "absent" or values.get(ALLOW_REPLACE.name, False)
     steering = {f.name: values.pop(f.name, (inherited or {}).get(f.name, f.default)) for f in _STEERING}
     # Clouds leave their own by-products nameless, so an empty variable would otherwise select a server's root disk.
     if values.get("name") == "" and kind.field["name"].required and not steering[TWIN_ID.name]:
         raise InvalidInput("name: must not be empty. For a resource without a name, give its id.")
-    return Declaration(kind, values, present=steering.pop("state") == "present", origin=origin, **steering)
+    if steering[PROTECT_OPTION.name] and not kind.can_be_protected:
+        raise InvalidInput("protect: this kind of resource cannot carry a mark, so it cannot be protected.")
+    with concerning(IGNORE_CHANGES.name):
+        names = steering[IGNORE_CHANGES.name] or ()
+        steering[IGNORE_CHANGES.name] = frozenset(
+            _ignorable(kind, name, given.keys() - values.keys()) for name in names
+        )
+    present = steering.pop(STATE.name) == "present"
+    return Declaration(kind, values, present=present, is_explicit=is_explicit, origin=origin, **steering)
+
+
+def _ignorable(kind: Kind[Any], text: str, folded: Collection[str]) -> str:
+    """The name of a field, given any of its spellings. `template.userdata` names an option of a pool's machines."""
+    spelling, dot, inner = text.partition(".")
+    fields = {name: field for field in kind.fields if field.option for name in (field.name, *field.aliases)}
+    if spelling not in fields:
+        raise InvalidInput(f"{quoted(text)} is no option.{suggestion(spelling, fields)}")
+    field = fields[spelling]
+    if field.role in (Role.KEY, Role.SCOPE):
+        raise InvalidInput(f"{field.name} finds the resource, so it cannot be ignored.")
+    if field.name in folded:
+        raise InvalidInput(f"{field.name} is only another way to give an option. Name that one, as diffs do.")
+    if dot and field.name != "template":
+        raise InvalidInput(f"{quoted(text)}: only a whole option can be ignored.")
+    return field.name + dot + inner

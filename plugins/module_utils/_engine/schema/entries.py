@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InvalidInput, concerning, joined, quoted
@@ -65,7 +66,8 @@ def _declare(kinds: Mapping[str, Kind[Any]], entry: Any, steering: Values, origi
         if not isinstance(options, Mapping):
             raise InvalidInput(f"{_SHAPE}, but {name} has no mapping of options.")
     title = f"{name} {quoted(options['name'])}" if isinstance(options.get("name"), (str, int)) else name
-    if steering["state"] == "absent":
-        options = {**options, "state": "absent"}
     with concerning(f"{title} ({origin})"):
-        return declare(kinds[name], options, steering, origin)
+        if steering["state"] != "absent":
+            return declare(kinds[name], options, steering, origin)
+        declaration = declare(kinds[name], {**options, "state": "absent"}, steering, origin)
+        return replace(declaration, is_explicit=str(options.get("state")).strip().lower() == "absent")

@@ -43,6 +43,7 @@ class Field:
     fixed_when: Callable[[Any, Any], bool] | None = None  # given the wanted and the current value, as with shrinking
     late: bool = False  # set after what it refers to exists, so two resources may refer to each other
     secret: bool = False
+    remembered: bool = False  # a mark holds a digest of the declared value, as the resource does not show it
     described: bool = True  # false keeps it out of exports, of a deletion's diff and of what a replacement inherits
     option: bool = True  # false for a value that the kind derives and users cannot write
 

@@ -21,7 +21,13 @@ DOMAINS = "failure_domains"
 _PLACE = ("prism_element", "subnets")
 _NOT_IN_TEMPLATE = ("name", LABELS.name, *_PLACE)
 # A pool notices a change even in what cannot be read back from a machine.
-_TEMPLATE = Record(tuple(replace(one, role=Role.FIXED) for one in Machine.fields if one.name not in _NOT_IN_TEMPLATE))
+_TEMPLATE = Record(
+    tuple(
+        one if one.role is Role.SETTING else replace(one, role=Role.FIXED)
+        for one in Machine.fields
+        if one.name not in _NOT_IN_TEMPLATE
+    )
+)
 _DOMAIN = Record(
     (
         Field("name", Text(), "What messages call it.", Role.FIXED),

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput
 from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.declaration import FOLLOW_IMAGE
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Integer, Resource, Text, Values
@@ -103,7 +104,9 @@ FIELDS = (
         required_to_create=True,
         wire="origin_image",
         described=False,
+        remembered=True,
     ),
+    FOLLOW_IMAGE,
     Field(
         "sockets",
         Integer(1, 1024),

@@ -48,6 +48,7 @@ class Request:
     stream: Callable[[], Any] | None = None  # opens a raw body, anew for each attempt
     sink: Callable[[Iterator[bytes]], None] | None = None  # takes a raw answer, from its start in each attempt
     repeatable: bool = True  # sending it twice does no harm
+    is_notice: bool = False  # it only posts or withdraws a notice, so it is no change that a task reports
     is_login: bool = False  # it tries the credentials in its body, so it carries no token and changes nothing
 
     @property
@@ -178,7 +179,7 @@ class Client:
             # A repeat may be refused precisely because the write whose answer was lost has worked.
             if uncertain_for:
                 error.uncertain_for = uncertain_for
-            if uncertain_for and isinstance(error, NotFound):
+            if uncertain_for and isinstance(error, NotFound) and not request.is_notice:
                 self._on_write()
             raise
 
@@ -193,7 +194,7 @@ class Client:
         if response.status_code >= 400:
             raise failures.refusal(response, request.attempt)
         body = _download(response, request) if request.sink else _body(response, request)
-        if request.attempt.writes:
+        if request.attempt.writes and not request.is_notice:
             self._on_write()
         return Answer(response.status_code, response.headers, body)
 

@@ -34,17 +34,18 @@ class OpenStack(Cloud):
 
     @property
     def account(self) -> str:
-        return f"{self._token_project()} {self.region.get_region_name()}"
+        return f"{self.token_project} {self.region.get_region_name()}"
 
     @property
     def project_id(self) -> str:
         """The project that lookups stay in."""
-        project_id = self.scope or self._token_project()
+        project_id = self.scope or self.token_project
         if not project_id:
             raise InvalidInput("These credentials are not scoped to a project. Add `project_name` or `project_id`.")
         return str(project_id)
 
-    def _token_project(self) -> str | None:
+    @property
+    def token_project(self) -> str | None:
         access = self.client.access(self.deadline)
         return str(access.project_id or "") if access else self.region.config.get("auth", {}).get("project_id")
 
@@ -92,6 +93,7 @@ class OpenStack(Cloud):
         sink: Callable[[Iterator[bytes]], None] | None = None,
         microversion: str = "",
         repeatable: bool | None = None,
+        is_notice: bool = False,
     ) -> Answer:
         """A request that is not repeatable raises Uncertain when its answer is lost. By default POST and PATCH do."""
         if method not in READS:
@@ -100,7 +102,8 @@ class OpenStack(Cloud):
         url = self.client.endpoint(service, self.deadline) + url_path
         repeatable = method not in ("POST", "PATCH") if repeatable is None else repeatable
         return self.client.send(
-            Request(service, method, url, body, params or {}, headers, stream, sink, repeatable), self.deadline
+            Request(service, method, url, body, params or {}, headers, stream, sink, repeatable, is_notice),
+            self.deadline,
         )
 
     def _version_header(self, service: Service, microversion: str) -> dict[str, str]:

@@ -24,8 +24,13 @@ def as_tags(marks: Marks) -> list[str]:
     return [f"{PREFIX}{name}={value}" for name, value in marks.items()]
 
 
+def _is_own_mark(tag: str) -> bool:
+    """A name with a further dot is a notice on the project's board, and no mark of the resource that bears it."""
+    return is_mark(tag) and "." not in tag.removeprefix(PREFIX).partition("=")[0]
+
+
 def in_tags(tags: Iterable[str] | None) -> Marks:
-    return dict(tag.removeprefix(PREFIX).split("=", 1) for tag in tags or () if is_mark(tag) and "=" in tag)
+    return dict(tag.removeprefix(PREFIX).split("=", 1) for tag in tags or () if _is_own_mark(tag) and "=" in tag)
 
 
 def keeping_marks(wanted: Iterable[str], current: Iterable[str] | None) -> list[str]:
@@ -34,7 +39,7 @@ def keeping_marks(wanted: Iterable[str], current: Iterable[str] | None) -> list[
 
 def with_marks(tags: Iterable[str] | None, marks: Marks) -> list[str]:
     """The user's tags, and exactly these marks."""
-    return [tag for tag in tags or () if not is_mark(tag)] + as_tags(marks)
+    return [tag for tag in tags or () if not _is_own_mark(tag)] + as_tags(marks)
 
 
 def with_mark(tags: Iterable[str] | None, name: str, value: str | None) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, cast, final
 
 from ..._engine.errors import NotFound
 from ..._engine.kind import Health, Kind, Tenancy
-from ..._engine.marks import Marks
+from ..._engine.marks import Marks, is_bookkeeping
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
@@ -19,7 +19,7 @@ from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Resource, Text, Value, Values
 from ..._engine.store import Filters
-from ..._engine.traits import Suggesting
+from ..._engine.traits import WithCandidates
 from .cloud import OpenStack, path
 from .marks import BodyStore
 from .paging import list_all
@@ -69,7 +69,7 @@ class Listing:
         return [row for row in rows if self.project_id is None or row.get(owner, self.project_id) == self.project_id]
 
 
-class RestKind(Kind[OpenStack], Suggesting[OpenStack]):
+class RestKind(Kind[OpenStack], WithCandidates[OpenStack]):
     service: ClassVar[Service]
     mark_store: ClassVar[BodyStore | None]
     collection: ClassVar[str]  # the URL path
@@ -231,7 +231,12 @@ class RestKind(Kind[OpenStack], Suggesting[OpenStack]):
         return owner | self.body(values)
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
-        return in_sdk_words(self.sdk_class, resource) if self.sdk_class else dict(resource)
+        shown = dict(resource)
+        if tags := resource.get("tags"):
+            shown["tags"] = [tag for tag in tags if not is_bookkeeping(tag)]
+        if metadata := resource.get("metadata"):
+            shown["metadata"] = {key: item for key, item in metadata.items() if not is_bookkeeping(key)}
+        return in_sdk_words(self.sdk_class, shown) if self.sdk_class else shown
 
 
 def rest_kind(cloud: OpenStack, name: str) -> RestKind:

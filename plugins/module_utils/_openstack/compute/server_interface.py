@@ -18,9 +18,12 @@ from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Resource, Values
+from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack
+from ..api.rest import rest_kind
 from ..network.floating.addresses import detaching, floating_ips
 from ..network.port import ports_of
+from ..network.port_holders import holder_of
 from .server import plugging, states
 from .server.ports import FIXED_IP, NETWORK, PORT, TAG, as_nic, checked_nic, future_interface, interface, ordered_ports
 from .server.security import common_groups
@@ -29,7 +32,7 @@ from .server.states import at_rest, fit_to_change
 _NIC_KEYS = ("network", "port", "fixed_ip")
 
 
-class ServerInterface(Kind[OpenStack]):
+class ServerInterface(Kind[OpenStack], WithCandidates[OpenStack]):
     """Its resource is the port. `everything` is empty, as an export lists interfaces in their servers' `nics`."""
 
     name = "server_interface"
@@ -67,6 +70,11 @@ class ServerInterface(Kind[OpenStack]):
             ids = joined([port["id"] for port in found])
             raise Failure(f"the server has {len(found)} ports on that network: {ids}. Give `port` or `fixed_ip`.")
         return found
+
+    def candidates(self, cloud: OpenStack) -> list[Resource]:
+        return [
+            port for port in cloud.where(rest_kind(cloud, "port").listing(cloud)) if holder_of(port).kind == "server"
+        ]
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         port = cloud.kinds["port"].refresh(cloud, resource)

@@ -13,6 +13,7 @@ from ..._engine.marks import Marks
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Resource, Text, Values
+from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack, path
 from ..api.paging import list_all
 from .base import KEYSTONE_ID, ONE_AT_A_TIME
@@ -36,7 +37,7 @@ def _url(grant: Resource) -> str:
     return (scope or "/system") + path(f"{actor}s", grant[f"{actor}_id"], "roles", grant["role_id"])
 
 
-class RoleAssignment(Kind[OpenStack]):
+class RoleAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
     name = "role_assignment"
     summary = "Give a user or group a role"
     details = (
@@ -82,8 +83,14 @@ class RoleAssignment(Kind[OpenStack]):
 
     def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
         parameter = "scope.project.id" if field.name == "project" else f"{field.name}.id"
+        return self._grants(cloud, {parameter: target.id})
+
+    def candidates(self, cloud: OpenStack) -> list[Resource]:
+        return self._grants(cloud, {})
+
+    def _grants(self, cloud: OpenStack, query: Values) -> list[Resource]:
         grants = []
-        for row in list_all(cloud, KEYSTONE, "/role_assignments", "role_assignments", {parameter: target.id}):
+        for row in list_all(cloud, KEYSTONE, "/role_assignments", "role_assignments", query):
             parts = {name: part for name, part in (row | row["scope"]).items() if name in _PARTS}
             grants.append(self.draft(cloud, {name: part.get("id", "all") for name, part in parts.items()}))
         return grants

@@ -74,7 +74,8 @@ class Content(Facet[OpenStack]):
         values, kind = delta.wanted, cloud.kinds["image"]
         if "uri" in values:
             image = _import(cloud, resource, {"name": "web-download", "uri": values["uri"]})
-            is_intact = values.get("checksum") in (None, image["checksum"])
+            is_converted = image["disk_format"] != resource["disk_format"]  # so its checksum is another one
+            is_intact = is_converted or values.get("checksum") in (None, image["checksum"])
         elif values.get("use_import"):
             file = ImageFile(values["filename"], cloud.deadline)
             patch(cloud, resource, {_SOURCE_HASH: file.digest("sha256")})

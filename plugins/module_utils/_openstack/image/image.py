@@ -17,9 +17,9 @@ from ..._engine.schema.declaration import STATE
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
-from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values
+from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Resumable
+from ..._engine.traits import Beside, Coexisting, Resumable
 from ..api.cloud import OpenStack, path
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.marks import Tags
@@ -60,7 +60,7 @@ def _is_offered(cloud: OpenStack, image: Resource) -> bool:
         return False
 
 
-class Image(RestKind, Resumable):
+class Image(RestKind, Coexisting[OpenStack], Resumable):
     name = "image"
     summary = "Manage an image"
     details = (
@@ -245,6 +245,10 @@ class Image(RestKind, Resumable):
             and not self.is_unfinished(image, values)
         ):
             yield Blocker("it is protected. Add `is_protected: false` to delete it all the same.")
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        """Glance protects it only once it is the sole one, as a protected image could not be discarded."""
+        return Beside(without(creation.values, "is_protected")) if has_data(creation.replaced or {}) else None
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         status = "queued" if not has_source(values) else "active" if values["is_active"] else "deactivated"

@@ -11,13 +11,13 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from ..._engine.errors import Conflict, Failure, quoted
 from ..._engine.kind import Health, Proposal
-from ..._engine.marks import LISTED, OWNER, TWIN, Marks
+from ..._engine.marks import LISTED, OWNER, SUCCEEDS, TWIN, Marks
 from ..._engine.plan import Blocker
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending, without_serials
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Resource, Values
-from ..._engine.traits import Bundle, Bundled
+from ..._engine.traits import Beside, Bundle, Bundled, Coexisting
 from ..api.cloud import OpenStack, path
 from ..api.info import KindQuery
 from ..api.rest import Listing, rest_kind
@@ -40,7 +40,7 @@ LOAD_BALANCER = Field(
 )
 
 
-class Child(OctaviaKind, Bundled):
+class Child(OctaviaKind, Bundled, Coexisting[OpenStack]):
     """Each resource carries the ids of its parent and of its load balancer, which Octavia gives only in part."""
 
     parent: ClassVar[str] = LOAD_BALANCER.name  # the field that refers to what holds it
@@ -122,13 +122,20 @@ class Child(OctaviaKind, Bundled):
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         values = proposal.values
         rivals = self.rivals(cloud, values) if proposal.builds else []
-        own = {one["id"] for one in self.find(cloud, self.identity(values))} if rivals else set()
+        own = (
+            {one.get("id") for one in (proposal.resource, *self.find(cloud, self.identity(values)))}
+            if rivals
+            else set()
+        )
         for rival in (one for one in rivals if one["id"] not in own):
             yield Blocker(
                 f"{self.name} {quoted(rival.get('name', ''))} ({without_serials(rival['id'])}) is already the "
                 f"{self.place(values)}. Change that one, or remove it first.",
                 frozenset({(self.name, rival["id"])}),
             )
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        return None if self.rivals(cloud.as_found(), creation.values) else Beside(creation.values)
 
     def lock(self, values: Values, resource: Resource) -> str | None:
         return resource.get(ROOT)
@@ -158,7 +165,7 @@ class Child(OctaviaKind, Bundled):
 
         def send() -> Resource:
             # Octavia allows namesakes, and a run on another machine may have had its turn first.
-            if TWIN not in marks and self.find(cloud, self.identity(values)):
+            if marks.keys().isdisjoint((TWIN, SUCCEEDS)) and self.find(cloud, self.identity(values)):
                 raise Conflict("someone else created it meanwhile, in another form. Run again to see what differs.")
             return post()
 

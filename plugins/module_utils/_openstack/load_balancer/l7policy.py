@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,8 @@ from ..._engine.applying import operations
 from ..._engine.errors import InvalidInput
 from ..._engine.kind import Proposal
 from ..._engine.marks import Marks
+from ..._engine.plan import Action, Loss
+from ..._engine.planning.survey import Found
 from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
@@ -68,9 +70,7 @@ def _add_rule(cloud: OpenStack, policy: Resource, rule: Values) -> None:
     kind = nested_kind(cloud, "lb_l7rule")
     position = {"load_balancer": policy[ROOT], "l7policy": Ref("lb_l7policy").link(policy)}
     values, marks = position | rule, kind.list_entry_marks(cloud, policy)
-    made = operations.create(
-        cloud, kind, values, marks, lambda: next(iter(kind.find(cloud, kind.identity(values))), None)
-    )
+    made = operations.create(cloud, kind, values, marks, lambda: kind.find(cloud, kind.identity(values)))
     ready(cloud, kind, made)
 
 
@@ -178,6 +178,12 @@ class L7Policy(Child, Pinning, Ranked):
         """Its next pool may not exist yet. Disabling the policy would hand its requests to the default pool."""
         is_leaving = resource["redirect_pool_id"] and ("action" in changing or "redirect_pool" in changing)
         return {("lb_pool", resource["redirect_pool_id"]): {"action": "REJECT"}} if is_leaving else {}
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Loss]:
+        if proposal.action is Action.UPDATE and "rules" in proposal.changing:
+            kind = nested_kind(cloud, "lb_l7rule")
+            dropped = _RULES.pair(proposal.values["rules"], kind.under(cloud, proposal.resource)).extra
+            yield from (Found(kind, rule).loss(condition(rule)) for rule in dropped)
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         kept = without(self.export(cloud, replacement.resource), "rules")  # each is rebuilt by itself, with its tags

@@ -15,7 +15,7 @@ from ..._engine.schema.containers import MapOf
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref, Target
 from ..._engine.schema.values import Address, Boolean, Resource, Text, Values, without
-from ..._engine.traits import Bundle, Bundled, Enclosing, WithExtraResults
+from ..._engine.traits import Beside, Bundle, Bundled, Coexisting, Enclosing, WithExtraResults
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, RestKind
@@ -38,7 +38,7 @@ class LoadBalancerFlavor(RestKind):
     fields = (NAME,)
 
 
-class LoadBalancer(OctaviaKind, Bundled, Enclosing[OpenStack], WithExtraResults[OpenStack]):
+class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenStack], WithExtraResults[OpenStack]):
     name = "loadbalancer"
     summary = "Manage a load balancer"
     details = (
@@ -107,6 +107,13 @@ class LoadBalancer(OctaviaKind, Bundled, Enclosing[OpenStack], WithExtraResults[
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
         return floating.FLOATING.blockers(cloud, proposal)
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        values, old = without(creation.values, "floating_ip", "assign_floating_ip"), creation.replaced or {}
+        if values.get("vip_address") == old["vip_address"] or values.get("vip_port") == old["vip_port_id"]:
+            trial = without(values, "vip_address", "vip_port")
+            return Beside(trial, is_trial=True) if trial.keys() & _VIP_SOURCES else None
+        return Beside(values)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterable[SideEffect | Loss]:
         return floating.FLOATING.effects(cloud, proposal)

@@ -11,19 +11,20 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal
-from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.containers import Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Boolean, Integer, Resource, Text, Values, without
+from ..._engine.traits import Beside
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN
 from ..api.rest import DESCRIPTION, NAME, rest_kind
 from .base import ENABLED, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing
 from .listener import unfit_protocols
-from .pool_members import MEMBERS, moved_members, refuse_repeated_members
+from .pool_members import MEMBERS, dropped_members, moved_members, refuse_repeated_members
 from .service import OCTAVIA
 from .tls import TLS_SETTINGS, without_empty_tls_settings
 from .turns import ROOT, in_turn
@@ -186,7 +187,13 @@ class Pool(Child):
         if proposal.deletes:
             yield from self._redirections(cloud, pool)
 
-    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        """It becomes the listener's default pool once the old one is gone."""
+        return Beside(without(creation.values, "listener"))
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
+        if proposal.action is Action.UPDATE and "members" in proposal.changing:
+            yield from dropped_members(cloud, proposal.resource, proposal.values["members"])
         if proposal.deletes and (served := self.read(cloud, proposal.resource, ["listener"])["listener"]):
             for listener_id in served.resource["sharing"]:
                 until = (

@@ -10,7 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import Failure, InvalidInput, joined
-from ..._engine.plan import Blocker
+from ..._engine.plan import Blocker, Loss
+from ..._engine.planning.survey import Found
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
@@ -94,6 +95,11 @@ def moved_members(cloud: OpenStack, pool: Resource, wanted: list[Values]) -> Ite
     for member in wanted:
         if "subnet_id" in member and subnets.get(endpoint(member), member["subnet_id"]) != member["subnet_id"]:
             yield Blocker(f"members: the subnet of {endpoint(member)} cannot change. Remove it, then add it anew.")
+
+
+def dropped_members(cloud: OpenStack, pool: Resource, wanted: list[Values]) -> Iterator[Loss]:
+    kind, kept = nested_kind(cloud, "lb_member"), set(map(endpoint, wanted))
+    return (Found(kind, one).loss(endpoint(one)) for one in _members(cloud, pool) if endpoint(one) not in kept)
 
 
 class _MemberList(Facet[OpenStack]):

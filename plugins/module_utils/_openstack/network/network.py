@@ -10,6 +10,7 @@ from ..._engine.kind import Proposal
 from ..._engine.plan import Blocker
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
+from ..._engine.traits import Beside, Coexisting
 from ..api.cloud import OpenStack
 from ..api.info import KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
@@ -28,7 +29,7 @@ def is_offered(network: Resource) -> bool:
     return bool(network.get("shared") or network.get("router:external"))
 
 
-class Network(NeutronKind):
+class Network(NeutronKind, Coexisting[OpenStack]):
     name = "network"
     summary = "Manage a network"
     collection, singular, plural = "/networks", "network", "networks"
@@ -103,6 +104,13 @@ class Network(NeutronKind):
         if proposal.deletes:
             ports = cloud.where(rest_kind(cloud, "port").visible(), network_id=proposal.resource["id"])
             yield from (in_use_by(cloud, port, "Remove or move that first.") for port in ports if is_users_port(port))
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        """A physical network carries one flat network, and one of each VLAN."""
+        values, old = creation.values, self.read(cloud, creation.replaced or {}, _PROVIDER)
+        is_pinned = values.get("provider_segmentation_id") or values.get("provider_network_type") == "flat"
+        is_same_segment = is_pinned and all(values.get(name, old.get(name)) == old.get(name) for name in _PROVIDER)
+        return None if is_same_segment else Beside(without(values, "is_default"))
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
         return [*self.everything(cloud), *filter(is_offered, cloud.where(self.visible()))]

@@ -9,14 +9,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.errors import InvalidInput
+from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal, Tenancy
-from ..._engine.plan import Blocker
+from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import ListOf, PartialMap, Record
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Address, Boolean, Cidr, Integer, Resource, Text, Value, Values, without
+from ..._engine.traits import Beside, Coexisting
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
@@ -42,7 +43,7 @@ class _Preferences(ListOf):
         return list(value)
 
 
-class Subnet(NeutronKind):
+class Subnet(NeutronKind, Coexisting[OpenStack]):
     name = "subnet"
     summary = "Manage a subnet"
     collection, singular, plural = "/subnets", "subnet", "subnets"
@@ -169,6 +170,8 @@ class Subnet(NeutronKind):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
+        if proposal.action is Action.CREATE and (proposal.replaced or not proposal.values["network"].pending):
+            yield from self._overlaps(cloud, proposal.values)
         if proposal.deletes:
             subnet = proposal.resource
             # Neutron takes autoconfigured addresses off their ports by itself, except for a router's.
@@ -177,6 +180,24 @@ class Subnet(NeutronKind):
                 is_on_it = any(address["subnet_id"] == subnet["id"] for address in port["fixed_ips"])
                 if is_on_it and (holder_of(port).kind == "router" if is_autoconfigured else is_users_port(port)):
                     yield in_use_by(cloud, port, "Remove or move that first.")
+
+    def _overlaps(self, cloud: OpenStack, values: Values) -> Iterator[Blocker]:
+        siblings = cloud.as_found().where(self.listing(cloud), network_id=values["network"]) if "cidr" in values else []
+        for other in (other for other in siblings if _overlap(values, other)):
+            message = (
+                f"cidr {values['cidr']} overlaps {other['cidr']} of subnet {quoted(other['name'])} on that network."
+            )
+            yield Blocker(message, frozenset({(self.name, other["id"])}))
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        values = creation.values
+        return None if any(self._overlaps(cloud, values)) or "subnet_pool" in values else Beside(values)
+
+
+def _overlap(values: Values, other: Resource) -> bool:
+    return not is_pending(values["cidr"]) and ipaddress.ip_network(values["cidr"]).overlaps(
+        ipaddress.ip_network(other["cidr"])
+    )
 
 
 def _is_usable(cloud: OpenStack, subnet: Resource) -> bool:

@@ -12,13 +12,16 @@ from ..._engine.kind import Health, Order, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import MapOf
+from ..._engine.schema.declaration import FOLLOW_IMAGE
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Value, Values, without
+from ..._engine.traits import Beside, Coexisting
 from ..._engine.waiting import existing, failure_message, settled, watch
 from ..api.cloud import OpenStack, path
 from ..api.info import NAME_PATTERN, KindQuery
+from ..api.quotas import Need, fit_beside, over_quota
 from ..api.rest import Listing, RestKind, rest_kind
 from .attachments import attached_to, holder_ids, holders, ties
 from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, metadata_field
@@ -89,6 +92,15 @@ def _is_multiattach(volume_type: Link | None) -> bool | None:
     return None if specs is None else specs.get("multiattach") == "<is> True"
 
 
+def _needs(cloud: OpenStack, creation: Proposal) -> list[Need]:
+    limits, old = cloud.get(CINDER, "/limits")["limits"]["absolute"], creation.replaced or {}
+    size, used = creation.values["size"], limits.get("totalGigabytesUsed", 0)
+    return [
+        Need("GiB", size, old["size"], used, limits.get("maxTotalVolumeGigabytes", -1)),
+        Need("volume", 1, 1, limits.get("totalVolumesUsed", 0), limits.get("maxTotalVolumes", -1)),
+    ]
+
+
 def _in_use(cloud: OpenStack, volume: Resource) -> Iterator[Blocker]:
     for server in holders(cloud, volume):
         if server.get("OS-EXT-STS:task_state") != "deleting":
@@ -100,7 +112,7 @@ def _in_use(cloud: OpenStack, volume: Resource) -> Iterator[Blocker]:
             yield Blocker(message, frozenset({("volume_snapshot", snapshot["id"])}))
 
 
-class Volume(CinderKind):
+class Volume(CinderKind, Coexisting[OpenStack]):
     name = "volume"
     summary = "Manage a volume"
     details = (
@@ -125,7 +137,9 @@ class Volume(CinderKind):
             FIXED,
             wire="imageRef",
             read=_image_of,
+            remembered=True,
         ),
+        FOLLOW_IMAGE,
         Field(
             "snapshot",
             Ref("volume_snapshot", blank=True, on_delete=OnDelete.KEEP),
@@ -268,8 +282,13 @@ class Volume(CinderKind):
             yield Blocker(reason)
         if proposal.action is Action.UPDATE and "size" in proposal.changing and volume["attachments"]:
             yield from cloud.needing(CINDER, _EXTEND_IN_USE, "Growing an attached volume")
+        if proposal.action is Action.CREATE and proposal.replaced:
+            yield from over_quota(_needs(cloud, proposal))
         if proposal.deletes:
             yield from _in_use(cloud, volume)
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        return Beside(creation.values) if fit_beside(_needs(cloud, creation)) else None
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         """A server or snapshot that it still has is being deleted, or `blockers` would have refused."""

@@ -12,7 +12,9 @@ from ...._engine.errors import InvalidInput, concerning, quoted
 from ...._engine.kind import Proposal
 from ...._engine.marks import belonging
 from ...._engine.plan import Action, Blocker, Loss, SideEffect
+from ...._engine.planning.survey import Found
 from ...._engine.schema.containers import ListOf
+from ...._engine.schema.declaration import FOLLOW_IMAGE
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Role
 from ...._engine.schema.references import Link, OnDelete, Ref
@@ -118,7 +120,9 @@ FIELDS = (
         "The image to boot, or to fill a new boot volume from.",
         FIXED,
         facet=_ROOT,
+        remembered=True,
     ),
+    FOLLOW_IMAGE,
     Field("image_exclude", Text(), "Text that the image's name must not contain.", Role.SETTING),
     Field(
         "boot_from_volume",
@@ -233,15 +237,26 @@ def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
 
 
 def effects(cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
+    server, volumes = proposal.resource, rest_kind(cloud, "volume")
+    if proposal.action is Action.UPDATE and "volumes" in proposal.changing:
+        attachments = cloud.kinds["server_volume"]
+        for one in attachments.referrers(cloud, attachments.field["server"], Ref("server").link(server)):
+            if one["volume_id"] not in proposal.values["volumes"]:
+                yield Found(attachments, one).loss(f"{server['name']}/{one['volume']['name']}")
     if not proposal.deletes:
         return
-    server, volumes = proposal.resource, rest_kind(cloud, "volume")
     doomed, root = _doomed_ids(cloud, server, proposal.values), root_volume(cloud, server)
-    for key in doomed:
-        name = "".join(volume["name"] for volume in cloud.where(volumes.listing(cloud), id=key))
-        yield Loss("volume", key, name, holds_data=True)
+    for volume in (volume for key in doomed for volume in cloud.where(volumes.listing(cloud), id=key)):
+        # No option of a server has Nova delete any other volume than the one that it boots.
+        yield Found(volumes, volume).loss(volume["name"], is_intended=volume == root)
     if root and root["id"] not in doomed:
         yield SideEffect(f"Its boot volume {root['id']} is kept.")
+
+
+def for_trial(values: Values) -> Values:
+    """How a trial copy boots. It takes its boot volume with it, and the old server keeps the others."""
+    names = ("image", "boot_from_volume", "volume_size")
+    return {name: values[name] for name in names if name in values} | {"terminate_volume": True}
 
 
 def before_deletion(cloud: OpenStack, server: Resource, values: Values) -> None:

@@ -19,15 +19,16 @@ from ...._engine.schema.pending import PENDING, is_pending
 from ...._engine.schema.references import OnDelete, Ref, Target
 from ...._engine.schema.values import Boolean, Resource, Text, Values, without
 from ...._engine.store import Filters
-from ...._engine.traits import Enclosing
+from ...._engine.traits import Beside, Coexisting, Enclosing
 from ...._engine.waiting import ready
 from ...api.cloud import OpenStack
 from ...api.info import FILTERS, NAME_PATTERN, KindQuery
 from ...api.marks import InTags, with_marks
+from ...api.quotas import fit_beside
 from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
 from ..base import NovaKind
 from ..service import NOVA
-from . import addresses, disks, labels, nics, placement, ports, security, size, states
+from . import addresses, disks, feasibility, labels, nics, placement, ports, security, size, states
 
 _MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
 # Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
@@ -38,6 +39,9 @@ class _ServerMarks(InTags):
     def is_provisional(self, resource: Resource) -> bool:
         return _ROOT_UNMARKED in resource.get("tags", ())
 
+    def can_write(self, resource: Resource) -> bool:
+        return states.accepts(resource, "tags")
+
     def write(self, cloud: OpenStack, kind: RestKind, resource: Resource, marks: Marks) -> None:
         if self.is_provisional(resource):
             resource = ready(cloud, kind, resource)
@@ -45,7 +49,7 @@ class _ServerMarks(InTags):
         cloud.put(NOVA, kind.url(resource, "tags"), {"tags": with_marks(resource["tags"], marks)})
 
 
-class Server(NovaKind, Enclosing[OpenStack]):
+class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
     name = "server"
     summary = "Manage a server"
     details = (
@@ -77,7 +81,14 @@ class Server(NovaKind, Enclosing[OpenStack]):
             "The keypair to install.",
             Role.FIXED,
         ),
-        Field("userdata", Text(longest=_MOST_USER_DATA), "User data for cloud-init.", Role.CREATE_ONLY, secret=True),
+        Field(
+            "userdata",
+            Text(longest=_MOST_USER_DATA),
+            "User data for cloud-init.",
+            Role.CREATE_ONLY,
+            secret=True,
+            remembered=True,
+        ),
         Field("config_drive", Boolean(), "Whether it gets a configuration drive.", Role.FIXED, cloud_default=False),
         Field(
             "power_state",
@@ -163,6 +174,8 @@ class Server(NovaKind, Enclosing[OpenStack]):
         if proposal.builds:
             yield from nics.blockers(cloud, proposal)
             yield from addresses.FLOATING.blockers(cloud, proposal)
+        if proposal.builds and proposal.replaced:
+            yield from feasibility.blockers(cloud, proposal)
         if proposal.builds or proposal.deletes:
             yield from disks.blockers(cloud, proposal)
 
@@ -171,6 +184,16 @@ class Server(NovaKind, Enclosing[OpenStack]):
             yield from states.effects(proposal.resource, proposal.values, proposal.changing)
         yield from addresses.effects(cloud, proposal)
         yield from disks.effects(cloud, proposal)
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        """A server boots with its addresses and volumes, which the old one has, so only a trial can come first."""
+        values, old = creation.values, creation.replaced or {}
+        if "image" not in values or not states.is_built(old) or not fit_beside(feasibility.needs(cloud, creation)):
+            return None
+        trial = {
+            name: values[name] for name in ("name", "flavor", "availability_zone", "config_drive") if name in values
+        }
+        return Beside(trial | disks.for_trial(values) | {"nics": []}, is_trial=True)
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values

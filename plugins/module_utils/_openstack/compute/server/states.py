@@ -119,6 +119,11 @@ def bring_to(cloud: OpenStack, server: Resource, wanted: str, *, wait: bool = Tr
     return server
 
 
+def accepts(server: Resource, name: str) -> bool:
+    """Whether Nova would change this field now."""
+    return server["status"] in _CHANGEABLE[name]
+
+
 def _refused_fields(server: Resource, changing: Collection[str]) -> list[str]:
     """Those that Nova would not change in the server's present status."""
     if is_busy(server) or server["status"] == UNCONFIRMED:

@@ -8,6 +8,7 @@ import random
 import threading
 from dataclasses import dataclass, field
 
+from ...._engine.applying.lease import Lease
 from ...._engine.applying.locks import locked
 from ...._engine.applying.operations import finish_marking
 from ...._engine.errors import Blocked, Conflict, Failure, InvalidInput, NotFound, joined, quoted
@@ -148,7 +149,12 @@ def _point(cloud: OpenStack, address: Resource, target: Values) -> Resource | No
     kind, key = floating_kind(cloud), f"floating IP {address['id']}"
     try:
         # Neutron forgets If-Match when it retries a transaction, so requests that overlap there can all succeed.
-        with _THREAD_LOCKS.setdefault(key, threading.Lock()), locked([key], cloud.deadline):
+        # The locks keep this machine's threads and forks from queueing for the lease, which keeps out other machines.
+        with (
+            _THREAD_LOCKS.setdefault(key, threading.Lock()),
+            locked([key], cloud.deadline),
+            Lease(cloud, key, cloud.read_board() if target.get("port_id", True) else None),
+        ):
             answer = cloud.request(NEUTRON, "PUT", kind.url(address), kind.wrap(target), headers=_if_unchanged(address))
     except Conflict as error:
         if error.status != _STALE:

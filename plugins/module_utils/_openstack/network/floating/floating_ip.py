@@ -49,8 +49,7 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
         "A floating IP is known by O(floating_ip_address), or else by O(name), or else by what it leads to. "
         "The options that made it also remove it.",
         "An address that is in use is never taken without O(allow_move), "
-        "and hosts that reuse free addresses at the same time each get their own. Between different machines "
-        "that rests on Neutron's If-Match check, which can pass two requests that it works on at the same moment.",
+        "and hosts that reuse free addresses at the same time each get their own.",
     )
     collection, singular, plural = "/floatingips", "floatingip", "floatingips"
     sdk_class = "network.v2.floating_ip.FloatingIP"

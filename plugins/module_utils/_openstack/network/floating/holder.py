@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 from ...._engine.errors import Blocked
 from ...._engine.kind import Proposal
 from ...._engine.plan import Blocker, Loss, SideEffect
+from ...._engine.planning.survey import Found
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Note
 from ...._engine.schema.values import Resource, Values
@@ -69,7 +70,7 @@ class HolderFacet(Facet[OpenStack]):
         for address, is_released in fates:
             text = address["floating_ip_address"]
             if is_released:
-                yield Loss("floating_ip", address["id"], text)
+                yield Found(floating_kind(cloud), address).loss(text)
             elif proposal.deletes and proposal.replaced and _is_handed_over(address, proposal.values):
                 yield SideEffect(f"Floating IP {text} is detached until the replacement can take it.")
             else:

@@ -1,18 +1,18 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What a topology deletes because it made it and no longer lists it."""
+"""Items for resources that the user did not list, but that the plan deletes, rebuilds or hands over."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 
 from ..cloud import Cloud
-from ..marks import mark_value
+from ..plan import SideEffect
 from ..schema.declaration import Declaration
 from ..schema.values import Values
 from .differences import record_deletion
-from .item import Goal, Item
-from .survey import Found, marked_kinds, undeclared
+from .item import Item
+from .survey import Found
 
 
 def unlisted(cloud: Cloud, found: Found, values: Values | None = None) -> Item:
@@ -31,12 +31,11 @@ def with_resources(items: Iterable[Item]) -> list[tuple[Found, Values]]:
     return [(Found(item.kind, item.resource), item.values) for item in items if item.resource]
 
 
-def plan_pruning(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> list[Item]:
-    if goal.owner is None or not goal.prune:
-        return []
-    cloud, mark = cloud.as_found(), mark_value(goal.owner)
-    leaving = {item.found for item in items if not item.declaration.present}
-    # A machine that a roll deletes later still accounts for its floating IP.
-    lasting = with_resources(item for item in items if item.declaration.present or item.needs)
-    others = undeclared(cloud, marked_kinds(cloud), lasting)
-    return [deletion(cloud, found) for found in others if found.owner == mark and found.target not in leaving]
+def leftover_deletions(cloud: Cloud, items: Iterable[Item]) -> Iterator[Item]:
+    """A replacement that was begun and never put to use holds nothing, so it goes without asking."""
+    for item in items:
+        for resource in item.leftovers:
+            leftover = deletion(cloud.as_found().within(item.scope), Found(item.kind, resource))
+            leftover.is_leftover = True
+            leftover.side_effects.append(SideEffect(f"It is what an interrupted run left of replacing {item}."))
+            yield leftover

@@ -1,0 +1,118 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Decides whose each resource is, and so what a topology's destroy or prune may delete.
+
+A topology deletes what it made. What another topology lists with `marked_by` is handed over to that one instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ..cloud import Cloud
+from ..marks import CLUSTER, HEIR, KEY, OWNER, PROTECT, TEMPLATE, Marks, mark_value
+from ..plan import Action, Blocker, Difference
+from ..traits import Enclosing
+from ..waiting import status_of
+from .asked import backfill
+from .identity import has_key
+from .item import Goal, Item
+from .survey import Found, marked_kinds, undeclared
+from .unlisted import deletion, unlisted, with_resources
+
+
+def plan_marks(cloud: Cloud, item: Item) -> None:
+    """The marks that a declared resource gains or loses while it stays."""
+    kind, declaration, resource = item.kind, item.declaration, item.resource
+    if not (kind.mark_store and resource and declaration.present) or item.draft:
+        return
+    marks, mark = kind.marks(resource), item.owner and mark_value(item.owner)
+    wanted: dict[str, str | None] = {}
+    if declaration.protect is not None and declaration.protect != (PROTECT in marks):
+        item.differences["protect"] = Difference(not declaration.protect, declaration.protect)
+        wanted[PROTECT] = "true" if declaration.protect else None
+    if mark and declaration.adopt and marks.get(OWNER) != mark:
+        item.differences["owner"] = Difference(marks.get(OWNER), mark)
+        wanted |= _passing_to(marks, mark)
+    if not kind.mark_store.can_write(resource):
+        message = f"its marks cannot change while it is {status_of(resource)}."
+        item.blockers += [Blocker(message)] if wanted else []
+        item.new_marks = {}
+        return
+    if mark and wanted.get(OWNER, marks.get(OWNER)) == mark:
+        wanted |= item.new_marks | backfill(item, resource) | ({KEY: declaration.key_digest} if has_key(item) else {})
+    elif mark and declaration.marked_by and marks.get(OWNER) == declaration.marked_by:
+        wanted[HEIR] = mark
+    item.new_marks = {name: value for name, value in wanted.items() if marks.get(name) != value}
+
+
+def _passing_to(marks: Marks, heir: str) -> dict[str, str | None]:
+    """The changes of marks that make a resource another topology's."""
+    changes: dict[str, str | None] = {OWNER: heir, HEIR: None, KEY: None}
+    if OWNER in marks and marks.get(CLUSTER) == marks[OWNER]:  # a pool's machine is in the cluster of its topology
+        changes |= {CLUSTER: heir, TEMPLATE: None}
+    return changes
+
+
+def _remarking(cloud: Cloud, found: Found, changes: Mapping[str, str | None]) -> Item:
+    item, marks = unlisted(cloud, found), found.kind.marks(found.resource)
+    item.declaration = replace(item.declaration, present=True)
+    item.new_marks = {name: value for name, value in changes.items() if marks.get(name) != value}
+    if OWNER in changes:
+        item.action, item.differences = Action.UPDATE, {"owner": Difference(found.owner, changes[OWNER])}
+    return item
+
+
+def plan_ownership(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> list[Item]:
+    """Spare what is not the topology's to delete, and prune. Returns the items that this adds to the plan."""
+    if not goal.mark:
+        return []
+    cloud = cloud.as_found()
+    added: list[Item] = []
+    for item in (item for item in items if item.resource and item.kind.mark_store):
+        found = Found(item.kind, item.resource or {})
+        if item.declaration.marked_by == found.owner != goal.mark and item.declaration.present and not item.draft:
+            added += _heirs_of_enclosed(cloud.within(item.scope), item, found, goal.mark)
+        elif _is_implied_deletion(goal, item) and (changes := _instead_of_deleting(found, goal.mark)) is not None:
+            spare(item)
+            added.append(_remarking(cloud.within(item.scope), found, changes))
+    return added + (list(_pruned(cloud, goal.mark, [*items, *added])) if goal.prune else [])
+
+
+def _is_implied_deletion(goal: Goal, item: Item) -> bool:
+    return goal.destroy and item.action is Action.DELETE and not item.declaration.is_explicit and not item.is_leftover
+
+
+def spare(item: Item) -> None:
+    """Take a listed resource out of a destroy."""
+    item.action, item.resource, item.reset = Action.NONE, None, None
+    item.differences = {}
+
+
+def _instead_of_deleting(found: Found, mark: str) -> dict[str, str | None] | None:
+    """The changes of marks by which a topology lets go of a resource that another one has or wants."""
+    marks = found.kind.marks(found.resource)
+    if found.owner not in (None, mark):
+        return {HEIR: None} if marks.get(HEIR) == mark else {}
+    return _passing_to(marks, marks[HEIR]) if found.owner and HEIR in marks else None
+
+
+def _heirs_of_enclosed(cloud: Cloud, item: Item, found: Found, mark: str) -> Iterator[Item]:
+    """A server's floating IP and boot volume must be handed over with it."""
+    targets = item.kind.encloses(cloud, found.resource, item.values) if isinstance(item.kind, Enclosing) else ()
+    for kind, resource_id in ((cloud.kinds[name], resource_id) for name, resource_id in targets):
+        for enclosed in (Found(kind, resource) for resource in kind.lookup(cloud, resource_id, {})):
+            if enclosed.owner == found.owner and kind.marks(enclosed.resource).get(HEIR) != mark:
+                yield _remarking(cloud, enclosed, {HEIR: mark})
+
+
+def _pruned(cloud: Cloud, mark: str, items: Sequence[Item]) -> Iterator[Item]:
+    planned = {item.found for item in items}
+    # A machine that a roll deletes later still accounts for its floating IP.
+    lasting = with_resources(item for item in items if (item.declaration.present and item.declared) or item.needs)
+    for found in undeclared(cloud, marked_kinds(cloud), lasting):
+        is_ours = mark in (found.owner, found.kind.marks(found.resource).get(HEIR))
+        if is_ours and found.target not in planned:
+            changes = _instead_of_deleting(found, mark)
+            yield deletion(cloud, found) if changes is None else _remarking(cloud, found, changes)

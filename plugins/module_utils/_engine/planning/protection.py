@@ -1,0 +1,72 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The rules that keep a run from deleting data, or a protected resource, unless the user says so of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..errors import quoted
+from ..marks import OWNER, PROTECT
+from ..plan import Action, Blocker, Loss
+from ..traits import Resumable
+from .item import Goal, Item
+
+_KEEPING = "Detach it first, or keep a boot volume with `terminate_volume: false`."
+
+
+def protect(goal: Goal, items: Sequence[Item]) -> None:
+    """Add a blocker for each loss that nobody has allowed."""
+    staying = {item.found: item for item in items if item.declaration.present and not item.removes}
+    deleted = {item.found for item in items if item.removes}
+    with_their_holder = {loss.target for item in items for loss in item.losses if _goes_with(goal, item, loss)}
+    for item in (item for item in items if not item.is_leftover and not item.is_impossible):
+        for loss in item.losses:
+            subject = "it" if loss.target == item.found else f"it would take along {loss}, which"
+            if loss.is_protected:
+                item.blockers.append(_protected(subject))
+            elif loss.target != item.found and loss.target in staying:
+                item.blockers.append(Blocker(f"{subject} is declared as {staying[loss.target]}. {_KEEPING}"))
+            elif not loss.holds_data or goal.allow_data_loss:
+                continue
+            elif loss.target != item.found and loss.listed_by and loss.target not in deleted:
+                item.blockers.append(Blocker(f"{subject} topology {quoted(loss.listed_by)} lists. {_KEEPING}"))
+            elif loss.target not in with_their_holder and not _may_lose_data(goal, item):
+                item.blockers.append(Blocker(f"{subject} holds data, and {_advice(goal, item, loss)}"))
+        if (
+            item.removes
+            and item.reset is None
+            and PROTECT in item.kind.marks(item.resource or {})
+            and not item.kind.holds_data
+        ):
+            item.blockers.append(_protected("it"))
+
+
+def _protected(subject: str) -> Blocker:
+    return Blocker(f"{subject} is protected. Set `protect: false` on it in a run of its own first.")
+
+
+def _is_owned(goal: Goal, item: Item) -> bool:
+    return item.kind.marks(item.resource or {}).get(OWNER) == goal.mark
+
+
+def _goes_with(goal: Goal, item: Item, loss: Loss) -> bool:
+    """`terminate_volume` counts, but not in the destroy of a topology that never made the server."""
+    return loss.is_intended and (not goal.destroy or item.declaration.is_explicit or _is_owned(goal, item))
+
+
+def _may_lose_data(goal: Goal, item: Item) -> bool:
+    """Whether the item's own data may go, and with it that of its parts, such as a container's objects."""
+    kind, resource = item.kind, item.resource or {}
+    is_empty = isinstance(kind, Resumable) and item.draft is not None and kind.is_unfinished(resource, item.values)
+    return kind.holds_data and (item.declaration.is_explicit or is_empty or (goal.destroy and _is_owned(goal, item)))
+
+
+def _advice(goal: Goal, item: Item, loss: Loss) -> str:
+    everything = " Or set `allow_data_loss: true` for the whole run." if goal.owner else ""
+    if loss.target != item.found:
+        return f"nothing says that it may go. Detach or delete it first.{everything}"
+    if item.action is Action.REPLACE:
+        return f"replacing it deletes that. To allow this, set `allow_replace: true` on its own entry.{everything}"
+    cause = "this topology did not make it." if item.declared else "it is no longer listed. Was a name mistyped?"
+    return f"{cause} To delete it, list it with `state: absent`.{everything}"

@@ -1,0 +1,130 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Ownership of the kinds that cannot carry a mark, which rests on the topology's records."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ..board import Reading
+from ..cloud import Cloud
+from ..kind import Tenancy
+from ..marks import HEIR, KEY, OWNER
+from ..records import Made, made_by, made_by_others
+from ..schema.references import OnDelete
+from ..traits import WithCandidates
+from .composite import Composite
+from .graph import reliances
+from .identity import has_key
+from .item import Goal, Item
+from .ownership import spare
+from .survey import Coverage, Found, inventory, marked_kinds
+from .unlisted import deletion, with_resources
+
+
+class Records(NamedTuple):
+    during: set[Made]  # what the topology has on record while the run lasts
+    spent: set[Made]  # those that are of no more use after it
+    are_new: bool  # whether the board lacks any of the former
+
+
+def plan_records(cloud: Cloud, goal: Goal, items: list[Item], reading: Reading | None) -> Records:
+    """Say which items are the topology's, spare the others in a destroy, and add those to prune to `items`."""
+    if not goal.mark:
+        return Records(set(), set(), are_new=False)
+    recording = _Recording(cloud.as_found(), goal, items, reading)
+    for item in [item for item in items if _needs_record(item)]:
+        recording.consider(item)
+    if goal.prune:
+        items += recording.pruned()
+    return recording.records()
+
+
+def _needs_record(item: Item) -> bool:
+    kind = item.kind
+    is_real = kind.is_entry and not isinstance(kind, Composite) and item.declared
+    return is_real and not kind.mark_store and item.reset is None and bool(item.resource or item.draft)
+
+
+class _Recording:
+    def __init__(self, cloud: Cloud, goal: Goal, items: Sequence[Item], reading: Reading | None) -> None:
+        self._cloud, self._goal, self._items, self._reading = cloud, goal, items, reading
+        self._mark = goal.mark or ""
+        self._own, self._others = made_by(reading, self._mark), made_by_others(reading, self._mark)
+        self._wanted: set[Made] = set()
+        self._spent: set[Made] = set(self._own) if goal.destroy else set()
+        self._by_target = {item.target: item for item in items}
+
+    def consider(self, item: Item) -> None:
+        declaration, name = item.declaration, item.kind.name
+        by_key, by_id = Made.of(name, declaration.key_digest), item.resource and Made.of(name, item.resource["id"])
+        has_own_parent = self._has_own_parent(item)
+        is_own = not by_id or has_own_parent or by_id in self._own or by_key in self._own or self._acquires(item, by_id)
+        self._spent |= {by_key, *([by_id] if by_id and item.removes else [])}
+        if declaration.present:
+            item.is_recorded = bool(is_own and self._reading)
+            if item.is_recorded and not (item.draft and has_own_parent):
+                self._wanted.add(by_id if by_id and not item.draft else by_key)
+        elif self._goal.destroy and not declaration.is_explicit and (not is_own or by_id in self._others):
+            if not any(parent.removes for parent in self._parents(item)):
+                reason = "another topology lists it too" if is_own else "this topology has no record that it made it"
+                self._cloud.warn(f"{item} stays, as {reason}. To delete it, give its entry `state: absent`.")
+            spare(item)
+
+    def _parents(self, item: Item) -> list[Item]:
+        links = reliances(item, item.values)
+        found = (self._by_target.get(one.target) for one in links if one.ref.on_delete is OnDelete.PARENT)
+        return [parent for parent in found if parent]
+
+    def _has_own_parent(self, item: Item) -> bool:
+        """A listed rule in the topology's own group is the topology's, whoever added it."""
+        for parent in (parent for parent in self._parents(item) if parent.kind.mark_store):
+            marks = parent.marks if parent.draft else parent.kind.marks(parent.resource or {}) | parent.new_marks
+            if self._mark in (marks.get(OWNER), marks.get(HEIR)):
+                return True
+        return False
+
+    def _acquires(self, item: Item, record: Made) -> bool:
+        declaration = item.declaration
+        if declaration.present and (declaration.adopt or record in made_by(self._reading, declaration.marked_by or "")):
+            return True
+        is_separate = item.kind.tenancy is not Tenancy.CLOUD and not any(
+            ref.cascades for f, ref in item.kind.single_refs
+        )
+        return is_separate and self._predates_records
+
+    @cached_property
+    def _predates_records(self) -> bool:
+        """Whether a release without records built this stack, and no other topology in the project can have a claim."""
+        marks = [item.kind.marks(item.resource) for item in self._items if item.resource and has_key(item)]
+        owned = [one for one in marks if one.get(OWNER) == self._mark]
+        if not owned or any(KEY in one for one in owned) or self._own or self._others:
+            return False
+        return all(found.owner in (None, self._mark) for found in inventory(self._cloud, marked_kinds(self._cloud)))
+
+    def pruned(self) -> list[Item]:
+        cloud, pruned = self._cloud, []
+        listed = {item.found for item in self._items}
+        covered = Coverage(cloud, with_resources(self._items), enclosed=False)
+        removed = {item.found for item in self._items if item.removes}
+        for kind in (cloud.kinds[name] for name in sorted({one.kind for one in self._own}) if name in cloud.kinds):
+            rows = kind.candidates(cloud) if isinstance(kind, WithCandidates) else []
+            recorded = {Made.of(kind.name, row["id"]): Found(kind, row) for row in rows}
+            for record in self._own.intersection(recorded):
+                found = recorded[record]
+                if found.target not in listed:
+                    self._spent.add(record)
+                    parents = found.links(
+                        cloud, [f.name for f, ref in kind.single_refs if ref.on_delete is OnDelete.PARENT]
+                    )
+                    goes_anyway = any(link.target in removed for ref, link in parents)
+                    if not goes_anyway and record not in self._others and found not in covered:
+                        pruned.append(deletion(cloud, found))
+            if isinstance(kind, WithCandidates):  # the records of what was deleted by other means
+                self._spent |= {one for one in self._own if one.kind == kind.name and one not in recorded}
+        return pruned
+
+    def records(self) -> Records:
+        return Records(self._own | self._wanted, self._spent, are_new=not self._wanted <= self._own)

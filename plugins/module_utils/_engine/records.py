@@ -1,0 +1,76 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Which resources a topology made, for the kinds that cannot carry a mark, such as rules and keypairs.
+
+A notice `made.OWNER.KIND=DIGESTS` on the project's board holds digests of their ids. Before a resource is created, a
+digest of its entry's key stands in for that, so that a kill between creating and recording leaks nothing.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator, Set
+from typing import NamedTuple, cast
+
+from .board import Board, Reading
+from .cloud import Cloud
+from .errors import ServiceError
+from .marks import fingerprint
+
+_DIGITS = 10
+_NOTICE = re.compile(r"made\.([0-9a-f]+)\.(\w+)=([0-9a-f]+)")
+
+
+class Made(NamedTuple):
+    kind: str
+    digest: str
+
+    @classmethod
+    def of(cls, kind: str, id_or_key: str) -> Made:
+        return cls(kind, fingerprint(id_or_key, digits=_DIGITS))
+
+
+def _maker(mark: str) -> str:
+    return fingerprint(mark, digits=8)
+
+
+def _parsed(reading: Reading | None) -> Iterator[tuple[str, str, set[Made]]]:
+    for notice in reading.notices if reading else ():
+        if found := _NOTICE.fullmatch(notice):
+            maker, kind, digests = found.groups()
+            yield notice, maker, {Made(kind, digests[at : at + _DIGITS]) for at in range(0, len(digests), _DIGITS)}
+
+
+def made_by(reading: Reading | None, mark: str) -> set[Made]:
+    """`mark` is the topology's name as `mark_value` gives it."""
+    return {one for notice, maker, made in _parsed(reading) if maker == _maker(mark) for one in made}
+
+
+def made_by_others(reading: Reading | None, mark: str) -> set[Made]:
+    return {one for notice, maker, made in _parsed(reading) if maker != _maker(mark) for one in made}
+
+
+def write_records(cloud: Cloud, mark: str, wanted: Set[Made]) -> None:
+    """Leave the topology with exactly these records. What stays is posted anew before its old notice is withdrawn."""
+    reading, board = cloud.read_board(), cast(Board, cloud.board)
+    own = {notice: made for notice, maker, made in _parsed(reading) if maker == _maker(mark)}
+    outdated = [notice for notice, made in own.items() if not made <= wanted]
+    missing = wanted - {one for made in own.values() if made <= wanted for one in made}
+    for length in board.lengths:
+        try:
+            for notice in _notices(mark, missing, length):
+                board.post(cloud, notice)
+            break
+        except ServiceError as error:
+            if error.status != 400 or length == board.lengths[-1]:
+                raise
+    for notice in outdated:
+        board.withdraw(cloud, notice)
+
+
+def _notices(mark: str, records: Set[Made], length: int) -> Iterator[str]:
+    for kind, group in itertools.groupby(sorted(records), lambda one: one.kind):
+        start, digests = f"made.{_maker(mark)}.{kind}=", [one.digest for one in group]
+        room = (length - len(start)) // _DIGITS
+        yield from (start + "".join(digests[at : at + room]) for at in range(0, len(digests), room))
