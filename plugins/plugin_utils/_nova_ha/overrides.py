@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
+from ...module_utils._engine.values import suggestion
 from .config_file import as_text, to_oslo_config
 from .problems import Problems
 
@@ -115,5 +115,4 @@ def _hint(section: str, name: str, options: Sequence[Option]) -> str:
     ):
         if matches:
             return f"Use {' or '.join(dict.fromkeys(map(label, matches[:4])))}."
-    close = difflib.get_close_matches(f"[{section}] {word}", list(map(label, options)), 1, 0.8)
-    return f"Did you mean {close[0]}?" if close else "It would be ignored."
+    return "It would be ignored." + suggestion(f"[{section}] {word}", map(label, options))

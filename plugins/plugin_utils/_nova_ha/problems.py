@@ -4,12 +4,13 @@
 
 from __future__ import annotations
 
-import difflib
 import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
+
+from ...module_utils._engine.values import suggestion
 
 
 class Problems:
@@ -23,9 +24,8 @@ class Problems:
     def unknown_keys(self, variable: str, given: Iterable[str], known: Iterable[str]) -> None:
         choices = sorted(known)
         for key in sorted(set(given) - set(choices)):
-            close = difflib.get_close_matches(key, choices, 1)
-            hint = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(choices)}."
-            self.add(f"{variable} has no key {key!r}. {hint}")
+            hint = suggestion(key, choices) or f" It takes {', '.join(choices)}."
+            self.add(f"{variable} has no key {key!r}.{hint}")
 
     def refuse(self) -> None:
         if self._found:

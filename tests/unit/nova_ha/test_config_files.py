@@ -59,7 +59,7 @@ def test_what_would_become_another_option_is_refused(sections):
         ({"filter_scheduler": {"max_attempts": 20}}, "Use [scheduler] max_attempts."),
         ("scheduler_default_filters=A,B", "Use [filter_scheduler] enabled_filters."),
         ({"scheduler": {"max-attempts": 2}}, "Use [scheduler] max_attempts."),
-        ({"sheduler": {"max_atempts": 2}}, "Did you mean [scheduler] max_attempts?"),
+        ({"sheduler": {"max_atempts": 2}}, "Did you mean '[scheduler] max_attempts'?"),
         ({"nothing": {"like_it": 2}}, "would be ignored"),
         ({"scheduler": {"max_attempts": "many"}}, "takes a whole number"),
         ({"scheduler": {"max_attempts": 0}}, "takes at least 1"),

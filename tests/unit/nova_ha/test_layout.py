@@ -92,7 +92,7 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
         ({"vips": ["192.0.2.10", "10.0.0.2"]}, "ctl2's own address"),
         ({"vips": ["192.0.2.10/24"]}, "without a prefix length"),
         ({"networks": {"internal": "10.0.0.1/24"}}, "host bits set"),
-        ({"networks": {"internal": "10.0.0.0/24", "pubilc": "192.0.2.0/24"}}, "Did you mean public?"),
+        ({"networks": {"internal": "10.0.0.0/24", "pubilc": "192.0.2.0/24"}}, "Did you mean 'public'?"),
         ({"secrets": SECRETS | {"nova": " ", "queue": None}}, "lacks queue, nova."),
         ({"secrets": SECRETS | {"admin": "hush\r\n"}}, "admin holds a line break"),
         ({"secrets": SECRETS | {"admin": 123}}, "admin is not text"),
