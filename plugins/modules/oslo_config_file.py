@@ -49,26 +49,22 @@ path:
   type: str
 """
 
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils._engine.files import atomic_write
 from ..module_utils._hosts.masking import masked_diff
 
 
 def replace(module: AnsibleModule, path: Path, content: bytes) -> None:
-    """The new file has its owner and mode before it has its name."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    module.add_cleanup_file(draft)
-    with os.fdopen(descriptor, "wb") as file:
+    """The file holds secrets, so it gets its owner and mode before its name. `atomic_move` would set them after."""
+    with atomic_write(path, 0o600) as file:
         file.write(content)
-        file.flush()
-        os.fsync(descriptor)
-    module.set_fs_attributes_if_different(module.load_file_common_arguments(module.params, path=draft), True)
-    Path(draft).replace(path)
+        module.set_fs_attributes_if_different(
+            module.load_file_common_arguments(module.params, path=str(file.name)), True
+        )
 
 
 def main() -> None:

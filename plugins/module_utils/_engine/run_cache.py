@@ -5,10 +5,10 @@
 from __future__ import annotations
 
 import hashlib
-import os
-import tempfile
 from contextlib import suppress
 from pathlib import Path
+
+from .files import atomic_write
 
 
 class RunCache:
@@ -29,11 +29,8 @@ class RunCache:
 
     def put(self, key: str, text: str) -> None:
         if self._directory:
-            with suppress(OSError):
-                descriptor, draft = tempfile.mkstemp(dir=self._directory)  # mode 0600
-                with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                    file.write(text)
-                Path(draft).replace(self._directory / _file_name(key))
+            with suppress(OSError), atomic_write(self._directory / _file_name(key), 0o600) as file:
+                file.write(text.encode())
 
 
 def _file_name(key: str) -> str:

@@ -6,13 +6,12 @@ from __future__ import annotations
 
 import os
 import re
-import stat
-import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ...module_utils._engine.errors import Failure, InvalidInput
+from ...module_utils._engine.files import atomic_write
 from .findings import Note
 from .nodes import Unparsable
 from .source import Source
@@ -151,32 +150,19 @@ def _head(path: Path) -> bytes:
 
 def replace_files(contents: Mapping[Source, bytes]) -> None:
     """All are written aside before any is replaced, as a task must not move without its defaults."""
-    drafts: dict[Source, Path] = {}
+    pending = {source: ExitStack() for source in contents}  # closing one replaces its file
     replaced = 0
     try:
-        for source, data in contents.items():
-            descriptor, name = tempfile.mkstemp(dir=source.path.parent, prefix=".migrate-")
-            drafts[source] = Path(name)
-            _fill(descriptor, data, source.path.stat())
-        for source in contents:
-            if source.path.read_bytes() != source.data:
-                raise Failure(f"{source.label} was edited meanwhile. No file was changed; run again.")
-        for source, draft in drafts.items():
-            draft.replace(source.path)
-            replaced += 1
+        with ExitStack() as discarding:
+            for source, data in contents.items():
+                with discarding.enter_context(pending[source]).enter_context(atomic_write(source.path)) as file:
+                    file.write(data)
+            for source in contents:
+                if source.path.read_bytes() != source.data:
+                    raise Failure(f"{source.label} was edited meanwhile. No file was changed; run again.")
+            for source in contents:
+                pending[source].close()
+                replaced += 1
     except OSError as error:
         outcome = f"{replaced} files were changed, and a rerun does the rest" if replaced else "No file was changed"
         raise Failure(f"Cannot replace {source.label}: {error.strerror}. {outcome}.") from None
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
-
-
-def _fill(descriptor: int, data: bytes, original: os.stat_result) -> None:
-    with os.fdopen(descriptor, "wb") as file:
-        file.write(data)
-        file.flush()
-        with suppress(PermissionError):  # only root may give a file away
-            os.fchown(descriptor, original.st_uid, original.st_gid)
-        os.fchmod(descriptor, stat.S_IMODE(original.st_mode))
-        os.fsync(descriptor)

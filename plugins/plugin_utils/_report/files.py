@@ -5,10 +5,10 @@
 from __future__ import annotations
 
 import json
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from uuid import uuid4
 
+from ...module_utils._engine.files import atomic_write
 from .junit import render_junit
 from .model import Report
 from .page import render_page
@@ -29,15 +29,14 @@ def report_paths(directory: Path) -> dict[str, Path]:
 def write_report(report: Report, directory: Path) -> dict[str, Path]:
     """Replace the files, each in one step. On failure remove them: an earlier run's would pass for this one's."""
     paths = report_paths(directory)
-    drafts = {suffix: path.with_name(f".{path.name}.{uuid4().hex}") for suffix, path in paths.items()}
     try:
         directory.mkdir(parents=True, exist_ok=True)
-        for suffix, render in _RENDERERS.items():
-            drafts[suffix].write_text(render(report), encoding="utf-8")
-        for suffix, draft in drafts.items():
-            draft.replace(paths[suffix])
+        with ExitStack() as replacing:  # all three are written before any is replaced, so that they agree
+            for suffix, render in _RENDERERS.items():
+                with replacing.enter_context(atomic_write(paths[suffix])) as file:
+                    file.write(render(report).encode())
     except BaseException:
-        for path in (*drafts.values(), *paths.values()):
+        for path in paths.values():
             with suppress(OSError):
                 path.unlink()
         raise

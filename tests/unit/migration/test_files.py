@@ -1,6 +1,5 @@
 import errno
 import os
-import tempfile
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Failure
@@ -63,14 +62,14 @@ def test_one_file_moves_alone(project):
 
 def test_a_full_disk_changes_no_file(project, monkeypatch):
     files = [project.write(name, TASK) for name in ("a.yml", "b/b.yml")]
-    before, make = project.contents(), tempfile.mkstemp
+    before, real_open = project.contents(), os.open
 
-    def full_in_b(**where):
-        if where["dir"].name == "b":
+    def full_in_b(path, *arguments):
+        if path.startswith(f"{project.root}/b/"):
             raise OSError(errno.ENOSPC, "No space left on device")
-        return make(**where)
+        return real_open(path, *arguments)
 
-    monkeypatch.setattr(tempfile, "mkstemp", full_in_b)
+    monkeypatch.setattr(os, "open", full_in_b)
     with pytest.raises(Failure, match=r"b/b\.yml: No space left on device\. No file was changed"):
         project.run()
     assert project.contents() == before
