@@ -8,14 +8,12 @@ acting on another file's cloud.
 
 from __future__ import annotations
 
-import json
 import os
 from pathlib import Path
 from typing import Any
 
 from .._engine.errors import InvalidInput, quoted
-from .._engine.files import read_text
-from . import sdk
+from .._engine.yaml_files import read_credentials
 
 _MOST_BYTES = 1 << 20
 
@@ -27,7 +25,7 @@ def read(stem: str, chosen: str | None = None) -> tuple[str, dict[str, Any]] | t
         path = chosen
     elif chosen and path:
         raise InvalidInput(f"{chosen} does not exist or cannot be read. Refusing to fall back on {path}.")
-    return (path, _checked(path, _parse(path))) if path else (None, None)
+    return (path, _checked(path, read_credentials(path, _MOST_BYTES, has_booleans=True))) if path else (None, None)
 
 
 def _search_path(stem: str) -> list[str]:
@@ -42,35 +40,6 @@ def _search_path(stem: str) -> list[str]:
         Path("/etc/openstack"),
     ]
     return [f"{folder}/{stem}.{suffix}" for folder in folders for suffix in ("yaml", "yml", "json")]
-
-
-def _parse(path: str) -> Any:
-    """An error says where, but never quotes the line, which may hold a password."""
-    text = read_text(path, _MOST_BYTES)
-    try:
-        return json.loads(text) if path.endswith(".json") and text.strip() else _load_yaml(text)
-    except json.JSONDecodeError as error:
-        raise InvalidInput(f"{path} is not valid JSON at line {error.lineno}: {error.msg}.") from None
-    except sdk.yaml.MarkedYAMLError as error:
-        marks = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
-        place = f"line {marks[0]}" + (f", in what starts at line {marks[1]}" if len(set(marks)) > 1 else "")
-        advice = "Check the indentation, and put quotes around a value with special characters."
-        if "\\t" in str(error.problem) or "\xa0" in text:
-            advice = "Use spaces instead of tabs or no-break spaces."
-        raise InvalidInput(f"{path} is not valid YAML at {place}. {advice}") from None
-    except sdk.yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
-        raise InvalidInput(f"{path} has a control character at line {line}. Save it as UTF-8 text.") from None
-    except RecursionError:
-        raise InvalidInput(f"{path} is nested too deeply.") from None
-
-
-def _load_yaml(text: str) -> Any:
-    """Numbers and dates stay as written: a password 007 is not 7, and a cloud may be called 2024."""
-    loader: Any = sdk.yaml.SafeLoader(text)
-    tags = (f"tag:yaml.org,2002:{name}" for name in ("int", "float", "timestamp", "value"))
-    loader.yaml_constructors = loader.yaml_constructors | dict.fromkeys(tags, sdk.yaml.SafeLoader.construct_yaml_str)
-    return loader.get_single_data()
 
 
 def _checked(path: str, document: Any) -> dict[str, Any]:

@@ -52,8 +52,10 @@ def test_a_file_is_read_as_people_save_it(saved, text, encoding):
     [
         ("", "is empty"),
         ("NUTANIX_PASSWORD=hunter2\n", "is not a mapping"),
-        ("username: a\npassword: 'hunter2\n", "near line 2"),
-        ("username: a\npassword: !hunter2 x\n", "line 2 starts with ! or &"),
+        ("username: a\npassword: 'hunter2\n", "starts at line 2"),
+        ("username: a\npassword: !hunter2 x\n", "line 2 that starts with ! or &"),
+        ("password: hunter2\npassword: hunter3\n", "gives a key twice, at lines 1 and 2"),
+        ('{"password": "hunter2", "password": "hunter3"}', "gives a key twice"),
         ("password: [hunter2]\n", "password: must be a single value"),
         ("pasword: hunter2\n", "Did you mean 'password'?"),
         ("{password:hunter2}", "key number 1 is unknown"),

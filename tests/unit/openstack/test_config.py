@@ -57,6 +57,12 @@ def test_a_password_stays_as_written(folder, password):
     assert auth_of()["password"] == password
 
 
+def test_clouds_may_share_settings_through_anchors(folder):
+    shared = CLEAN.replace("auth:", "auth: &login").replace("One", "&region One")
+    (folder / "clouds.yaml").write_text(shared + "  blog: {region_name: *region, auth: {<<: *login, project_id: b}}\n")
+    assert auth_of(cloud="blog") == AUTH | {"project_id": "b"}
+
+
 def test_blank_entries_and_numeric_names_do_no_harm(folder):
     (folder / "clouds.yaml").write_text(CLEAN.replace("shop", "2024") + "    cacert:\n  old:\ncache:\n")
     (folder / "secure.yaml").write_text("# Nothing yet.\n")
@@ -69,6 +75,8 @@ def test_blank_entries_and_numeric_names_do_no_harm(folder):
         (CLEAN.replace("      password", "\tpassword"), "line 7. Use spaces instead of tabs"),
         (CLEAN.replace("hunter2", "*hunter2"), "line 7. Check the indentation, and put quotes"),
         (CLEAN.replace("hunter2", "!hunter2"), "line 7"),
+        (CLEAN.replace("hunter2", "&hunter2 too"), "line 7 that starts with ! or &"),
+        (CLEAN + "      project_id: other\n", "gives a key twice, at lines 8 and 9"),
         (CLEAN.replace("hunter2", "'hunter2"), "starts at line 7"),
         (CLEAN.replace("hunter2", "hunter2\0"), "control character at line 7"),
         (CLEAN.replace("hunter2", "yes"), "password is not text"),
