@@ -62,9 +62,8 @@ def replace(module: AnsibleModule, path: Path, content: bytes) -> None:
     """The file holds secrets, so it gets its owner and mode before its name. `atomic_move` would set them after."""
     with atomic_write(path, 0o600) as file:
         file.write(content)
-        module.set_fs_attributes_if_different(
-            module.load_file_common_arguments(module.params, path=str(file.name)), True
-        )
+        attributes = module.load_file_common_arguments(module.params, path=file.name)
+        module.set_fs_attributes_if_different(attributes, True)
 
 
 def main() -> None:

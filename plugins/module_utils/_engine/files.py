@@ -43,10 +43,9 @@ def atomic_write(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
     if replaced:
         mode = stat.S_IMODE(replaced.st_mode)
     draft = path.with_name(f".plumbline-{uuid4().hex}")
+    first_mode = 0o666 if mode is None else 0o600
     try:
-        with open(
-            draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o666 if mode is None else 0o600)
-        ) as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
             if replaced:
                 with suppress(PermissionError):  # only root may give a file away
                     os.fchown(file.fileno(), replaced.st_uid, replaced.st_gid)

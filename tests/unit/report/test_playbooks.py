@@ -39,7 +39,7 @@ def reporting(**options):
 def run(tmp_path):
     plugins = tmp_path / "ansible_collections/plumbline/cloud/plugins"
     (plugins / "modules").mkdir(parents=True)
-    for shared in ("action", "callback", "plugin_utils", "modules/drift_report.py"):
+    for shared in ("action", "callback", "module_utils", "plugin_utils", "modules/drift_report.py"):
         (plugins / shared).symlink_to(PLUGINS / shared)
     (plugins / "modules/stand_in.py").write_text(STAND_IN % True)
     (plugins / "modules/unchecking.py").write_text(STAND_IN % False)
