@@ -18,6 +18,7 @@ from ansible.plugins.action.normal import ActionModule as NormalAction
 
 from ..module_utils._ansible.module import RUN_DIRECTORY_VARIABLE, Context, Module
 from ..module_utils._engine.run_cache import RunCache
+from ..module_utils._engine.selectors import IS_EMPTY, Selector
 from . import _core
 from ._core import display
 
@@ -38,8 +39,8 @@ class ModuleAction(NormalAction):
         with _surroundings(environment, task.directory):
             # Checking here gives both ways of running the same messages, with only true secrets masked.
             checked: Any = ArgumentSpecValidator(module.argument_spec).validate(task.arguments)
-            if checked.error_messages:
-                message = module.masked(f"{module.name}: {_refusal(checked)}", checked.validated_parameters)
+            if refusal := _refusal(checked) or _null_selector(module, task.arguments):
+                message = module.masked(f"{module.name}: {refusal}", checked.validated_parameters)
                 return _core.handed_over({"failed": True, "changed": False, "msg": message}, [])
             if not reason:
                 display.vvv(f"plumbline.cloud.{module.name} runs in the controller's process")
@@ -77,6 +78,12 @@ def _refusal(checked: Any) -> str:
     if checked.unsupported_parameters:
         return f"Unsupported parameters: {checked.error_messages[-1]}"
     return "; ".join(message[:500] for message in checked.error_messages[:10])
+
+
+def _null_selector(module: Module, arguments: Mapping[str, Any]) -> str | None:
+    """Only here does a null option still differ from one that was left out."""
+    selectors = (field.name for field in module.connection_options if isinstance(field.type, Selector))
+    return next((f"{name}: {IS_EMPTY}" for name in selectors if arguments.get(name, "") is None), None)
 
 
 def _run_here(module: Module, task: _core.TaskFacts, checked: Any) -> Any:

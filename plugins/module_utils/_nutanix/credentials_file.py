@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .._engine.errors import InvalidInput, concerning
+from .._engine.selectors import Selector
 from .._engine.values import Values, suggestion
 from .._engine.yaml_files import read_credentials
 from .options import PREFIX, SETTINGS
@@ -59,7 +60,7 @@ def _settings(document: Any) -> Values:
         if key not in _BY_KEY:
             hint = suggestion(re.split(r"\W", key)[0], _BY_KEY) or f" Known: {', '.join(_BY_KEY)}."
             raise InvalidInput(f"key number {number} is unknown.{hint} {_FORM}.")
-        if item not in (None, ""):
+        if item not in (None, "") or isinstance(_BY_KEY[key].type, Selector):
             with concerning(key):
                 if isinstance(item, (dict, list)):
                     raise InvalidInput("must be a single value. Put quotes around it.")

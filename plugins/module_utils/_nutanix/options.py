@@ -10,6 +10,7 @@ from typing import Any
 
 from .._engine.declaration import TIMEOUT, WAIT
 from .._engine.fields import Field, Role
+from .._engine.selectors import PathSelector, TextSelector
 from .._engine.values import Boolean, Integer, Path, Text, Value
 
 PREFIX = "nutanix_"
@@ -25,7 +26,7 @@ def _setting(name: str, value_type: Value, doc: str, *, secret: bool = False) ->
 
 # These may also come from the environment or the credentials file.
 SETTINGS = (
-    _setting("nutanix_host", Text(), "Prism Central's name or address, or its URL."),
+    _setting("nutanix_host", TextSelector(), "Prism Central's name or address, or its URL."),
     _setting("nutanix_port", Integer(1, 65535), "Its port, where that is not 9440."),
     _setting("nutanix_username", Text(), "The user who logs in."),
     _setting("nutanix_password", Text(longest=1024), "That user's password.", secret=True),
@@ -35,7 +36,7 @@ SETTINGS = (
 )
 CREDENTIALS_FILE = _setting(
     "credentials_file",
-    Path(),
+    PathSelector(),
     "A YAML or JSON file with any of the keys C(host), C(port), C(username), C(password), C(api_key), C(ca_cert) and "
     "C(validate_certs), or the credentials file of OpenShift on Nutanix. Options win over it.",
 )

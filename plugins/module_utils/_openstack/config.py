@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from .._engine.errors import InvalidInput, concerning, listed, quoted
+from .._engine.selectors import IS_EMPTY, is_empty
 from .._engine.values import Number, Values, suggestion
 from . import config_files, sdk
+from .options import LOGIN_SECRETS, SCOPE_KEYS, is_selecting
 
 _SDK_NAMES = {
     "auth": "auth",
@@ -26,12 +28,11 @@ _SDK_NAMES = {
     "api_timeout": "api_timeout",
 }
 _FILES = {"cacert": "ca_cert", "cert": "client_cert", "key": "client_key"}
-_SECRETS = ("password", "token", "application_credential_secret")
 
 # Each row is one choice with several spellings. A task that makes it overrides them all.
 _CHOICES = (
-    {*_SECRETS},
-    {"project_id", "project_name", "tenant_id", "tenant_name", "system_scope"},
+    {*LOGIN_SECRETS},
+    {*SCOPE_KEYS},
     {"project_domain_id", "project_domain_name"},
     {"user_id", "username"},
     {"user_domain_id", "user_domain_name"},
@@ -75,6 +76,7 @@ def load_region(options: Values) -> Any:
         raise InvalidInput(f"Unknown cloud {quoted(name)}. {where}{suggestion(name, known)}")
     if name:
         clouds[name] = _without_overridden(clouds[name], settings)
+        _check_scope(clouds[name] | clouds[name]["auth"], name if name in known else None)
     config.default_cloud = name
     try:
         region = config.get_one(**settings)
@@ -92,6 +94,14 @@ def load_region(options: Values) -> Any:
     _check_files(region.config)
     _check_urls(region.config | region.config["auth"])
     return region
+
+
+def describe_target(options: Values) -> dict[str, Any]:
+    """What decides which resources these options lead to: URLs, region, user and scope, but no password."""
+    settings = dict(load_region(options).config)
+    settings |= settings.pop("auth")
+    # A token carries its scope within it.
+    return {key: value for key, value in settings.items() if is_selecting(key) or key == "token"}
 
 
 def list_regions(names: Sequence[str], file: str | None) -> list[Values]:
@@ -141,7 +151,7 @@ def _default_cloud(config: Any, settings: Mapping[str, Any], known: list[str]) -
 def _without_overridden(entry: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
     """The SDK would let OS_PROJECT_NAME, or a file's project_id, beat the project that the task names."""
     given = {*settings, *settings["auth"]} - {"auth", "region_name"}  # the SDK checks a region against the entry
-    if "auth_url" in given and given.intersection(_SECRETS):
+    if "auth_url" in given and given.intersection(LOGIN_SECRETS):
         given.add("auth_type")
     if "application_credential_secret" in given:
         given.add("project_id")  # it brings its own project, and Keystone refuses any other scope
@@ -153,7 +163,8 @@ def _without_overridden(entry: Mapping[str, Any], settings: Mapping[str, Any]) -
 
 def _with_auth_type(config: dict[str, Any]) -> dict[str, Any]:
     """The SDK assumes a password even where there is none."""
-    secrets = {name: value for name in _SECRETS if (value := config["auth"].get(name, config.get(name))) is not None}
+    given = config | config["auth"]
+    secrets = {name: given[name] for name in LOGIN_SECRETS if given.get(name) is not None}
     for name, value in secrets.items():
         if not isinstance(value, str):
             raise InvalidInput(f"The {name} is not text as YAML reads it. Put quotes around it.")
@@ -165,6 +176,14 @@ def _with_auth_type(config: dict[str, Any]) -> dict[str, Any]:
         if config["auth"].get("auth_url") or config.get("auth_url"):
             raise InvalidInput("There is no password to log in with. Add it to `auth`, clouds.yaml or secure.yaml.")
     return config
+
+
+def _check_scope(entry: Mapping[str, Any], cloud: str | None) -> None:
+    """Keystone takes an empty project to mean the user's default one. An application credential brings its own."""
+    keys = [key for key in SCOPE_KEYS if key in entry]
+    if keys and all(is_empty(entry[key]) for key in keys) and not entry.get("application_credential_secret"):
+        setting = f"`{keys[0]}` of cloud {quoted(cloud)}" if cloud else f"OS_{keys[0].upper()}"
+        raise InvalidInput(f"{setting} {IS_EMPTY}")
 
 
 def _check_files(config: Mapping[str, Any]) -> None:

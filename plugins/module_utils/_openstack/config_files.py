@@ -14,6 +14,7 @@ from typing import Any
 
 from .._engine.errors import InvalidInput, quoted
 from .._engine.yaml_files import read_credentials
+from .options import SCOPE_KEYS
 
 _MOST_BYTES = 1 << 20
 
@@ -43,7 +44,7 @@ def _search_path(stem: str) -> list[str]:
 
 
 def _checked(path: str, document: Any) -> dict[str, Any]:
-    """The document without the keys that were left blank."""
+    """The document without the keys that were left blank. A blank scope stays, to be refused if it is used."""
     sections = _mapping(path, "the top level", document)
     clouds = _mapping(path, "`clouds`", sections.get("clouds"), blank={})
     for name, entry in clouds.items():
@@ -58,4 +59,4 @@ def _mapping(path: str, what: str, value: Any, blank: Any = None) -> dict[str, A
         found = "a list" if isinstance(value, list) else "a single value"
         raise InvalidInput(f"{path}: {what} must be a mapping of keys to values, but is {found}.")
     filled = {str(key): blank if item is None else item for key, item in (value or {}).items()}
-    return {key: item for key, item in filled.items() if item is not None}
+    return {key: "" if item is None else item for key, item in filled.items() if item is not None or key in SCOPE_KEYS}

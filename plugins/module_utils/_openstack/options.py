@@ -12,21 +12,48 @@ from .._engine.containers import MapOf
 from .._engine.declaration import TIMEOUT, WAIT
 from .._engine.errors import InvalidInput
 from .._engine.fields import Field, Role
-from .._engine.values import Boolean, Integer, Path, Text, Value
+from .._engine.selectors import IS_EMPTY, Selector, TextSelector, is_empty
+from .._engine.values import Boolean, Integer, Path, Text
 
 SETTING = Role.SETTING
+LOGIN_SECRETS = ("password", "token", "application_credential_secret")
+SCOPE_KEYS = ("project_id", "project_name", "tenant_id", "tenant_name", "system_scope")
+
+# The keys of a cloud's entry, and of its `auth`, that say where a task acts and as whom.
+_SELECTING_KEY = re.compile(
+    r"cloud|profile|auth|auth_url|regions|region_name|system_scope|trust_id|username|(\w+_)?endpoint(_override)?"
+    r"|(project|tenant|user|application_credential|(\w+_)?domain)_(id|name)|default_domain"
+)
 
 
-class _NameOrEntry(Value):
+def is_selecting(key: object) -> bool:
+    return bool(_SELECTING_KEY.fullmatch(str(key)))
+
+
+def _refuse_empty(settings: Mapping[str, Any]) -> None:
+    """An empty secret counts too: the environment's login would take its place, and bring its own project."""
+    for key, value in settings.items():
+        if is_empty(value) and (is_selecting(key) or key in LOGIN_SECRETS):
+            raise InvalidInput(f"`{key}` {IS_EMPTY}")
+
+
+class _NameOrEntry(Selector):
     def parse(self, given: Any) -> Any:
-        """An entry in the wrong form holds a password, so it must not be quoted later as an unknown name."""
-        if not isinstance(given, Mapping) and re.search(r"[{\[\n]|password\W*[:=]", str(given)):
+        if isinstance(given, Mapping):
+            if not given:
+                raise InvalidInput(IS_EMPTY)
+            _refuse_empty(given)
+            if isinstance(given.get("auth"), Mapping):
+                _refuse_empty(given["auth"])
+        # An entry in the wrong form holds a password, so it must not be quoted later as an unknown name.
+        elif re.search(r"[{\[\n]|password\W*[:=]", str(given)):
             raise InvalidInput("must be a name or a mapping, and not a list or a mapping written as text.")
-        return given
+        return super().parse(given)
 
 
-class _AuthParameters(MapOf):
+class _AuthParameters(Selector, MapOf):
     def parse(self, given: Any) -> dict[str, Any]:
+        _refuse_empty(given)
         kept = {key: item for key, item in given.items() if item is not None}
         return {
             key: str(item) if isinstance(item, (int, float)) and not isinstance(item, bool) else item
@@ -51,7 +78,7 @@ CONNECTION_OPTIONS = (
         secret=True,
     ),
     Field("auth_type", Text(), "The keystoneauth1 plugin, such as V(v3applicationcredential) or V(token).", SETTING),
-    Field("region_name", Text(), "The region whose endpoints are used.", SETTING),
+    Field("region_name", TextSelector(), "The region whose endpoints are used.", SETTING),
     Field(
         "interface",
         Text(("public", "internal", "admin")),

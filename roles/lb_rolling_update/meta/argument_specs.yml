@@ -23,9 +23,8 @@ argument_specs:
         type: str
         default: ""
       lb_rolling_update_cloud:
-        description: The name of a cloud in C(clouds.yaml), or such an entry itself. If empty, the modules choose as usual.
+        description: The name of a cloud in C(clouds.yaml), or such an entry itself. Without it the modules choose as usual.
         type: raw
-        default: ""
       lb_rolling_update_delegate:
         description: The host that talks to the cloud.
         type: str

@@ -24,7 +24,7 @@
 
 - name: Wait until the member is ready
   plumbline.cloud.lb_member_info:
-    cloud: "{{ lb_rolling_update_cloud | default(omit, true) }}"
+    cloud: "{{ lb_rolling_update_cloud | default(omit) }}"
     pool: "{{ lb_rolling_update_result.pool.id }}"
     name: "{{ lb_rolling_update_result.id }}"
   delegate_to: "{{ lb_rolling_update_delegate }}"

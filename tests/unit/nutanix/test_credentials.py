@@ -61,6 +61,7 @@ def test_a_file_is_read_as_people_save_it(saved, text, encoding):
         ("{password:hunter2}", "key number 1 is unknown"),
         ("password: hunter2\nPassword: hunter3\n", "gives `password` twice"),
         ("credentials: [hunter2]\n", "one `basic_auth` entry"),
+        ("host:\npassword: hunter2\n", "host: is empty"),
         ("port: many\n", "port: must be a whole number"),
         ("[" * 5000, "nested too deeply"),
         ("#" * 70_000, "larger than the limit"),
