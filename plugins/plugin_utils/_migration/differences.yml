@@ -316,10 +316,12 @@
     `ansible_host` is `access_ipv4`, or else `access_ipv6`. `ansible_ssh_host` is not set, so `compose` can override the
     address.
 - modules: [inventory]
-  text: Spaces and other punctuation in default group names become `_`, and there is no `image-` group.
+  text: >-
+    Spaces and other punctuation in default group names become `_`, and there is no `image-` group. A server's name or
+    metadata takes over no static host or group.
 - modules: [inventory]
   given: [only_clouds]
-  text: "`only_clouds` reads all of a cloud's regions."
+  text: "`only_clouds` reads all of a cloud's regions, and an empty one is an error."
 - modules: [inventory]
   given: [server_filters]
   text: "`server_filters` are Nova's own, plus `metadata` and the SDK's names for tag, address, host and date filters."

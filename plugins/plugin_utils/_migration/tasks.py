@@ -13,6 +13,7 @@ from .differences import OURS, THEIRS, shared_modules
 from .findings import Findings
 from .names import GROUP, OUR_GROUP, Meaning, defaults_target, meaning
 from .nodes import Node
+from .source import Source
 from .tree import Tree
 from .walk import Default, Visit, Walk
 
@@ -26,6 +27,7 @@ class _Task:
     defaults: set[Default] = field(default_factory=set)
     obstacles: list[str] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
+    has_unseen_cloud: bool = False
 
     @property
     def module(self) -> str:
@@ -54,6 +56,7 @@ class TaskMigration:
         for task in theirs:
             self._rewrite_task(task)
         self._rewrite_defaults()
+        self._warn_of_unseen_clouds([task for task in theirs if task.moves and task.has_unseen_cloud])
 
     def _judge(self, visit: Visit) -> None:
         action = visit.action
@@ -77,6 +80,9 @@ class TaskMigration:
             obstacles, differences = advise(found.module, options, is_registered=bool(visit.task["register"]))
             task.obstacles += obstacles
             task.differences += differences
+            # Only a play's own tasks are sure to inherit nothing from a file that was not read.
+            if visit.source not in self._walk.playbooks and options.values.keys().isdisjoint(("cloud", "auth")):
+                task.has_unseen_cloud = True
 
     def _target(self, default: Default) -> str | None:
         return defaults_target(default.entry.name, self._local_modules)
@@ -96,6 +102,18 @@ class TaskMigration:
                 source.rename(scalar, action.name, f"{OURS}.{task.module}")
             for why in task.differences:
                 self._findings.differ(source, place, f"{task.module}: {why}")
+
+    def _warn_of_unseen_clouds(self, tasks: list[_Task]) -> None:
+        """Once for each file, as a project that relies on OS_CLOUD would otherwise get a line for every task."""
+        by_file: dict[Source, list[Node]] = defaultdict(list)
+        for task in tasks:
+            by_file[task.visit.source].append(task.visit.task)
+        for source, nodes in by_file.items():
+            why = (
+                f"No `cloud` is in sight for {len(nodes)} of the tasks that move in this file. If a play elsewhere "
+                f"gives it in `module_defaults`, add `{OUR_GROUP}` there, or they will act on the default cloud."
+            )
+            self._findings.differ(source, min(nodes, key=lambda node: node.start), why)
 
     def _rewrite_defaults(self) -> None:
         """An entry serves each collection that has a task in its reach. Through an anchor it may have several uses."""

@@ -7,7 +7,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from ...module_utils._engine.errors import Failure, InvalidInput
@@ -23,6 +23,8 @@ _SUFFIXES = (".yml", ".yaml")
 _TASK_FOLDERS = ("tasks", "handlers")
 _DATA_FOLDERS = ("files", "templates", "vars", "defaults", "group_vars", "host_vars")
 _SIGNS_OF_INSTALLING = ("MANIFEST.json", "meta/.galaxy_install_info", "pyvenv.cfg")
+_TOOL_FOLDERS = (".git", ".hg", ".svn", ".ansible", ".cache", ".terraform")
+_DEFAULTS_KEY = re.compile(rb"""module_defaults["']? *:""")
 _THEIR_KEY = re.compile(
     rb"""^[-\t {"']*(group/(os|openstack\.cloud\.\w+)|openstack\.cloud\.\w+)["']? *:""", re.MULTILINE
 )
@@ -38,7 +40,11 @@ class Tree:
         self._installed: list[Path] = []
         self._sources: dict[Path, Source | None] = {}
         self._below: dict[Path, list[Path]] = {}
-        self.files = list(self._walk()) if self.top.is_dir() else [self.top]
+        found = list(self._walk()) if self.top.is_dir() else [self.top]
+        self.files = [file for file in found if file == self.top or not self._is_hidden(file)]
+        # Any file can be a playbook, as in `.ci/`. One with defaults must be read, or the roles that it runs lose them.
+        unusual = (file for file in found if not file.suffix or (_is_yaml(file) and self._is_hidden(file)))
+        self._with_defaults = [file for file in unusual if not self._is_data(file) and self._has(_DEFAULTS_KEY, file)]
         folders = {folder for file in self.files if not self._is_data(file) for folder in file.parents}
         self.roles = sorted({folder.parent for folder in folders if self._is_part(folder)})
 
@@ -50,7 +56,7 @@ class Tree:
         """Without those that only hold data."""
         if self.top != self.root:
             return self.files
-        return [file for file in self.files if file.suffix.lower() in _SUFFIXES and not self._is_data(file)]
+        return [file for file in self.files if _is_yaml(file) and not self._is_data(file)] + self._with_defaults
 
     def holds(self, path: Path) -> bool:
         path = Path(os.path.realpath(path))
@@ -60,7 +66,7 @@ class Tree:
         """The files of a role's folder. Ansible also reads one that is just called `main`."""
         if folder not in self._below:
             found = sorted(folder.rglob("*")) if self.holds(folder) else []
-            self._below[folder] = [one for one in found if one.suffix.lower() in _SUFFIXES or one.name == "main"]
+            self._below[folder] = [one for one in found if _is_yaml(one) or one.name == "main"]
         return self._below[folder]
 
     def read(self, path: Path) -> Source | None:
@@ -77,11 +83,23 @@ class Tree:
         """A folder's name may mislead, so a file that was taken for data is listed if it looks like tasks."""
         for file in self.files:
             is_read = Path(os.path.realpath(file)) in self._sources
-            if file.suffix.lower() in _SUFFIXES and not is_read and self.holds(file):
-                with suppress(OSError):
-                    if file.is_file() and _THEIR_KEY.search(_head(file)):
-                        why = "It uses openstack.cloud, but lies in a folder for data. To move it, name it as the path."
-                        self._unread.add(Note(self.label(file), 1, why))
+            if _is_yaml(file) and not is_read and self._has(_THEIR_KEY, file):
+                why = "It uses openstack.cloud, but lies in a folder for data. To move it, name it as the path."
+                self._unread.add(Note(self.label(file), 1, why))
+
+    def _has(self, pattern: re.Pattern[bytes], file: Path) -> bool:
+        try:
+            return self.holds(file) and file.is_file() and bool(pattern.search(_head(file)))
+        except OSError:
+            return False
+
+    def _is_hidden(self, path: Path) -> bool:
+        return any(part.startswith(".") for part in path.relative_to(self.root).parts)
+
+    def _note_left_alone(self, path: Path, why: str) -> None:
+        """Hidden folders are full of tools' own files, which would crowd the report."""
+        if not self._is_hidden(path):
+            self._unread.add(Note(self.label(path), 1, why))
 
     def _read(self, path: Path) -> Source | None:
         data = b""
@@ -107,26 +125,26 @@ class Tree:
             if seen > MOST_FILES:
                 raise InvalidInput(f"{self.top} holds more than the limit of {MOST_FILES} files. Name a part of it.")
             folders[:] = [name for name in sorted(folders) if self._enters(Path(folder, name))]
-            for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-                if file.suffix.lower() not in _SUFFIXES or self._stays_inside(file):
+            for file in (Path(folder, name) for name in sorted(names)):
+                if not _is_yaml(file) or self._stays_inside(file):
                     yield file
 
     def _enters(self, folder: Path) -> bool:
-        if folder.name.startswith(".") or not self._stays_inside(folder):
+        if folder.name in _TOOL_FOLDERS or not self._stays_inside(folder):
             return False
         is_collection = folder.parts[-3:] in [
             ("ansible_collections", one, "cloud") for one in ("openstack", "plumbline")
         ]
         if is_collection or any(os.path.lexists(folder / sign) for sign in _SIGNS_OF_INSTALLING):
             self._installed.append(folder)
-            self._unread.add(Note(self.label(folder), 1, "It was installed from elsewhere. Migrate its source."))
+            self._note_left_alone(folder, "It was installed from elsewhere. Migrate its source.")
             return False
         return True
 
     def _stays_inside(self, path: Path) -> bool:
         inside = Path(os.path.realpath(path)).is_relative_to(self.top)
         if not inside:
-            self._unread.add(Note(self.label(path), 1, "It is a link that leads out of the tree."))
+            self._note_left_alone(path, "It is a link that leads out of the tree.")
         return inside
 
     def _is_part(self, folder: Path) -> bool:
@@ -141,6 +159,10 @@ class Tree:
             if folder.name in (*_TASK_FOLDERS, *_DATA_FOLDERS) and (self.root / folder).parent.name != "roles":
                 return folder.name in _DATA_FOLDERS
         return False
+
+
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES
 
 
 def _head(path: Path) -> bytes:

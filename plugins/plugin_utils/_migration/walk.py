@@ -58,6 +58,7 @@ class Walk:
         self.visits: list[Visit] = []
         self.defaults: dict[Default, None] = {}  # in the order found
         self.open_ended: set[Default] = set()  # these also reach tasks that cannot be seen from here
+        self.playbooks: set[Source] = set()
         self._tree = tree
         self._seen: set[tuple[Source, Scope]] = set()
         self._included: set[Source] = set()
@@ -114,6 +115,7 @@ class Walk:
                         waiting.append(imported)
 
     def _play(self, source: Source, play: Node) -> None:
+        self.playbooks.add(source)
         scope = self._inside(Scope(source.path.parent), source, play)
         for section in ("pre_tasks", "tasks", "post_tasks", "handlers"):
             for task in play[section].items:

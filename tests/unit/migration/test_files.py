@@ -103,3 +103,26 @@ def test_the_playbook_shows_the_rewrite_and_never_templates_what_it_read(project
     assert "{{ 6 * 7 }}.yml:1: server: It gets no floating IP" in run.output
     assert run.count("changed") == 1
     assert project.contents() == before
+
+
+@pytest.mark.parametrize("name", [".ci/deploy.yml", ".deploy.yml", "bin/deploy"])
+def test_defaults_in_a_hidden_file_or_one_without_an_extension_follow_their_tasks(project, name):
+    defaults = "{group/«openstack|plumbline».cloud.openstack: {cloud: staging}}"
+    project.write(name, f"- hosts: all\n  module_defaults: {defaults}\n  roles: [net]\n")
+    project.write("roles/net/tasks/main.yml", TASK)
+    project.write(".github/workflow.yml", "- a: b: c\n")
+    project.write(".git/old", f"- hosts: all\n  module_defaults: {{group/os: {{}}}}\n  tasks:\n  {OLD_TASK}")
+    project.write(".venv/pyvenv.cfg", "")
+    result = project.migrate()
+    assert result["unread"] == []
+    assert not any("No `cloud`" in note["why"] for note in result["differences"])
+
+
+def test_tasks_whose_cloud_may_come_from_outside_the_path_are_pointed_out(project):
+    with_cloud = TASK.replace("name: a", "name: a, cloud: staging")
+    project.write("roles/net/tasks/main.yml", with_cloud + TASK + TASK)
+    project.write("roles/named/tasks/main.yml", with_cloud)
+    project.write("roles/play.yml", f"- hosts: all\n  tasks:\n  {TASK}")
+    (note,) = (note for note in project.migrate("roles")["differences"] if "No `cloud`" in note["why"])
+    assert (note["file"], note["line"]) == ("net/tasks/main.yml", 2)
+    assert "for 2 of the tasks" in note["why"]
