@@ -21,6 +21,11 @@
           ansible.builtin.include_tasks: tasks/read_file.yml
           when: "'topology_file' in _topology_given"
 
+        - name: Check the variables
+          plumbline.cloud.playbook_variables:
+            prefixes: [topology_, audit_]
+            files: "{{ _topology_loaded.ansible_included_var_files | default([]) }}"
+
         - name: Compare the topology with the cloud
           plumbline.cloud.topology:
             name: "{{ _topology_name }}"
@@ -31,7 +36,7 @@
             timeout: "{{ topology_timeout | default(omit) }}"
             cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
             region_name: "{{ topology_region if 'topology_region' in _topology_given else omit }}"
-            auth: "{{ {'project_name': _topology_project} if 'topology_project' in _topology_given else omit }}"
+            auth: "{{ {'project_name': topology_project | string | trim} if 'topology_project' in _topology_given else omit }}"
             chdir: "{{ _topology_directory | default(omit, true) }}"
           check_mode: true
           diff: true

@@ -11,6 +11,11 @@
       ansible.builtin.include_tasks: tasks/read_file.yml
       when: "'topology_file' in _topology_given"
 
+    - name: Check the variables
+      plumbline.cloud.playbook_variables:
+        prefixes: [topology_]
+        files: "{{ _topology_loaded.ansible_included_var_files | default([]) }}"
+
     - name: Delete what is listed or carries the topology's mark
       plumbline.cloud.topology:
         name: "{{ _topology_name }}"
@@ -20,7 +25,7 @@
         timeout: "{{ topology_timeout | default(omit) }}"
         cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
         region_name: "{{ topology_region if 'topology_region' in _topology_given else omit }}"
-        auth: "{{ {'project_name': _topology_project} if 'topology_project' in _topology_given else omit }}"
+        auth: "{{ {'project_name': topology_project | string | trim} if 'topology_project' in _topology_given else omit }}"
         chdir: "{{ _topology_directory | default(omit, true) }}"
       register: topology_result
 

@@ -7,6 +7,10 @@
   gather_facts: false
   vars_files: [vars/topology.yml]
   tasks:
+    - name: Check the variables
+      plumbline.cloud.playbook_variables:
+        prefixes: [topology_, export_]
+
     - name: Work out the destination
       ansible.builtin.set_fact:
         _export_path: >-
@@ -17,6 +21,15 @@
         that: _export_path is not directory
         fail_msg: "export_file must name a file, but {{ _export_path }} is a directory."
         quiet: true
+
+    - name: Check that nobody's work is in it
+      ansible.builtin.assert:
+        that: _export_path is not exists or _export_path is plumbline.cloud.unedited_export
+        fail_msg: >-
+          {{ _export_path }} is not an export, or was edited since. Name another export_file, or replace it with
+          -e export_overwrite=true.
+        quiet: true
+      when: not export_overwrite | default(false) | bool
 
     - name: Check that no other host writes there
       vars:
@@ -32,7 +45,7 @@
         timeout: "{{ topology_timeout | default(omit) }}"
         cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
         region_name: "{{ topology_region if 'topology_region' in _topology_given else omit }}"
-        auth: "{{ {'project_name': _topology_project} if 'topology_project' in _topology_given else omit }}"
+        auth: "{{ {'project_name': topology_project | string | trim} if 'topology_project' in _topology_given else omit }}"
         chdir: "{{ _topology_directory | default(omit, true) }}"
       register: export_result
 

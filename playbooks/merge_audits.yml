@@ -8,6 +8,10 @@
   vars_files: [vars/topology.yml]
   run_once: true
   tasks:
+    - name: Check the variables
+      plumbline.cloud.playbook_variables:
+        prefixes: [audit_]
+
     - name: Write one report of all slices
       vars:
         _names: "{{ query('ansible.builtin.varnames', '^drift_slice_') }}"

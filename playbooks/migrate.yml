@@ -5,6 +5,10 @@
   connection: local
   gather_facts: false
   tasks:
+    - name: Check the variables
+      plumbline.cloud.playbook_variables:
+        prefixes: [migrate_]
+
     - name: Rewrite the files
       plumbline.cloud.migration:
         path: "{{ migrate_path | mandatory('Name the directory to rewrite, as in -e migrate_path=.') }}"

@@ -16,6 +16,10 @@
   become: true
   any_errors_fatal: true
   vars_files: [vars/nova_ha.yml]
+  pre_tasks:
+    - name: Check the variables
+      plumbline.cloud.playbook_variables:
+        prefixes: [nova_ha_]
   roles:
     - plumbline.cloud.nova_ha
   tasks:

@@ -12,6 +12,10 @@
     _networks: "{{ nova_ha_networks | plumbline.cloud.vip_networks(nova_ha_vips) }}"
     _directory: "{{ '.' | realpath if ansible_connection == 'local' else '' }}"
   tasks:
+    - name: Check the variables
+      plumbline.cloud.playbook_variables:
+        prefixes: [topology_, nova_hosts_]
+
     - name: Check that nothing is missing
       ansible.builtin.assert:
         that: _missing | length == 0
@@ -40,6 +44,8 @@
         state: "{{ _state }}"
         timeout: "{{ nova_hosts_timeout | default(600) }}"
         cloud: "{{ cloud | default(omit) }}"
+        region_name: "{{ topology_region | default(omit) }}"
+        auth: "{{ {'project_name': topology_project} if topology_project is defined else omit }}"
         chdir: "{{ _directory | default(omit, true) }}"
       register: nova_hosts_result
 

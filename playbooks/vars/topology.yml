@@ -5,9 +5,6 @@ _topology_name: "{{ topology_name | mandatory('topology_name is not set. Pass a 
 # `default` and `is defined` would also swallow a value that uses an undefined variable, and so pick the wrong cloud.
 _topology_given: "{{ query('ansible.builtin.varnames', '^(cloud|topology_.+)$') }}"
 
-# With a blank name Keystone would pick the user's default project.
-_topology_project: "{{ (topology_project or '') | string | trim or undef(hint='topology_project is empty') }}"
-
 # Modules start in the playbook's directory, which is inside the collection. The user's files are where the user is.
 _topology_directory: "{{ '.' | realpath if ansible_connection | default('local') == 'local' else '' }}"
 

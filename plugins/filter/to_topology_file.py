@@ -12,6 +12,8 @@ from typing import Any
 import yaml
 from ansible.errors import AnsibleFilterError
 
+from ..plugin_utils._export_seal import sealed
+
 _TEMPLATE = re.compile(r"\{[{%#]|^#jinja2:")
 _NEVER_FOLD = 2**31
 
@@ -34,7 +36,8 @@ def to_topology_file(topology: Any) -> str:
         raise AnsibleFilterError("to_topology_file takes the result of a topology_info task that succeeded.")
     variables = {"topology_name": topology["name"], "topology_resources": topology["resources"]}
     plain = json.loads(json.dumps(variables))  # without Ansible's subclasses of str, list and dict
-    return yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, explicit_start=True, width=_NEVER_FOLD)
+    text = yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, explicit_start=True, width=_NEVER_FOLD)
+    return sealed(text)
 
 
 class FilterModule:

@@ -8,6 +8,7 @@ DOCUMENTATION:
   description:
     - Gives the text of a file for C(-e @FILE), with the variables C(topology_name) and C(topology_resources).
     - Text that Ansible would take for a template is tagged C(!unsafe).
+    - The first line is a comment with a digest of the rest, for P(plumbline.cloud.unedited_export#test).
   options:
     _input:
       description: The result of M(plumbline.cloud.topology_info), or any mapping with C(name) and C(resources).

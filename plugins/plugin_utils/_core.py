@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from ansible import constants
+from ansible import constants, context
 from ansible.errors import AnsibleActionFail
 from ansible.utils import unsafe_proxy
 from ansible.utils import vars as variables
@@ -75,6 +76,25 @@ def added_environment(action: Any, added: dict[str, str]) -> Iterator[None]:
 def run_directory() -> str:
     """The controller's private directory for this run, which core removes at the end."""
     return str(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
+
+
+def extra_vars_arguments() -> tuple[str, ...]:
+    """What followed each -e on the command line."""
+    arguments: Any = context.CLIARGS
+    return tuple(arguments.get("extra_vars") or ())
+
+
+def source_file(value: Any) -> str | None:
+    """The file that a variable's untemplated value was read from, where core remembers it."""
+    if _TAGS_DATA:
+        origin = importlib.import_module("ansible._internal._datatag._tags").Origin.get_tag(value)
+        return origin.path if origin else None
+    file: str | None = getattr(value, "ansible_pos", (None,))[0]
+    return file
+
+
+def decrypted_contents(action: Any, path: str) -> bytes:
+    return bytes(action._loader._get_file_contents(path)[0])
 
 
 def alias_warnings(validation: Any) -> list[str]:

@@ -121,7 +121,7 @@ def test_what_cannot_be_read_is_never_clean_nor_exported(ansible, proxy):
     assert audit.code != 0
     assert report(ansible.directory / "drift-report")["status"] == "error"
 
-    export = ansible.attempt("plumbline.cloud.export", "-e", "cloud=shop export_file=stack.yml")
+    export = ansible.attempt("plumbline.cloud.export", "-e", "cloud=shop export_file=stack.yml export_overwrite=true")
     assert export.code != 0
     assert "Listing router" in export.output
     assert (ansible.directory / "stack.yml").read_text() == before

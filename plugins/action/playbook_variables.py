@@ -1,0 +1,48 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ansible.errors import AnsibleError
+from ansible.plugins.action import ActionBase
+
+from ..module_utils._engine.errors import listed
+from ..plugin_utils import _core
+from ..plugin_utils._variables import Variables, problems_in_name
+
+ARGUMENT_SPEC = {
+    "prefixes": {"type": "list", "elements": "str", "required": True},
+    "files": {"type": "list", "elements": "path", "default": []},
+}
+
+
+class ActionModule(ActionBase):
+    _requires_connection = False
+
+    def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> Any:
+        super().run(tmp, task_vars)
+        options, given = self.validate_argument_spec(ARGUMENT_SPEC)[1], task_vars or {}
+        ours = Variables(options["prefixes"])
+        problems = list(ours.unknown(given))
+        for name in (name for name in ours.naming if name in given):
+            try:
+                problems += problems_in_name(name, self._templar.template(given[name]))
+            except AnsibleError as error:
+                problems.append(f"{name}: {error}")
+        for source, text in self._texts({*options["files"], *ours.source_files(given)}):
+            problems += ours.problems_in_text(source, text)
+        failure = {"failed": True, "msg": listed(problems, "\n")} if problems else {}
+        return _core.never_templated({"changed": False, **failure})
+
+    def _texts(self, files: set[str]) -> Iterator[tuple[str, bytes]]:
+        """Those of the files and of the extra variables, each with its source."""
+        arguments = _core.extra_vars_arguments()
+        yield from (("--extra-vars", argument.encode()) for argument in arguments if argument.startswith("{"))
+        files = files | {argument[1:] for argument in arguments if argument.startswith("@")}
+        for file in sorted({Path(file).expanduser().resolve() for file in files}):
+            if file.is_file():  # a pipe cannot be read again
+                yield str(file), _core.decrypted_contents(self, str(file))
