@@ -27,7 +27,7 @@ options:
     required: true
     choices: [plumbline.cloud.openstack]
   only_clouds:
-    description: The clouds to read. An empty list means all.
+    description: The clouds to read. Leave it out to read all; an empty value is an error.
     type: list
     elements: str
     default: []
@@ -55,8 +55,8 @@ options:
   inventory_hostname:
     description:
       - What hosts are called. With V(uuid), O(legacy_groups) adds a group for each server name.
-      - With V(name), a server goes by its id if another has the same name, or if the name is C(localhost), C(all)
-        or C(ungrouped) or looks like a template.
+      - With V(name), a server goes by its id if the name is also that of another server, of a host of an earlier
+        source or of a group, or if it is C(localhost) or looks like a template.
     type: str
     choices: [name, uuid]
     default: name
@@ -80,6 +80,8 @@ options:
     description:
       - Add groups for the cloud, region and zone and their combinations, C(instance-ID), C(flavor-NAME),
         C(meta-KEY_VALUE), and those that the metadata keys C(group) and C(groups) name.
+      - Metadata cannot name a host, C(localhost), a group that the plugin makes, or one in which an earlier source
+        has hosts.
     type: bool
     default: true
   fail_on_errors:
@@ -113,7 +115,6 @@ cache_timeout: 300
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
@@ -121,16 +122,18 @@ from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleParserError
+from ansible.inventory.data import InventoryData
+from ansible.inventory.group import to_safe_group_name
 from ansible.plugins.inventory import BaseInventoryPlugin, Cacheable, Constructable
 from ansible.utils.display import Display
 from ansible.utils.unsafe_proxy import wrap_var
 
 from ..module_utils._engine.errors import Failure, InvalidInput, listed, quoted
 from ..module_utils._engine.run_cache import RunCache
+from ..module_utils._engine.selectors import IS_EMPTY, is_empty
 from ..module_utils._engine.values import suggestion
 from ..module_utils._openstack import sdk
-from ..module_utils._openstack.config import list_regions
-from ..module_utils._openstack.options import true_secrets
+from ..module_utils._openstack.config import describe_target, list_regions
 from ..plugin_utils import _core
 from ..plugin_utils._inventory import hosts
 from ..plugin_utils._inventory.servers import Selection, read_servers
@@ -156,14 +159,14 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
             servers = self._servers(path, may_be_cached=cache)
         except Failure as error:
             raise AnsibleParserError(str(error)) from None
-        by_name = self.get_option("inventory_hostname") == "name"
-        names = hosts.host_names(servers) if by_name else {}
-        for server in servers:
-            name = names.get(server["id"], server["id"])
-            if server["access_ipv4"] or server["access_ipv6"] or self.get_option("show_all"):
-                self._add(name, server)
-                if by_name and name != server["name"]:
-                    display.warning(f"Server {quoted(server['name'])} goes by its id, as its name cannot be a host's.")
+        static_hosts, static_groups = self._static_names()
+        own_groups = {_as_stored(name) for server in servers for name in self._own_groups(server)}
+        own_groups |= set(map(self._sanitize_group_name, self.get_option("groups")))
+        # A pattern that names both a group and a host means the group, and so does setting a variable.
+        added = self._add_hosts(servers, taken={*static_hosts, *self.inventory.groups, *own_groups})
+        protected = {*hosts.RESERVED, *self.inventory.hosts, *static_groups}
+        for host, server in added:
+            self._add_to_groups(host, server, protected, own_groups)
 
     def _check(self, config: Mapping[str, Any]) -> None:
         """Ansible ignores a key that it does not know, so a mistyped filter would select every server."""
@@ -171,6 +174,15 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
         for key in config:
             if key not in known:
                 raise InvalidInput(f"unknown option {quoted(key)}.{suggestion(str(key), known)}")
+        for key in ("only_clouds", "clouds_yaml_path"):
+            given = config.get(key, "left out")
+            if given == [] or any(map(is_empty, given if isinstance(given, list) else [given])):
+                raise InvalidInput(f"{key} {IS_EMPTY}")
+        if is_empty(config.get("server_filters", {})):
+            raise InvalidInput(f"server_filters {IS_EMPTY}")
+        for key, value in self.get_option("server_filters").items():
+            if is_empty(value) or value == []:
+                raise InvalidInput(f"server_filters: {key} {IS_EMPTY}")
         if not isinstance(self.get_option("server_filters").get("metadata", {}), Mapping):
             raise InvalidInput("server_filters: metadata must be a mapping.")
         if sdk.IMPORT_ERROR:
@@ -179,8 +191,8 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
     def _servers(self, path: str, *, may_be_cached: bool) -> list[dict[str, Any]]:
         selection = Selection(**{field.name: self.get_option(field.name) for field in fields(Selection)})
         regions = list_regions(self.get_option("only_clouds"), self._clouds_file(Path(path).parent))
-        key = f"{self.get_cache_key(path)}_{_fingerprint(selection, regions)}"
-        if self.get_option("cache") and may_be_cached and (cached := self._cache.get(key)):
+        key = self.get_option("cache") and f"{self.get_cache_key(path)}_{_fingerprint(selection, regions)}"
+        if key and may_be_cached and (cached := self._cache.get(key)):
             return list(json.loads(cached))
         servers, problems = _read(regions, selection)
         if problems and self.get_option("fail_on_errors"):
@@ -188,7 +200,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
         for problem in problems:
             display.warning(f"{problem} Its servers are left out.")
         text = json.dumps(servers)  # as one text, it comes back from any cache plugin just as it went in
-        if self.get_option("cache") and not problems:
+        if key and not problems:
             self._cache[key] = text
         return list(json.loads(text))
 
@@ -200,22 +212,94 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
             raise InvalidInput(f"clouds_yaml_path: there is no file {listed(given, ' or ')}.")
         return found
 
-    def _add(self, host: str, server: dict[str, Any]) -> None:
+    def _static_names(self) -> tuple[set[str], set[str]]:
+        """The hosts that other plugins have added so far, and the groups that hold them.
+
+        An empty group is left out, as that is how a static file gives a parent or variables to a dynamic one.
+        """
+        static = [host for host in self.inventory.hosts.values() if not _is_a_server(host)]
+        return {host.name for host in static}, {group.name for host in static for group in host.get_groups()}
+
+    def _own_groups(self, server: hosts.Server) -> set[str]:
+        derived = hosts.derived_groups(server) if self.get_option("legacy_groups") else set()
+        return hosts.cluster_groups(server) | derived
+
+    def _add_hosts(self, servers: list[dict[str, Any]], taken: set[str]) -> list[tuple[str, dict[str, Any]]]:
+        """The servers that became hosts, with the names that they got. Two clouds may list the same one."""
+        option, added = self.get_option, []
+        # Another source of this plugin may have given a name to another server.
+        ids = {server["name"]: server["id"] for server in servers}
+        earlier = (host for name, host in self.inventory.hosts.items() if name in ids and name not in taken)
+        taken = taken | {host.name for host in earlier if host.vars["openstack"]["id"] != ids[host.name]}
+        by_name = option("inventory_hostname") == "name"
+        names = hosts.host_names(servers, taken) if by_name else {}
+        for server in servers:
+            if server["access_ipv4"] or server["access_ipv6"] or option("show_all"):
+                host = names.get(server["id"], server["id"])
+                if by_name and host != server["name"]:
+                    display.warning(
+                        f"Server {quoted(server['name'])} goes by its id, as its name also belongs to another server, "
+                        "a host or a group, or means something to Ansible."
+                    )
+                added.append((host, server))
+                self.inventory.add_host(host)
+                variables = self._variables(server)
+                for name, value in variables.items():
+                    self.inventory.set_variable(host, str(name), value)
+                self._set_composite_vars(option("compose"), variables, host, strict=option("strict"))
+        return added
+
+    def _variables(self, server: dict[str, Any]) -> Any:
+        address = hosts.address(server, private=self.get_option("private"), only_ipv4=self.get_option("only_ipv4"))
+        reached_at = server["name"] if self.get_option("use_names") else address
+        return wrap_var({"openstack": server} | ({"ansible_host": reached_at} if reached_at else {}))
+
+    def _add_to_groups(self, host: str, server: dict[str, Any], protected: set[str], own_groups: set[str]) -> None:
         option = self.get_option
-        address = hosts.address(server, private=option("private"), only_ipv4=option("only_ipv4"))
-        reached_at = server["name"] if option("use_names") else address
-        variables = wrap_var({"openstack": server} | ({"ansible_host": reached_at} if reached_at else {}))
-        self.inventory.add_host(host)
-        for name, value in variables.items():
-            self.inventory.set_variable(host, str(name), value)
-        groups = hosts.cluster_groups(server)
-        if option("legacy_groups"):
-            groups |= hosts.default_groups(server, by_name=option("inventory_hostname") == "uuid")
-        for group in sorted(groups):
+
+        def join(group: str, *, is_free_text: bool) -> bool:
+            name = _as_stored(group)
+            if name in protected or (is_free_text and (name in own_groups or name.startswith(hosts.MARK_PREFIXES))):
+                display.warning(f"Host {quoted(host)} stays out of the group {quoted(name)}, as that name is in use.")
+                return False
             self.inventory.add_host(host, self.inventory.add_group(group))
-        self._set_composite_vars(option("compose"), variables, host, strict=option("strict"))
-        self._add_host_to_composed_groups(option("groups"), variables, host, strict=option("strict"))
-        self._add_host_to_keyed_groups(option("keyed_groups"), variables, host, strict=option("strict"))
+            return True
+
+        for group in sorted(self._own_groups(server)):
+            join(group, is_free_text=False)
+        if option("legacy_groups"):
+            requested = hosts.requested_groups(server, by_name=option("inventory_hostname") == "uuid")
+            for group in sorted(requested - self._own_groups(server) - {"all"}):
+                join(group, is_free_text=True)
+        self._add_host_to_composed_groups(option("groups"), {}, host, strict=option("strict"))
+        for rule in option("keyed_groups"):
+            if isinstance(rule, Mapping) and not rule.get("prefix"):  # the cloud's text may then be the whole name
+                for group, parents in self._keyed_groups(rule, host).items():
+                    for parent in parents if join(group, is_free_text=True) else ():
+                        self.inventory.add_child(self.inventory.add_group(parent), group)
+            else:
+                self._add_host_to_keyed_groups([rule], {}, host, strict=option("strict"))
+
+    def _keyed_groups(self, rule: Mapping[str, Any], host: str) -> dict[str, list[str]]:
+        """The groups that a rule gives, with their parents. Ansible only tells by adding them to an inventory."""
+        real, variables = self.inventory, self.inventory.get_host(host).get_vars()
+        self.inventory = trial = InventoryData()
+        try:
+            self._add_host_to_keyed_groups([rule], variables, host, self.get_option("strict"), fetch_hostvars=False)
+        finally:
+            self.inventory = real
+        joined = (group for group in trial.groups.values() if group.hosts)
+        return {group.name: [parent.name for parent in group.parent_groups] for group in joined}
+
+
+def _is_a_server(host: Any) -> bool:
+    server = host.vars.get("openstack")
+    return isinstance(server, Mapping) and "id" in server
+
+
+def _as_stored(group: str) -> str:
+    """With `force_valid_group_names`, Ansible turns cluster-prod into cluster_prod."""
+    return str(to_safe_group_name(group, silent=True))
 
 
 def _read(regions: list[dict[str, Any]], selection: Selection) -> tuple[list[dict[str, Any]], list[str]]:
@@ -234,8 +318,13 @@ def _read(regions: list[dict[str, Any]], selection: Selection) -> tuple[list[dic
 
 
 def _fingerprint(selection: Selection, regions: list[dict[str, Any]]) -> str:
-    """Keeps one file from serving what it cached under other options or for another cloud."""
-    secrets = true_secrets({"auth": {name.lower(): value for name, value in os.environ.items()}})
-    variables = {name: value for name, value in os.environ.items() if name.startswith("OS_") and value not in secrets}
-    text = json.dumps([vars(selection), regions, variables], sort_keys=True, default=str)
+    """Keeps one file from serving what it cached under other options, or for another URL, user or project."""
+    text = json.dumps([vars(selection), regions, list(map(_target, regions))], sort_keys=True, default=str)
     return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _target(region: dict[str, Any]) -> dict[str, Any] | None:
+    try:
+        return describe_target(region)
+    except Failure:  # reading the region reports it, and nothing is cached then
+        return None

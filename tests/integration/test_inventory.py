@@ -12,6 +12,7 @@ from tests.support.scenario import network
 
 PLUGIN = {"plugin": "plumbline.cloud.openstack"}
 TEMPLATE = "{{ 6 * 7 }}"
+GRABBING = {"groups": "localhost,web,bastion,vault,cluster_prod,meta-tier_web,placeholder", "role": "vault"}
 STRICT = {"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true"}
 
 
@@ -30,7 +31,7 @@ def servers(shared_modules):
         *network("back", "10.0.1.0/24"),
         {"router": {"name": "edge", "network": "public", "interfaces": ["front"]}},
         server("web", nics=nics, metadata={"tier": "web", "note": TEMPLATE, "groups": "blue, all"}, tags=["live"]),
-        server("twin", network="back", twin_id="1"),
+        server("twin", network="back", twin_id="1", metadata=GRABBING),
         server("twin", network="back", twin_id="2"),
         server(TEMPLATE, nics=[]),
         {"volume": {"name": "data", "size": 1}},
@@ -50,15 +51,15 @@ def ansible(cloud, tmp_path):
     return Ansible(tmp_path, lab=cloud)
 
 
-def attempt(ansible, config):
+def attempt(ansible, config, *earlier_sources):
     source = ansible.write("openstack.yml", config if isinstance(config, str) else PLUGIN | config)
-    arguments = ("-i", source, "--list", "--output", "listing.json")
+    arguments = (*(f"-i{one}" for one in (*earlier_sources, source)), "--list", "--output", "listing.json")
     return ansible.attempt(*arguments, program="ansible-inventory", environment=STRICT)
 
 
-def listing(ansible, config):
+def listing(ansible, config, *earlier_sources):
     """The hosts' variables and the groups' hosts."""
-    run = attempt(ansible, config)
+    run = attempt(ansible, config, *earlier_sources)
     assert run.code == 0, run.output
     text = (ansible.directory / "listing.json").read_text()
     groups = json.loads(text, object_hook=lambda mapping: mapping.get("__ansible_unsafe", mapping))
@@ -147,3 +148,44 @@ def test_a_mistyped_option_is_refused(ansible, proxy):
     assert run.code != 0
     assert "Did you mean 'only_clouds'?" in words(run)
     assert proxy.requests == []
+
+
+def test_an_empty_option_does_not_select_everything(ansible, proxy):
+    for config in ({"only_clouds": None}, {"clouds_yaml_path": [""]}, {"server_filters": {"name": ""}}):
+        run = attempt(ansible, config)
+        assert run.code != 0
+        assert "is empty" in words(run)
+    assert proxy.requests == []
+
+
+def test_metadata_takes_over_no_host_or_group(ansible):
+    static = ansible.write("static.ini", "[vault]\nbastion\n[placeholder]\n")
+    keyed = [{"key": "openstack.metadata.role", "separator": "", "parent_group": "keyed"}]
+    keyed += [{"key": "openstack.status", "separator": "", "parent_group": "states"}]
+    hosts, groups = listing(ansible, {"keyed_groups": keyed}, static)
+    (grabbing,) = (name for name, host in hosts.items() if host.get("openstack", {}).get("metadata") == GRABBING)
+    assert groups.keys().isdisjoint({"localhost", "web", "bastion", "cluster_prod", "keyed"})
+    assert (groups["vault"], groups["meta-tier_web"], groups["placeholder"]) == (["bastion"], ["web"], [grabbing])
+    assert "states" in groups
+    assert grabbing in groups["ACTIVE"]
+
+
+@pytest.mark.parametrize("static", ["web ansible_host=192.0.2.1", "[web]\nother ansible_host=192.0.2.1"])
+def test_a_server_named_like_a_static_host_or_group_goes_by_its_id(ansible, servers, static):
+    hosts = listing(ansible, {}, ansible.write("static.ini", static))[0]
+    assert hosts["other" if "other" in static else "web"] == {"ansible_host": "192.0.2.1"}
+    assert hosts[ids(servers, "web")[0]]["openstack"]["name"] == "web"
+
+
+def test_two_sources_of_the_plugin_share_hosts_and_groups(ansible):
+    earlier = ansible.write("live.openstack.yml", PLUGIN | {"server_filters": {"tags": ["live"]}})
+    hosts, groups = listing(ansible, {}, earlier)
+    assert "web" in hosts
+    assert len(hosts) == len(groups["lab"]) == 3
+
+
+def test_a_cloud_that_now_means_another_project_gets_no_cached_hosts(ansible, project):
+    config = {"cache": True, "cache_plugin": "jsonfile", "cache_connection": str(ansible.directory / "cache")}
+    assert "web" in listing(ansible, config)[0]
+    ansible.write("test-clouds.yaml", {"clouds": {"lab": project.cloud}})
+    assert listing(ansible, config)[0] == {}

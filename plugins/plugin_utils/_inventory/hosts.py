@@ -11,15 +11,15 @@ from typing import Any
 
 Server = Mapping[str, Any]
 
-_BUILT_IN_GROUPS = ("all", "ungrouped")
-_RESERVED_HOSTS = (*_BUILT_IN_GROUPS, "localhost", "127.0.0.1", "::1")
+RESERVED = ("all", "ungrouped", "localhost", "127.0.0.1", "::1")
+MARK_PREFIXES = ("cluster_", "pool_")  # of the groups that are made from marks
 _TEMPLATE = re.compile(r"\{[{%#]|^#jinja2:")
 
 
-def host_names(servers: Iterable[Server]) -> dict[str, str]:
+def host_names(servers: Iterable[Server], taken: Iterable[str] = ()) -> dict[str, str]:
     """By id, each server's name, or its id where the name is not its alone or means something to Ansible."""
     names = {server["id"]: server["name"] for server in servers}
-    uses = Counter([*names.values(), *names, *_RESERVED_HOSTS, ""])
+    uses = Counter([*names.values(), *names, *RESERVED, *taken, ""])
     return {key: name if uses[name] == 1 and not _TEMPLATE.search(name) else key for key, name in names.items()}
 
 
@@ -31,11 +31,17 @@ def address(server: Server, *, private: bool, only_ipv4: bool) -> str:
     return str(ipv4 or ("" if only_ipv4 else server["access_ipv6"]))
 
 
-def default_groups(server: Server, *, by_name: bool) -> set[str]:
-    """Ansible cannot mark a group's name as unsafe, so whatever could form a template or a pattern is replaced."""
-    names = [*_place_groups(server), *_metadata_groups(server["metadata"] or {}), f"instance-{server['id']}"]
-    names += [f"flavor-{server['flavor']['original_name']}", *([server["name"]] if by_name else [])]
-    return {re.sub(r"[^\w.-]", "_", name) for name in names if name and name not in _BUILT_IN_GROUPS}
+def derived_groups(server: Server) -> set[str]:
+    """The groups whose names the plugin puts together."""
+    names = [*_place_groups(server), f"instance-{server['id']}", f"flavor-{server['flavor']['original_name']}"]
+    return _group_names([*names, *(f"meta-{key}_{value}" for key, value in (server["metadata"] or {}).items())])
+
+
+def requested_groups(server: Server, *, by_name: bool) -> set[str]:
+    """The groups whose whole names are free text, which anyone who can edit the server may choose."""
+    metadata = server["metadata"] or {}
+    names = [metadata.get("group", ""), *metadata.get("groups", "").split(","), server["name"] if by_name else ""]
+    return _group_names(name.strip() for name in names)
 
 
 def cluster_groups(server: Server) -> set[str]:
@@ -52,7 +58,6 @@ def _place_groups(server: Server) -> Iterator[str]:
             yield "_".join(parts)
 
 
-def _metadata_groups(metadata: Mapping[str, str]) -> Iterator[str]:
-    yield metadata.get("group", "").strip()
-    yield from (name.strip() for name in metadata.get("groups", "").split(","))
-    yield from (f"meta-{key}_{value}" for key, value in metadata.items())
+def _group_names(texts: Iterable[str]) -> set[str]:
+    """Ansible cannot mark a group's name as unsafe, so whatever could form a template or a pattern is replaced."""
+    return {re.sub(r"[^\w.-]", "_", text) for text in texts if text}
