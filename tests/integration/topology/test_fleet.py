@@ -74,6 +74,7 @@ def test_hosts_never_export_to_one_file(ansible):
     assert run.count("failed") == 2
     assert not (ansible.directory / "same.yml").exists()
     assert yaml.safe_load((ansible.directory / "c.yml").read_text())["topology_name"] == "exported"
+    ansible.run("plumbline.cloud.export", *FLEET, "--limit", "c")  # its own export may be replaced
 
 
 @pytest.mark.parametrize("pattern", ["godo", []])

@@ -147,6 +147,23 @@ def test_an_empty_connection_option_selects_nothing(ansible):
     assert ansible.run(ansible.play(checked), environment={"OS_CLOUD": "prod"}).count("ok") == len(tasks)
 
 
+def test_a_role_does_not_take_an_empty_cloud_for_none(ansible):
+    roles = {
+        "web_stack": {"name": "shop", "image": "cirros", "flavor": "m1.tiny"},
+        "lb_rolling_update": {"pool": "web", "tasks": "update.yml"},
+    }
+    tasks = [
+        {
+            "block": [{"include_role": {"name": f"plumbline.cloud.{role}"}}, {"fail": {"msg": "It ran."}}],
+            "vars": {f"{role}_{name}": value for name, value in (given | {"cloud": cloud}).items()},
+            "rescue": [{"assert": {"that": f"'{words}' in ansible_failed_result.msg"}}],
+        }
+        for role, given in roles.items()
+        for cloud, words in (("", "cloud: is empty"), (None, "cloud: is empty"), ("{{ unset }}", "is undefined"))
+    ]
+    assert ansible.run(ansible.play(tasks)).count("rescued") == len(tasks)
+
+
 def test_an_export_replaces_only_an_export_that_nobody_has_edited(ansible):
     content = "{{ {'name': 'shop', 'resources': []} | plumbline.cloud.to_topology_file }}"
     ansible.run(ansible.play([{"copy": {"content": content, "dest": str(ansible.directory / "export.yml")}}]))
