@@ -42,6 +42,7 @@
           diff: true
           ignore_unreachable: true
           register: topology_result
+          changed_when: topology_result.changes | default([]) | length > 0
 
         - name: Keep the findings
           ansible.builtin.set_fact:

@@ -22,6 +22,7 @@
         resources: "{{ topology_resources }}"
         prune: "{{ topology_prune | default(omit) }}"
         allow_replace: "{{ topology_allow_replace | default(omit) }}"
+        allow_data_loss: "{{ topology_allow_data_loss | default(omit) }}"
         concurrency: "{{ topology_concurrency | default(omit) }}"
         timeout: "{{ topology_timeout | default(omit) }}"
         cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
@@ -32,3 +33,8 @@
 
     - name: Publish the outcome
       ansible.builtin.import_tasks: tasks/publish_changes.yml
+
+    - name: End check mode as the real run would end
+      ansible.builtin.fail:
+        msg: "{{ topology_result.blockers }}"
+      when: topology_result.blockers | length > 0

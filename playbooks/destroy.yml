@@ -21,6 +21,7 @@
         name: "{{ _topology_name }}"
         resources: "{{ topology_resources if 'topology_resources' in _topology_given else [] }}"
         state: absent
+        allow_data_loss: "{{ topology_allow_data_loss | default(omit) }}"
         concurrency: "{{ topology_concurrency | default(omit) }}"
         timeout: "{{ topology_timeout | default(omit) }}"
         cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
@@ -31,3 +32,8 @@
 
     - name: Publish the outcome
       ansible.builtin.import_tasks: tasks/publish_changes.yml
+
+    - name: End check mode as the real run would end
+      ansible.builtin.fail:
+        msg: "{{ topology_result.blockers }}"
+      when: topology_result.blockers | length > 0

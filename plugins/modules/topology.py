@@ -126,6 +126,10 @@ unmanaged:
   returned: success
   type: list
   elements: dict
+target:
+  description: 'Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
 changes:
   description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
     C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.

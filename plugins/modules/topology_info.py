@@ -63,6 +63,10 @@ resources:
   returned: success
   type: list
   elements: dict
+target:
+  description: 'Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
 """
 
 from ..module_utils._ansible.adapter import run_module

@@ -10,6 +10,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -48,7 +49,15 @@ class ModuleAction(NormalAction):
         display.vvv(f"plumbline.cloud.{module.name} runs as an ordinary module: {reason}")
         shares_our_files = task.is_local and not task.becomes
         with _core.added_environment(self, {RUN_DIRECTORY_VARIABLE: _core.run_directory()} if shares_our_files else {}):
-            return super().run(tmp, task_vars)
+            result = super().run(tmp, task_vars)
+        if "target" in result:
+            _announce(task, result["target"])
+        return result
+
+
+def _announce(task: _core.TaskFacts, target: Mapping[str, str]) -> None:
+    if not task.no_log:
+        display.display("  " + ", ".join(f"{name.replace('_', ' ')} {part}" for name, part in target.items()))
 
 
 def _reason_for_own_process(module: Module, task: _core.TaskFacts, environment: Mapping[str, str]) -> str | None:
@@ -92,7 +101,7 @@ def _run_here(module: Module, task: _core.TaskFacts, checked: Any) -> Any:
             display.display(f"  {module.masked(line, params)}")
 
     params, warned = checked.validated_parameters, _core.alias_warnings(checked)
-    context = Context(task.check_mode, RunCache(_core.run_directory()), warn=warned.append, progress=show)
+    context = Context(task.check_mode, RunCache(_core.run_directory()), warned.append, show, partial(_announce, task))
     # Core drops what libraries print in a module's process, but complains of it in a worker.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

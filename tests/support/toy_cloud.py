@@ -1,9 +1,11 @@
-"""An in-memory cloud with three kinds, for testing the engine's own logic. It enforces what real clouds enforce."""
+"""An in-memory cloud with a few kinds, for testing the engine's own logic. It enforces what real clouds enforce."""
 
 import copy
 import itertools
+import time
 from dataclasses import dataclass
 
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.board import Board, Reading
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.cloud import Cloud
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Conflict
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Health, Kind
@@ -12,11 +14,12 @@ from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.i
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.reconcile import reconcile
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.registry import Registration, Registry
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import ListOf, MapOf
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.declaration import declare
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.entries import declare_all
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.facets import Facet
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.fields import Field, Role
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.references import OnDelete, Ref
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.values import Integer, Text
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.traits import Beside, Coexisting, WithCandidates
 
 NAME = Field("name", Text(), "", Role.KEY, required=True)
 
@@ -103,7 +106,45 @@ class Box(ToyKind):
     fields = (NAME, Field("image", Text(), "", Role.FIXED), Field("nets", ListOf(Ref("net")), ""))
 
 
-KINDS = Registry({kind.name: Registration.of(kind) for kind in (Net(), Segment(), Box())})
+class Disk(ToyKind, Coexisting):
+    name = "disk"
+    holds_data = True
+    fields = (NAME, Field("zone", Text(), "", Role.FIXED), Field("note", Text(), ""))
+
+    def beside(self, cloud, creation):
+        return Beside(creation.values)
+
+
+class Key(ToyKind, WithCandidates):
+    name = "key"
+    mark_store = None
+    fields = (NAME,)
+
+    def candidates(self, cloud):
+        return self.everything(cloud)
+
+
+class ToyBoard(Board):
+    lengths = (50,)
+
+    def __init__(self):
+        self.notices, self.version, self.time = set(), 0, 0
+
+    def read(self, cloud):
+        return Reading(frozenset(self.notices), self.version, self.time, time.monotonic())
+
+    def post(self, cloud, notice):
+        cloud.faults["notice"](notice)
+        self.notices.add(notice)
+        self.version += 1
+
+    def withdraw(self, cloud, notice):
+        cloud.faults["notice"](notice)
+        self.notices.discard(notice)
+        self.version += 1
+
+
+KINDS = Registry({kind.name: Registration.of(kind) for kind in (Net(), Segment(), Box(), Disk(), Key())})
 
 
 class ToyCloud(Cloud):
@@ -112,7 +153,8 @@ class ToyCloud(Cloud):
     def __init__(self):
         super().__init__(KINDS, timeout=5)
         self.rows, self.log = {}, []
-        self.faults = {"before": lambda verb, row: None, "after": lambda verb, row: None}
+        self.faults = {"before": lambda verb, row: None, "after": lambda verb, row: None, "notice": lambda notice: None}
+        self.board = ToyBoard()
         self._ids = itertools.count(1)
 
     @property
@@ -149,6 +191,7 @@ class ToyCloud(Cloud):
                 net["peers"].remove(row_id)
 
     def reconcile(self, entries, allow_replace=False, **goal):
-        inherited = {"allow_replace": allow_replace}
-        declarations = [declare(KINDS[kind], options, inherited) for one in entries for kind, options in one.items()]
-        return reconcile(self, Goal(declarations, **{"owner": "toy", **goal}))
+        """Entries of the topology "toy", unless `owner` says otherwise."""
+        steering = {"allow_replace": allow_replace, "state": "absent" if goal.get("destroy") else "present"}
+        goal = {"owner": "toy", "prune": goal.get("destroy", False), **goal}
+        return reconcile(self, Goal(declare_all(KINDS, entries, steering), **goal))

@@ -34,6 +34,7 @@ class Context:
     cache: RunCache
     warn: Callable[[str], None]
     progress: Callable[[str], None]
+    announce: Callable[[Mapping[str, str]], None] = lambda target: None  # told where a stack's module acts
 
     def finished(self, outcome: Outcome) -> None:
         self.progress(f"{outcome.change.action.value} {outcome.change}: {outcome.state.name.lower()}")
@@ -46,6 +47,7 @@ class Module:
     options: Sequence[Field] = ()  # beside the provider's
     returns: Sequence[Field] = ()
     changes_things = False
+    names_its_target = False
 
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
@@ -69,11 +71,14 @@ class Module:
 
     def run(self, params: Mapping[str, Any], context: Context) -> Result:
         """Never raises, exits or prints. The result is plain JSON with secrets masked."""
-        cloud = None
+        cloud, target = None, {}
         try:
             connection = Record(self.provider.options).parse(_given(params, self.provider.options))
             work = self.prepare(_given(params, self.options), connection, context)
             with self.provider.connect(connection, connection[TIMEOUT.name], context.cache) as cloud:
+                if self.names_its_target:
+                    target = {"target": cloud.target}
+                    context.announce(cloud.target)
                 result = work(cloud)
         except Exception as error:  # noqa: BLE001 (even a bug must say whether the cloud was changed)
             result = {"failed": True, "msg": explain(error), "changed": bool(cloud and cloud.written.is_set())}
@@ -81,7 +86,7 @@ class Module:
                 result["exception"] = traceback.format_exc()
         for warning in cloud.warnings if cloud else ():
             context.warn(self.masked(warning, params))
-        plain = json.loads(json.dumps(without_serials(result)))
+        plain = json.loads(json.dumps(without_serials(result | target)))
         return dict(self.masked(plain, params))
 
     def masked(self, value: Any, params: Mapping[str, Any]) -> Any:

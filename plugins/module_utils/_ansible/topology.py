@@ -36,9 +36,13 @@ _CHDIR = Field(
     Role.SETTING,
 )
 
+_TARGET = Field("target", MapOf(), "Where the task acted: C(cloud), C(region), C(project) and C(project_id).")
+
 
 class _MovableModule(Module):
     """The collection's own playbooks would otherwise look for the user's files inside the collection."""
+
+    names_its_target = True
 
     def __init__(self, provider: Provider) -> None:
         super().__init__(provider)
@@ -106,6 +110,7 @@ class TopologyModule(_MovableModule):
             "With O(report_unmanaged), what the project holds and no entry accounts for, each with C(kind), C(name) "
             "and C(id). The cloud's own by-products are left out.",
         ),
+        _TARGET,
         *COMMON_RETURNS,
     )
 
@@ -157,6 +162,7 @@ class TopologyInfoModule(_MovableModule):
     returns = (
         Field("name", Text(), "The topology's name."),
         Field("resources", ENTRIES, "The entries, each a module's name with that module's options."),
+        _TARGET,
     )
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:

@@ -43,6 +43,11 @@ class Cloud:
         """Tells this cloud and project from any other."""
         raise NotImplementedError
 
+    @property
+    def target(self) -> dict[str, str]:
+        """Where the run acts, in words for the user."""
+        return {"cloud": self.account}
+
     def read_board(self) -> Reading | None:
         return self.board.read(self) if self.board else None
 

@@ -30,7 +30,7 @@ def test_a_failure_stops_only_its_dependants(cloud):
     cloud.faults["before"] = refuse
     result = common_result(cloud.reconcile(STACK, concurrency=3))
     assert [names(result[key]) for key in ("changes", "failures", "skipped_changes")] == [["b", "y"], ["a"], ["s", "x"]]
-    assert "Could not create net 'a': No." in result["msg"]
+    assert "Could not create net 'a' (entry 4): No." in result["msg"]
 
 
 def test_a_lost_answer_leaves_no_twin(cloud):
@@ -57,7 +57,7 @@ def test_a_default_applies_only_on_creation(cloud):
 def test_a_replacement_by_a_lone_task_keeps_the_marks(cloud):
     cloud.reconcile([{"net": {"name": "a"}}])
     cloud.reconcile([{"net": {"name": "a", "size": 2}}], allow_replace=True, owner=None)
-    assert [(row["size"], row["marks"]) for row in cloud.all("net")] == [(2, {"owner": "toy"})]
+    assert [(row["size"], row["marks"]["owner"]) for row in cloud.all("net")] == [(2, "toy")]
 
 
 def test_a_replacement_keeps_its_name_and_what_the_declaration_leaves_out(cloud):

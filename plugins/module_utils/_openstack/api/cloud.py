@@ -37,6 +37,17 @@ class OpenStack(Cloud):
         return f"{self.token_project} {self.region.get_region_name()}"
 
     @property
+    def target(self) -> dict[str, str]:
+        access, auth = self.client.access(self.deadline), self.region.config.get("auth", {})
+        parts = {
+            "cloud": self.region.name if self.region.name not in ("defaults", "envvars") else auth.get("auth_url"),
+            "region": self.region.get_region_name() or "(any)",
+            "project": access and access.project_name,
+            "project_id": self.token_project,
+        }
+        return {name: str(part) for name, part in parts.items() if part}
+
+    @property
     def project_id(self) -> str:
         """The project that lookups stay in."""
         project_id = self.scope or self.token_project
