@@ -1,13 +1,16 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""A place in the cloud where runs leave short notices for each other: leases, and records of what a topology made.
+"""A place in the cloud where runs leave short notices for each other.
 
-The notices are a stored format.
+They are a stored format, and are described in `applying/lease.py`, `records.py` and `journal.py`.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, NamedTuple
+
+from .errors import ServiceError
 
 
 class Reading(NamedTuple):
@@ -31,3 +34,14 @@ class Board:
 
     def withdraw(self, cloud: Any, notice: str) -> None:
         raise NotImplementedError
+
+    def post_all(self, cloud: Any, notices: Callable[[int], Iterable[str]]) -> None:
+        """Post a long content in pieces. `notices` gives them for a greatest length."""
+        for length in self.lengths:
+            try:
+                for notice in notices(length):
+                    self.post(cloud, notice)
+                return
+            except ServiceError as error:
+                if error.status != 400 or length == self.lengths[-1]:
+                    raise

@@ -29,7 +29,7 @@ Marks = dict[str, str]
 
 _LONGEST = 42  # with "plumbline.cluster=" this fills the 60 characters that Nova allows in a tag
 _DIGEST = 16
-_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, SUCCEEDS, ASKED, "made.", "lease."))
+_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, SUCCEEDS, ASKED, "made.", "lease.", "kept."))
 
 
 def mark_value(text: str) -> str:

@@ -10,12 +10,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import quoted
 from .records import Made
 from .schema.references import Link, Target
 from .schema.values import Resource
+
+if TYPE_CHECKING:
+    from .journal import Inheritance
 
 STATUS = "status"  # the name under which a failed or stuck resource differs
 
@@ -150,6 +153,7 @@ class Plan:
     records: frozenset[Made]  # while the run lasts
     spent_records: frozenset[Made]  # those that are of no more use after a run without failures
     has_new_records: bool
+    journal: Mapping[str, Inheritance | None]  # the entries to write first, and with None those to erase at the end
 
     @property
     def blockers(self) -> list[str]:

@@ -11,6 +11,7 @@ from functools import partial
 from .applying.execution import Outcome, apply_plan
 from .applying.lease import Lease
 from .applying.locks import locked
+from .applying.notices import has_notices, post_before, tidy_after
 from .board import Reading
 from .cloud import Cloud
 from .errors import Blocked, Conflict, joined, quoted
@@ -19,7 +20,6 @@ from .planning.composite import Composite, Part
 from .planning.item import Goal
 from .planning.planner import make_plan, reading_view
 from .polling import Deadline
-from .records import Made, write_records
 from .scheduler import State
 from .schema.declaration import Declaration
 from .schema.values import Text
@@ -58,7 +58,8 @@ def _lock_key(declaration: Declaration) -> str:
 def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
     """A run takes a lease only if it has something to write, and plans again if another run came in between."""
     subject = _lease_subject(goal)
-    board = cloud.read_board() if goal.owner or (subject and not goal.check_mode) else None
+    may_replace = any(declaration.allow_replace for declaration in goal.declarations)
+    board = cloud.read_board() if goal.owner or may_replace or (subject and not goal.check_mode) else None
     forecast = _forecast(cloud, goal, board)
     if goal.check_mode or not _has_work(forecast.plan):
         return forecast
@@ -67,11 +68,9 @@ def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
         plan, writer = forecast.plan, partial(cloud.view, timeout=cloud.deadline.seconds, writable=True)
         if not _has_work(plan):
             return forecast
-        if goal.mark and plan.has_new_records:
-            write_records(writer(), goal.mark, plan.records)
+        post_before(writer(), plan, goal.mark, lease.reading if subject else board)
         outcomes = apply_plan(cloud, plan, goal.concurrency, finished, lambda: lease.is_exclusive)
-        if goal.mark and (records := _records_after(plan, outcomes)) != plan.records:
-            write_records(writer(), goal.mark, records)
+        tidy_after(writer(), plan, goal.mark, outcomes)
     return Report(plan, outcomes, reading_view(cloud, goal))
 
 
@@ -95,15 +94,7 @@ def _forecast(cloud: Cloud, goal: Goal, board: Reading | None) -> Report:
 
 
 def _has_work(plan: Plan) -> bool:
-    is_spent = not plan.records.isdisjoint(plan.spent_records)
-    return plan.has_new_records or is_spent or any(step.change is not None for step in plan.steps)
-
-
-def _records_after(plan: Plan, outcomes: Sequence[Outcome]) -> frozenset[Made]:
-    """After a failure all records stay, as it may be unknown what exists."""
-    is_whole = all(outcome.state is State.DONE for outcome in outcomes)
-    made = {Made.of(one.change.kind, one.resource["id"]) for one in outcomes if one.change.is_recorded and one.resource}
-    return (plan.records - plan.spent_records if is_whole else plan.records) | made
+    return has_notices(plan) or any(step.change is not None for step in plan.steps)
 
 
 def _lost_races(report: Report) -> set[str]:

@@ -11,11 +11,11 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator, Set
+from functools import partial
 from typing import NamedTuple, cast
 
 from .board import Board, Reading
 from .cloud import Cloud
-from .errors import ServiceError
 from .marks import fingerprint
 
 _DIGITS = 10
@@ -57,14 +57,7 @@ def write_records(cloud: Cloud, mark: str, wanted: Set[Made]) -> None:
     own = {notice: made for notice, maker, made in _parsed(reading) if maker == _maker(mark)}
     outdated = [notice for notice, made in own.items() if not made <= wanted]
     missing = wanted - {one for made in own.values() if made <= wanted for one in made}
-    for length in board.lengths:
-        try:
-            for notice in _notices(mark, missing, length):
-                board.post(cloud, notice)
-            break
-        except ServiceError as error:
-            if error.status != 400 or length == board.lengths[-1]:
-                raise
+    board.post_all(cloud, partial(_notices, mark, missing))
     for notice in outdated:
         board.withdraw(cloud, notice)
 

@@ -1,8 +1,13 @@
+import itertools
+from contextlib import suppress
+from dataclasses import FrozenInstanceError
+
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.results import common_result
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Failure, Uncertain
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Order
 
-from tests.support.toy_cloud import ToyCloud
+from tests.support.toy_cloud import KINDS, ToyCloud
 
 STACK = [
     {"box": {"name": "x", "nets": ["a"]}},
@@ -82,3 +87,56 @@ def test_what_is_still_referred_to_is_not_pruned(cloud):
 def test_a_kind_cannot_write_while_planning(cloud):
     with pytest.raises(RuntimeError, match="while planning"):
         cloud.view().about_to_write()
+
+
+def dying_at(last):
+    """Lets so many writes and notices through, as a run that is then killed."""
+    left = iter(range(last))
+
+    def die(*write):
+        if next(left, None) is None:
+            raise Failure("killed")
+
+    return {"before": die, "notice": die}
+
+
+@pytest.mark.parametrize("owner", ["toy", None])
+def test_a_replacement_that_is_killed_at_any_write_still_inherits(owner):
+    replacement = {"entries": [{"net": {"name": "a", "size": 2}}], "allow_replace": True, "owner": owner}
+    for last in itertools.count():
+        cloud = ToyCloud()
+        cloud.reconcile(
+            [{"net": {"name": "a", "labels": {"k": "v"}}}, {"segment": {"name": "s", "net": "a", "note": "n"}}]
+        )
+        calm = dict(cloud.faults)
+        cloud.faults |= dying_at(last)
+        with suppress(Failure):
+            cloud.reconcile(**replacement)
+        was_whole = not cloud.board.notices and cloud.all("net")[:1] and cloud.all("net")[0]["size"] == 2
+        cloud.faults |= calm
+        cloud.board.time += 3600
+        assert common_result(cloud.reconcile(**replacement))["failures"] == []
+        (net,), (segment,) = cloud.all("net"), cloud.all("segment")
+        assert (net["size"], net["labels"], net["marks"]["owner"]) == (2, {"k": "v"}, "toy")
+        assert (segment["net"], segment["note"], segment["marks"]["owner"]) == (net["id"], "n", "toy")
+        assert not [notice for notice in cloud.board.notices if notice.startswith("kept.")]
+        if was_whole:
+            break
+    assert last > 3
+
+
+def test_a_plan_is_frozen(cloud):
+    (change,) = cloud.reconcile([{"net": {"name": "a"}}], check_mode=True).plan.changes
+    with pytest.raises(FrozenInstanceError):
+        change.action = None
+    for mapping in (change.fields, change.key, change.inputs.values):
+        with pytest.raises(TypeError):
+            mapping["size"] = 2
+
+
+def test_many_that_wait_for_many_make_a_graph_of_linear_size(cloud, monkeypatch):
+    monkeypatch.setattr(type(KINDS["box"]), "order", lambda self, values: Order(follows=("net",), outlasts=("disk",)))
+    entries = [{kind: {"name": f"n{number}"}} for kind in ("net", "box", "disk") for number in range(100)]
+    for options in ({}, {"destroy": True}):
+        steps = cloud.reconcile(entries, **options).plan.steps
+        assert len(entries) < sum(len(step.needs) + len(step.after) for step in steps) < 5 * len(entries)

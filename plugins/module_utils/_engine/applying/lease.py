@@ -23,6 +23,7 @@ from ..marks import fingerprint
 from ..polling import Deadline, wait_until
 
 LIFETIME = 20  # seconds; this also gives the last requests of a killed run time to arrive
+JITTER = 1.0  # the longest pause after two runs have seen each other, so that they do not meet again
 _RENEWALS = 4  # in one lifetime
 
 
@@ -75,7 +76,7 @@ class Lease:
         if self._is_taken(after):
             self._withdraw(self._notice)
             self._expiry, self.was_contested = 0, True
-            time.sleep(random.uniform(0, 1))  # so that two runs that saw each other do not meet again
+            time.sleep(random.uniform(0, JITTER))
             return False
         self.was_contested |= after is None or before.version is None or after.version != before.version + 1
         for expired in self._others(after):

@@ -101,6 +101,7 @@ def _loss(cloud: Cloud, found: Found) -> Loss:
 def _rebuilding(cloud: Cloud, found: Found, parent: Item) -> Item:
     item = unlisted(cloud.as_found(), found)
     item.declaration = replace(item.declaration, present=True, timeout=parent.declaration.timeout)
+    item.rebuilt_with = parent
     begin_replacement(cloud, item, found.resource)
     inherit(cloud, item)
     item.side_effects.append(SideEffect(f"It goes with {parent}, and is built again as it was, with a new id."))

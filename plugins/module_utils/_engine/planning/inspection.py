@@ -8,8 +8,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from ..board import Reading
 from ..cloud import Cloud
 from ..errors import Failure, InvalidInput, Timeout, Unresolved, joined, quoted
+from ..journal import journal_key, journal_keys, read_journal
 from ..kind import Health, Kind
 from ..marks import KEY, OWNER, mark_value
 from ..plan import STATUS, Action, Blocker, Difference
@@ -36,6 +38,7 @@ from .identity import Identities, has_key
 from .item import Goal, Item, cannot_change
 from .ownership import plan_marks
 from .resolver import Resolver
+from .resumption import resume
 
 _UNFINISHED_TIMEOUT = 30  # seconds in which the cloud may notice an interruption, or another run may finish the job
 PROVISIONAL = "marks"  # the name under which a resource with provisional marks differs
@@ -44,8 +47,9 @@ PROVISIONAL = "marks"  # the name under which a resource with provisional marks 
 class Inspector:
     """Holds what the inspections of one plan share."""
 
-    def __init__(self, cloud: Cloud, goal: Goal) -> None:
-        self._cloud, self._goal = cloud, goal
+    def __init__(self, cloud: Cloud, goal: Goal, board: Reading | None) -> None:
+        self._cloud, self._goal, self._board = cloud, goal, board
+        self._journaled = journal_keys(board)
         self._strict = Resolver()
         lone_check = goal.check_mode and goal.owner is None
         self._resolver = Resolver(
@@ -105,6 +109,9 @@ class Inspector:
             if item.resource:
                 self._plan_absence(cloud, item, item.resource)
             return
+        is_journaled = item.declared and self._journaled and journal_key(item.declaration) in self._journaled
+        if is_journaled and self._board and (inheritance := read_journal(self._board, journal_key(item.declaration))):
+            resume(cloud, item, inheritance)
         reader = self._let_settle(cloud, item)
         if item.resource:
             self._plan_change(cloud, reader, item, item.resource)

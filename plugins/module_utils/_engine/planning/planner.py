@@ -7,10 +7,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from types import MappingProxyType
 
 from ..board import Reading
 from ..cloud import Cloud
 from ..errors import Failure, InvalidInput, explain, joined, origin
+from ..journal import journal_key, journal_keys
 from ..plan import Plan
 from ..scheduler import Job, run_jobs
 from ..schema.declaration import Declaration
@@ -26,6 +28,7 @@ from .ownership import plan_ownership
 from .protection import protect
 from .record import freeze
 from .recording import plan_records
+from .resumption import inheritances
 from .review import check_references, review
 from .steps import build_steps
 from .unlisted import leftover_deletions
@@ -47,7 +50,7 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
     items = [Item(declaration, declaration.values, owner=goal.owner) for declaration in goal.declarations]
     if not goal.check_mode:
         _refuse_placeholders(items)
-    inspector = Inspector(cloud, goal)
+    inspector = Inspector(cloud, goal, board)
 
     def inspect(item: Item) -> None:
         inspector.inspect(item)
@@ -65,7 +68,17 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
     removed = review(cloud, items, taken_along)
     protect(goal, items)
     steps = build_steps(items)
-    return Plan(freeze(items), steps, removed, frozenset(records.during), frozenset(records.spent), records.are_new)
+    left = journal_keys(board)
+    journal = dict.fromkeys(left & set(map(journal_key, goal.declarations)) if left else ()) | inheritances(items)
+    return Plan(
+        freeze(items),
+        steps,
+        removed,
+        frozenset(records.during),
+        frozenset(records.spent),
+        records.are_new,
+        MappingProxyType(journal if board else {}),
+    )
 
 
 def _run(jobs: Sequence[Job], goal: Goal) -> None:
