@@ -24,7 +24,7 @@ from ..polling import Deadline, wait_until
 
 LIFETIME = 20  # seconds; this also gives the last requests of a killed run time to arrive
 JITTER = 1.0  # the longest pause after two runs have seen each other, so that they do not meet again
-_RENEWALS = 4  # in one lifetime
+_RENEWALS = 3  # in one lifetime
 
 
 class Lease:

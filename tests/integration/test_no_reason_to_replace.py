@@ -1,0 +1,49 @@
+"""Differences that the provider or the cloud made, and one that only a mark can tell of."""
+
+from tests.support import faults
+
+
+def tiny(project):
+    return project.sdk.compute.find_flavor("m1.tiny").id
+
+
+def test_a_newer_image_under_the_name_and_changed_user_data(modules, project):
+    def upload(name):
+        image = project.sdk.image.create_image(name=name, data=b"\0" * 1024, disk_format="raw", container_format="bare")
+        return project.sdk.image.wait_for_status(image, "active")
+
+    old = upload("distro")
+    server = {"name": "web", "image": "distro", "flavor": "m1.tiny", "nics": [], "userdata": "one"}
+    volume = {"name": "disk", "image": "distro", "size": 1}
+    modules.run_all({"server": server}, {"volume": volume})
+    project.sdk.compute.create_server(name="older", image_id=old.id, flavor_id=tiny(project), networks="none")
+    project.sdk.image.update_image(old, name="distro (20260101)", is_hidden=True)
+    upload("distro")
+    for module, options in (("server", server), ("volume", volume), ("server", {"name": "older", "image": "distro"})):
+        assert not modules.run(module, **options, allow_replace=True)["changed"]
+        assert "image is 'distro (20260101)'" in modules.is_blocked(module, **options, follow_image=True)
+        assert "should be 'cirros'" in modules.is_blocked(module, **options | {"image": "cirros"})
+
+    message = modules.is_blocked("server", **server | {"userdata": "two"})
+    assert ("userdata" in message, "two" in message) == (True, False)
+    ignoring = modules.run("server", **server | {"userdata": "two"}, ignore_changes=["userdata"])
+    assert (ignoring["changed"], ignoring["unchecked"], ignoring["server"]["tags"]) == (False, [], [])
+    assert "Did you mean 'userdata'" in modules.refuses("server", **server, ignore_changes=["user_data"])
+
+
+def test_what_the_cloud_overrides_is_no_difference(modules, proxy):
+    """The proxy stands for a Cinder that falls back to another zone and rounds sizes up."""
+
+    def override(body):
+        for volume in body.get("volumes") or filter(None, [body.get("volume")]):
+            volume.update(availability_zone="fallback", size=8)
+        return body
+
+    proxy.add(faults.edit_json(override), service="cinder", path="/volumes", method="GET")
+    overriding, task = modules.through(proxy), {"name": "data", "size": 1, "availability_zone": "nova"}
+    overriding.run("volume", **task)
+    assert len([warning for warning in overriding.warnings if "overrode" in warning]) == 2
+    assert not overriding.run("volume", **task, allow_replace=True)["changed"]
+    assert "'fallback' but should be 'other'" in overriding.is_blocked(
+        "volume", **task | {"availability_zone": "other"}
+    )
