@@ -73,8 +73,7 @@ def test_a_choice_of_interface_is_the_users(tasks, neutron):
 def test_an_address_in_use_moves_only_with_leave(tasks, neutron):
     address = address_in(tasks.run("floating_ip", server="web", nat_destination="front"))
     move = {"floating_ip_address": address, "port": "port1"}
-    for check_mode in (True, False):
-        assert "in use by server 'web'" in tasks.refuses("floating_ip", check_mode=check_mode, **move)
+    assert "in use by server 'web'" in tasks.is_blocked("floating_ip", **move)
     assert not tasks.run("floating_ip", state="absent", **move)["changed"]
     assert "in use by server 'web'" in tasks.refuses("floating_ip", state="absent", purge=True, **move)
 

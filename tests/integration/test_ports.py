@@ -39,9 +39,7 @@ def test_a_taken_address_names_its_holder(tasks):
     tasks.run_all(*network("b", "10.0.1.0/24"))
     wanted = {"network": "b", "fixed_ips": [{"ip_address": "10.0.1.7"}]}
     tasks.run("port", name="first", **wanted)
-    for check_mode in (True, False):
-        message = tasks.refuses("port", name="second", check_mode=check_mode, **wanted)
-        assert "10.0.1.7 is in use by port 'first'" in message
+    assert "10.0.1.7 is in use by port 'first'" in tasks.is_blocked("port", name="second", **wanted)
 
 
 def test_an_autoconfigured_address_is_no_drift(tasks):

@@ -38,10 +38,9 @@ def test_an_attached_volume_grows_and_is_neither_taken_nor_lost(tasks):
     assert (grown["size"], grown["status"]) == (2, "in-use")
     for module, options in (
         ("server_volume", {"server": "two", "volume": "busy"}),
-        ("server_volume", {"server": "two", "volume": "busy", "check_mode": True}),
         ("volume_snapshot", {"name": "busy", "volume": "busy"}),
     ):
-        assert "attached to server 'one'" in tasks.refuses(module, **options)
+        assert "attached to server 'one'" in tasks.is_blocked(module, **options)
     assert "attached to server 'one'" in tasks.keeps("volume", name="busy")
     assert tasks.run("volume_snapshot", name="busy", volume="busy", force=True)["snapshot"]["status"] == "available"
 
@@ -98,7 +97,7 @@ def test_the_type_decides_on_multiattach(shared_modules):
 def test_replacing_an_image_is_no_leave_to_replace_its_volumes(shared_modules, tmp_path):
     file = tmp_path / "disk.raw"
     image = {"image": {"name": "base", "filename": str(file), "disk_format": "raw", "allow_replace": True}}
-    stack = {"name": "copy", "resources": [volume("copy", image="base"), image]}
+    stack = {"name": "copy", "resources": [volume("copy", image="base", follow_image=True), image]}
     file.write_text("first")
     shared_modules.run("topology", **stack)
     file.write_text("second")

@@ -93,16 +93,24 @@ class _Recording:
         is_separate = item.kind.tenancy is not Tenancy.CLOUD and not any(
             ref.cascades for f, ref in item.kind.single_refs
         )
-        return is_separate and self._predates_records
+        return (
+            is_separate and self._predates_records and record not in self._others and not self._is_used_by_others(item)
+        )
 
     @cached_property
     def _predates_records(self) -> bool:
-        """Whether a release without records built this stack, and no other topology in the project can have a claim."""
+        """Whether a release that kept no records built this stack, which then most likely made its keypairs too."""
         marks = [item.kind.marks(item.resource) for item in self._items if item.resource and has_key(item)]
         owned = [one for one in marks if one.get(OWNER) == self._mark]
-        if not owned or any(KEY in one for one in owned) or self._own or self._others:
-            return False
-        return all(found.owner in (None, self._mark) for found in inventory(self._cloud, marked_kinds(self._cloud)))
+        return bool(owned) and not self._own and not any(KEY in one for one in owned)
+
+    def _is_used_by_others(self, item: Item) -> bool:
+        users = (kind for kind in marked_kinds(self._cloud) if item.kind.name in kind.referred_kinds)
+        for found in (found for found in inventory(self._cloud, users) if found.owner != self._mark):
+            names = [field.name for field, ref in found.kind.single_refs if ref.kind == item.kind.name]
+            if any(link.target == item.found for ref, link in found.links(self._cloud, names)):
+                return True
+        return False
 
     def pruned(self) -> list[Item]:
         cloud, pruned = self._cloud, []
