@@ -9,7 +9,7 @@ from plugins.module_utils._ansible.module import Module
 from plugins.module_utils._ansible.specs import argument_spec, suboptions
 from plugins.module_utils._engine.provider import Provider
 from plugins.module_utils._engine.schema.containers import ListOf
-from plugins.module_utils._engine.schema.fields import Field, Role
+from plugins.module_utils._engine.schema.fields import Field, Role, Unset
 from plugins.module_utils._engine.schema.references import Ref
 from plugins.module_utils._engine.schema.values import Text
 
@@ -107,6 +107,10 @@ def _prose(field: Field, nested: bool) -> list[str]:
         notes.append("By name or id.")
     if isinstance(item, Text) and item.choices:
         notes.append(f"One of {', '.join(f'V({choice})' for choice in item.choices)}, in any letter case.")
+    if field.clearable:
+        notes.append("V(false) means none.")
+    if field.unset is Unset.REFUSED and not field.required:
+        notes.append("Null and empty text are refused.")
     if field.required_to_create:
         notes.append("Required to create.")
     if field.default is not None and (nested or field.role is not Role.SETTING):

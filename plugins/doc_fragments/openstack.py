@@ -14,11 +14,12 @@ options:
   cloud:
     description:
       - A cloud's name in C(clouds.yaml), or a mapping like an entry of that file. Without it, E(OS_CLOUD),
-        the other C(OS_*) variables or the file's only cloud apply.
+        the other C(OS_*) variables or the file's only cloud apply. Null and empty text are refused.
     type: raw
   auth:
     description:
       - Parameters for the auth plugin, such as C(auth_url), C(username), C(password) and C(project_name).
+        Null and empty text are refused.
     type: dict
   auth_type:
     description:
@@ -26,7 +27,7 @@ options:
     type: str
   region_name:
     description:
-      - The region whose endpoints are used.
+      - The region whose endpoints are used. Null and empty text are refused.
     type: str
   interface:
     description:

@@ -31,7 +31,7 @@ attributes:
 options:
   name:
     description:
-      - The name of one zone.
+      - The name of one zone. Null and empty text are refused.
     type: str
 """
 

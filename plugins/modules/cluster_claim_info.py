@@ -31,11 +31,11 @@ attributes:
 options:
   name:
     description:
-      - Who or what claims, such as a job.
+      - Who or what claims, such as a job. Null and empty text are refused.
     type: str
   pool:
     description:
-      - The name of one pool.
+      - The name of one pool. Null and empty text are refused.
     type: str
     aliases:
       - cluster_pool

@@ -66,7 +66,8 @@ options:
     type: float
   is_public:
     description:
-      - Whether every project may use it. It cannot change in place; see O(allow_replace).
+      - Whether every project may use it. Null and empty text are refused. It cannot change in place;
+        see O(allow_replace).
     type: bool
   description:
     description:

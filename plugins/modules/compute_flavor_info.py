@@ -31,23 +31,24 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
   ram:
     description:
-      - A size such as V(4), V(>=4) or V(<4), or V(MIN) or V(MAX).
+      - A size such as V(4), V(>=4) or V(<4), or V(MIN) or V(MAX). Null and empty text are refused.
     type: str
   vcpus:
     description:
-      - A size such as V(4), V(>=4) or V(<4), or V(MIN) or V(MAX).
+      - A size such as V(4), V(>=4) or V(<4), or V(MIN) or V(MAX). Null and empty text are refused.
     type: str
   ephemeral:
     description:
-      - A size such as V(4), V(>=4) or V(<4), or V(MIN) or V(MAX).
+      - A size such as V(4), V(>=4) or V(<4), or V(MIN) or V(MAX). Null and empty text are refused.
     type: str
   limit:
     description:
-      - Return at most this many.
+      - Return at most this many. Null and empty text are refused.
     type: int
 """
 

@@ -40,7 +40,7 @@ options:
   name:
     description:
       - Reserves the address under this name, which is stored as its description. Nothing else will reuse
-        it.
+        it. Null and empty text are refused.
     type: str
     aliases:
       - description
@@ -51,19 +51,20 @@ options:
   network:
     description:
       - The external network. A new address needs it only if the project could use several. By name or
-        id. It cannot change in place; see O(allow_replace).
+        id. Null and empty text are refused. It cannot change in place; see O(allow_replace).
     type: str
   server:
     description:
-      - The server to lead to. Empty text means nothing. By name or id.
-    type: str
+      - The server to lead to. By name or id. V(false) means none. Null and empty text are refused.
+    type: raw
   port:
     description:
-      - The port to lead to. Empty text means nothing. By name or id.
-    type: str
+      - The port to lead to. By name or id. V(false) means none. Null and empty text are refused.
+    type: raw
   nat_destination:
     description:
-      - The network of the fixed address, for a server on several. By name or id.
+      - The network of the fixed address, for a server on several. By name or id. Null and empty text
+        are refused.
     type: str
     aliases:
       - fixed_network
@@ -71,7 +72,7 @@ options:
   fixed_address:
     description:
       - The fixed IPv4 address to lead to. It is enough by itself if only one port of the project has
-        it.
+        it. Null and empty text are refused.
     type: str
     aliases:
       - fixed_ip_address

@@ -32,36 +32,38 @@ options:
   project:
     description:
       - The name or id of the project to work in, for admins. Without it, the project of the credentials.
+        Null and empty text are refused.
     type: str
     aliases:
       - project_id
   description:
     description:
-      - Only those reserved under this name.
+      - Only those reserved under this name. Null and empty text are refused.
     type: str
   floating_ip_address:
     description:
-      - Only this address.
+      - Only this address. Null and empty text are refused.
     type: str
   fixed_ip_address:
     description:
-      - Only those that lead to this address.
+      - Only those that lead to this address. Null and empty text are refused.
     type: str
   floating_network:
     description:
-      - Only this network's. By name or id.
+      - Only this network's. By name or id. Null and empty text are refused.
     type: str
   port:
     description:
-      - Only those that lead to this port. By name or id.
+      - Only those that lead to this port. By name or id. Null and empty text are refused.
     type: str
   router:
     description:
-      - Only those that this router serves. By name or id.
+      - Only those that this router serves. By name or id. Null and empty text are refused.
     type: str
   status:
     description:
-      - Only those in this state. One of V(active), V(down), in any letter case.
+      - Only those in this state. One of V(active), V(down), in any letter case. Null and empty text are
+        refused.
     type: str
 """
 

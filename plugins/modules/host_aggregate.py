@@ -36,8 +36,8 @@ options:
     required: true
   availability_zone:
     description:
-      - The zone that its hosts are in. Empty text means none, which takes a replacement once it has one.
-    type: str
+      - The zone that its hosts are in. Taking a zone away takes a replacement. V(false) means none.
+    type: raw
   metadata:
     description:
       - The exact metadata, apart from the zone.

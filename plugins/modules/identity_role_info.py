@@ -31,11 +31,13 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
   domain_id:
     description:
-      - List the roles of this domain, and not the global ones. By name or id.
+      - List the roles of this domain, and not the global ones. By name or id. Null and empty text are
+        refused.
     type: str
 """
 

@@ -45,12 +45,13 @@ options:
     type: str
   email:
     description:
-      - An email address.
-    type: str
+      - An email address. V(false) means none.
+    type: raw
   default_project:
     description:
-      - The project of a login that names none. It grants no role there. By name or id.
-    type: str
+      - The project of a login that names none. It grants no role there. By name or id. V(false) means
+        none.
+    type: raw
   is_enabled:
     description:
       - Whether it can be used. A new one gets V(true) without it.

@@ -71,11 +71,12 @@ options:
     type: str
   visibility:
     description:
-      - Who may use it. One of V(public), V(private), V(shared), V(community), in any letter case.
+      - Who may use it. One of V(public), V(private), V(shared), V(community), in any letter case. Null
+        and empty text are refused.
     type: str
   is_public:
     description:
-      - Short for a O(visibility) of V(public) or V(private).
+      - Short for a O(visibility) of V(public) or V(private). Null and empty text are refused.
     type: bool
   is_protected:
     description:
@@ -97,12 +98,12 @@ options:
     type: int
   kernel:
     description:
-      - The image of its kernel. By name or id.
-    type: str
+      - The image of its kernel. By name or id. V(false) means none.
+    type: raw
   ramdisk:
     description:
-      - The image of its initial RAM disk. By name or id.
-    type: str
+      - The image of its initial RAM disk. By name or id. V(false) means none.
+    type: raw
   properties:
     description:
       - Properties to set. Others stay, as clouds add their own.
@@ -136,7 +137,8 @@ options:
     type: str
   checksum:
     description:
-      - The MD5 that the data must have. It cannot change in place; see O(allow_replace).
+      - The MD5 that the data must have. Null and empty text are refused. It cannot change in place; see
+        O(allow_replace).
     type: str
   is_active:
     description:

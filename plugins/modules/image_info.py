@@ -33,13 +33,14 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
     aliases:
       - image
   filters:
     description:
-      - Attributes that a resource must have, as the result names them.
+      - Attributes that a resource must have, as the result names them. Null and empty text are refused.
     type: dict
     aliases:
       - properties

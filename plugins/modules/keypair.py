@@ -10,8 +10,9 @@ module: keypair
 short_description: Import or generate an SSH keypair
 version_added: 0.1.0
 description:
-  - Without a public key, a new keypair is generated. Its private key is returned once, as C(private_key)
-    in RV(keypair), and is stored nowhere. Set C(no_log) on such a task.
+  - Without a public key, a new keypair is generated, and its private key is written to O(private_key_file).
+  - A topology generates no key without that option. A task then returns the private key once, as C(private_key)
+    in RV(keypair), and stores it nowhere. Set C(no_log) on such a task.
   - An option that is left out is left as it is.
 author:
   - The plumbline.cloud maintainers (@plumbline)
@@ -37,12 +38,18 @@ options:
     required: true
   public_key:
     description:
-      - An OpenSSH public key. Its comment and line ending are not compared. It cannot change in place;
-        see O(allow_replace).
+      - An OpenSSH public key. Its comment and line ending are not compared. Null and empty text are refused.
+        It cannot change in place; see O(allow_replace).
     type: str
   public_key_file:
     description:
-      - A file that holds the public key.
+      - A file that holds the public key. Null and empty text are refused.
+    type: path
+  private_key_file:
+    description:
+      - 'Where a generated private key is written, with mode 0600, before the cloud is asked. The key
+        is then not returned. A file that exists is never overwritten: the keypair must have the public
+        half of its key. Null and empty text are refused.'
     type: path
   state:
     description:

@@ -31,19 +31,20 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
   user_id:
     description:
-      - The id of another user whose keypairs to list, for admins.
+      - The id of another user whose keypairs to list, for admins. Null and empty text are refused.
     type: str
   limit:
     description:
-      - Return at most this many.
+      - Return at most this many. Null and empty text are refused.
     type: int
   marker:
     description:
-      - Start after the keypair with this name.
+      - Start after the keypair with this name. Null and empty text are refused.
     type: str
 """
 

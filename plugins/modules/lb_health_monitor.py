@@ -86,8 +86,8 @@ options:
     type: str
   domain_name:
     description:
-      - The Host header of an HTTP check, which needs version 1.1. Empty text means none.
-    type: str
+      - The Host header of an HTTP check, which needs version 1.1. V(false) means none.
+    type: raw
   is_admin_state_up:
     description:
       - Whether it is enabled.

@@ -59,16 +59,16 @@ options:
     type: int
   redirect_pool:
     description:
-      - The pool, for V(REDIRECT_TO_POOL). By name or id.
-    type: str
+      - The pool, for V(REDIRECT_TO_POOL). By name or id. V(false) means none.
+    type: raw
   redirect_url:
     description:
-      - The URL, for V(REDIRECT_TO_URL).
-    type: str
+      - The URL, for V(REDIRECT_TO_URL). V(false) means none.
+    type: raw
   redirect_prefix:
     description:
-      - What to put before the request's path, for V(REDIRECT_PREFIX).
-    type: str
+      - What to put before the request's path, for V(REDIRECT_PREFIX). V(false) means none.
+    type: raw
   redirect_http_code:
     description:
       - 'The status of such a redirection: 301, 302, 303, 307 or 308.'
@@ -86,7 +86,7 @@ options:
     elements: str
   rules:
     description:
-      - The exact rules.
+      - The exact rules. Null and empty text are refused.
     type: list
     elements: dict
     suboptions:

@@ -38,7 +38,8 @@ options:
       - loadbalancer
   listener:
     description:
-      - The listener of the policy, where several have a policy of that name. By name or id.
+      - The listener of the policy, where several have a policy of that name. By name or id. Null and
+        empty text are refused.
     type: str
   l7policy:
     description:

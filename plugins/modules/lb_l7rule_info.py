@@ -31,13 +31,14 @@ attributes:
 options:
   load_balancer:
     description:
-      - The load balancer that it is in. Other names are then looked up only there. By name or id.
+      - The load balancer that it is in. Other names are then looked up only there. By name or id. Null
+        and empty text are refused.
     type: str
     aliases:
       - loadbalancer
   listener:
     description:
-      - Only those of this listener. By name or id.
+      - Only those of this listener. By name or id. Null and empty text are refused.
     type: str
   l7policy:
     description:
@@ -46,7 +47,7 @@ options:
     required: true
   filters:
     description:
-      - Attributes that a resource must have, as the result names them.
+      - Attributes that a resource must have, as the result names them. Null and empty text are refused.
     type: dict
 """
 

@@ -56,8 +56,8 @@ options:
     type: int
   default_pool:
     description:
-      - The pool for requests that no policy matches. Empty text means none. By name or id.
-    type: str
+      - The pool for requests that no policy matches. By name or id. V(false) means none.
+    type: raw
   connection_limit:
     description:
       - The most connections at once, or V(-1) for no limit.
@@ -80,7 +80,7 @@ options:
     type: int
   allowed_cidrs:
     description:
-      - The exact networks that may connect. An empty list allows all.
+      - The exact networks that may connect. An empty list allows all. Null and empty text are refused.
     type: list
     elements: str
   insert_headers:
@@ -89,8 +89,8 @@ options:
     type: dict
   default_tls_container_ref:
     description:
-      - The key manager's URL of the certificate and key.
-    type: str
+      - The key manager's URL of the certificate and key. V(false) means none.
+    type: raw
   sni_container_refs:
     description:
       - The exact URLs of further certificates, for SNI.
@@ -99,28 +99,30 @@ options:
   client_authentication:
     description:
       - Whether clients show a certificate. One of V(NONE), V(OPTIONAL), V(MANDATORY), in any letter case.
+        Null and empty text are refused.
     type: str
   client_ca_tls_container_ref:
     description:
-      - The URL of the CA that signs clients' certificates.
-    type: str
+      - The URL of the CA that signs clients' certificates. V(false) means none. Null and empty text are
+        refused.
+    type: raw
   client_crl_container_ref:
     description:
-      - The URL of that CA's revocation list.
-    type: str
+      - The URL of that CA's revocation list. V(false) means none. Null and empty text are refused.
+    type: raw
   tls_ciphers:
     description:
-      - The ciphers, in OpenSSL's notation. TLS cannot do without, so an empty value counts as omitted.
+      - The ciphers, in OpenSSL's notation.
     type: str
   tls_versions:
     description:
-      - The exact versions of TLS. TLS cannot do without, so an empty value counts as omitted. One of
-        V(SSLv3), V(TLSv1), V(TLSv1.1), V(TLSv1.2), V(TLSv1.3), in any letter case.
+      - The exact versions of TLS. TLS cannot do without, so an empty list counts as omitted. One of V(SSLv3),
+        V(TLSv1), V(TLSv1.1), V(TLSv1.2), V(TLSv1.3), in any letter case.
     type: list
     elements: str
   alpn_protocols:
     description:
-      - The protocols to offer. TLS cannot do without, so an empty value counts as omitted. One of V(http/1.0),
+      - The protocols to offer. TLS cannot do without, so an empty list counts as omitted. One of V(http/1.0),
         V(http/1.1), V(h2), in any letter case.
     type: list
     elements: str

@@ -51,11 +51,13 @@ options:
     type: str
   server:
     description:
-      - A server whose fixed address to use, IPv4 if it has both. By name or id.
+      - A server whose fixed address to use, IPv4 if it has both. By name or id. Null and empty text are
+        refused.
     type: str
   network:
     description:
-      - The network of that address, if O(server) has several. By name or id.
+      - The network of that address, if O(server) has several. By name or id. Null and empty text are
+        refused.
     type: str
   protocol_port:
     description:
@@ -78,8 +80,8 @@ options:
     type: bool
   monitor_address:
     description:
-      - Another address for health checks. Empty text means none.
-    type: str
+      - Another address for health checks. V(false) means none.
+    type: raw
   monitor_port:
     description:
       - Another port for health checks. V(0) means none.

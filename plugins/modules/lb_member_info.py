@@ -31,21 +31,23 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
   load_balancer:
     description:
-      - The load balancer that it is in. Other names are then looked up only there. By name or id.
+      - The load balancer that it is in. Other names are then looked up only there. By name or id. Null
+        and empty text are refused.
     type: str
     aliases:
       - loadbalancer
   pool:
     description:
-      - Only those of this pool. By name or id.
+      - Only those of this pool. By name or id. Null and empty text are refused.
     type: str
   filters:
     description:
-      - Attributes that a resource must have, as the result names them.
+      - Attributes that a resource must have, as the result names them. Null and empty text are refused.
     type: dict
 """
 

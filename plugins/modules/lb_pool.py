@@ -43,7 +43,7 @@ options:
   listener:
     description:
       - The listener whose default pool this is. A pool that only other listeners use is never taken for
-        it. By name or id.
+        it. By name or id. Null and empty text are refused.
     type: str
   description:
     description:
@@ -83,33 +83,34 @@ options:
         type: str
   tls_enabled:
     description:
-      - Whether traffic to members is encrypted.
+      - Whether traffic to members is encrypted. Null and empty text are refused.
     type: bool
   tls_container_ref:
     description:
-      - The key manager's URL of the certificate to show to members.
-    type: str
+      - The key manager's URL of the certificate to show to members. V(false) means none.
+    type: raw
   ca_tls_container_ref:
     description:
-      - The URL of the CA that signs members' certificates.
-    type: str
+      - The URL of the CA that signs members' certificates. V(false) means none. Null and empty text are
+        refused.
+    type: raw
   crl_container_ref:
     description:
-      - The URL of that CA's revocation list.
-    type: str
+      - The URL of that CA's revocation list. V(false) means none. Null and empty text are refused.
+    type: raw
   tls_ciphers:
     description:
-      - The ciphers, in OpenSSL's notation. TLS cannot do without, so an empty value counts as omitted.
+      - The ciphers, in OpenSSL's notation.
     type: str
   tls_versions:
     description:
-      - The exact versions of TLS. TLS cannot do without, so an empty value counts as omitted. One of
-        V(SSLv3), V(TLSv1), V(TLSv1.1), V(TLSv1.2), V(TLSv1.3), in any letter case.
+      - The exact versions of TLS. TLS cannot do without, so an empty list counts as omitted. One of V(SSLv3),
+        V(TLSv1), V(TLSv1.1), V(TLSv1.2), V(TLSv1.3), in any letter case.
     type: list
     elements: str
   alpn_protocols:
     description:
-      - The protocols to offer. TLS cannot do without, so an empty value counts as omitted. One of V(http/1.0),
+      - The protocols to offer. TLS cannot do without, so an empty list counts as omitted. One of V(http/1.0),
         V(http/1.1), V(h2), in any letter case.
     type: list
     elements: str
@@ -161,8 +162,8 @@ options:
         type: bool
       monitor_address:
         description:
-          - Another address for health checks. Empty text means none.
-        type: str
+          - Another address for health checks. V(false) means none.
+        type: raw
       monitor_port:
         description:
           - Another port for health checks. V(0) means none.

@@ -80,9 +80,9 @@ options:
     elements: str
   floating_ip:
     description:
-      - An external network, for a floating IP from it, or an address that the project has. Empty text
-        means none.
-    type: str
+      - An external network, for a floating IP from it, or an address that the project has. V(false) means
+        none.
+    type: raw
   floating_ip_address:
     description:
       - The same as O(floating_ip) with an address.

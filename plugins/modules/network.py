@@ -70,8 +70,8 @@ options:
       - mtu_size
   dns_domain:
     description:
-      - The DNS domain of its ports.
-    type: str
+      - The DNS domain of its ports. V(false) means none.
+    type: raw
   is_vlan_transparent:
     description:
       - Whether VLAN tags pass. It cannot change in place; see O(allow_replace).

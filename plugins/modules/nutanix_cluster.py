@@ -50,7 +50,7 @@ options:
     description:
       - With O(state=absent), also tear down by an installer's category C(kubernetes-io-cluster-ID). Machines
         and images whose value is C(owned) are deleted, those with C(shared) only lose it, and then the
-        category goes.
+        category goes. Null and empty text are refused.
     type: str
   concurrency:
     description:

@@ -34,7 +34,7 @@ attributes:
 options:
   name:
     description:
-      - The cluster's name, matched exactly.
+      - The cluster's name, matched exactly. Null and empty text are refused.
     type: str
 """
 

@@ -34,7 +34,7 @@ attributes:
 options:
   name:
     description:
-      - The pool's name.
+      - The pool's name. Null and empty text are refused.
     type: str
 """
 

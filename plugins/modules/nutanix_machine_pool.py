@@ -101,13 +101,13 @@ options:
         type: str
       project:
         description:
-          - The project that it counts against. Needs pc.7.3. By name or id.
+          - The project that it counts against. Needs pc.7.3. By name or id. Null and empty text are refused.
         type: str
       categories:
         description:
           - Categories that exist, each as V(Environment:Dev) or as a mapping with C(key) and C(value).
             They change in place. A machine loses other values of these keys, and keeps those of other
-            keys. By name or id.
+            keys. By name or id. Null and empty text are refused.
         type: list
         elements: raw
       data_disks:

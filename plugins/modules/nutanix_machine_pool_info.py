@@ -34,11 +34,11 @@ attributes:
 options:
   name:
     description:
-      - The pool's name within its cluster.
+      - The pool's name within its cluster. Null and empty text are refused.
     type: str
   cluster:
     description:
-      - The name of one cluster.
+      - The name of one cluster. Null and empty text are refused.
     type: str
 """
 

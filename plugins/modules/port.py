@@ -59,7 +59,7 @@ options:
     type: str
   security_groups:
     description:
-      - The exact security groups. By name or id.
+      - The exact security groups. By name or id. Null and empty text are refused.
     type: list
     elements: str
   no_security_groups:
@@ -108,12 +108,12 @@ options:
         type: int
   dns_name:
     description:
-      - Its name in DNS.
-    type: str
+      - Its name in DNS. V(false) means none.
+    type: raw
   dns_domain:
     description:
-      - Its DNS domain.
-    type: str
+      - Its DNS domain. V(false) means none.
+    type: raw
   binding_vnic_type:
     description:
       - How it is plugged, such as V(normal), V(direct), V(macvtap) or V(baremetal).
@@ -126,12 +126,12 @@ options:
     type: dict
   device_id:
     description:
-      - The id of the device that uses it.
-    type: str
+      - The id of the device that uses it. V(false) means none.
+    type: raw
   device_owner:
     description:
-      - The type of the device that uses it.
-    type: str
+      - The type of the device that uses it. V(false) means none.
+    type: raw
   tags:
     description:
       - The exact tags.

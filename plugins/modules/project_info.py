@@ -31,15 +31,16 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
   domain:
     description:
-      - List only those of the domain with this name or id.
+      - List only those of the domain with this name or id. Null and empty text are refused.
     type: str
   filters:
     description:
-      - Attributes that a resource must have, as the result names them.
+      - Attributes that a resource must have, as the result names them. Null and empty text are refused.
     type: dict
 """
 

@@ -50,8 +50,8 @@ options:
       - admin_state_up
   network:
     description:
-      - The external network of its gateway. Empty text removes the gateway. By name or id.
-    type: str
+      - The external network of its gateway. By name or id. V(false) means none.
+    type: raw
   enable_snat:
     description:
       - Whether the gateway translates source addresses.
@@ -82,8 +82,8 @@ options:
     suboptions:
       network:
         description:
-          - The external network of its gateway. Empty text removes the gateway. By name or id.
-        type: str
+          - The external network of its gateway. By name or id. V(false) means none.
+        type: raw
       enable_snat:
         description:
           - Whether the gateway translates source addresses.

@@ -31,38 +31,39 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
   description:
     description:
-      - The description to match.
+      - The description to match. Null and empty text are refused.
     type: str
   project_id:
     description:
-      - The id of another project to list, for admins.
+      - The id of another project to list, for admins. Null and empty text are refused.
     type: str
   revision_number:
     description:
-      - The revision to match.
+      - The revision to match. Null and empty text are refused.
     type: int
   tags:
     description:
-      - Only groups with all of these tags.
+      - Only groups with all of these tags. Null and empty text are refused.
     type: list
     elements: str
   any_tags:
     description:
-      - Only groups with one of these tags.
+      - Only groups with one of these tags. Null and empty text are refused.
     type: list
     elements: str
   not_tags:
     description:
-      - No groups with all of these tags.
+      - No groups with all of these tags. Null and empty text are refused.
     type: list
     elements: str
   not_any_tags:
     description:
-      - No groups with one of these tags.
+      - No groups with one of these tags. Null and empty text are refused.
     type: list
     elements: str
 """

@@ -40,38 +40,40 @@ options:
     required: true
   direction:
     description:
-      - Without it, V(ingress). One of V(ingress), V(egress), in any letter case.
+      - Without it, V(ingress). One of V(ingress), V(egress), in any letter case. Null and empty text
+        are refused.
     type: str
   ether_type:
     description:
       - Without it, what the prefix or the protocol implies, and otherwise V(IPv4). One of V(IPv4), V(IPv6),
-        in any letter case.
+        in any letter case. Null and empty text are refused.
     type: str
     aliases:
       - ethertype
   protocol:
     description:
-      - A name such as V(tcp), or a number. Without it, or with V(any), all protocols.
+      - A name such as V(tcp), or a number. Without it, or with V(any), all protocols. Null and empty
+        text are refused.
     type: str
   port_range_min:
     description:
-      - The first port, or the ICMP type. Without it, or with V(-1), all.
+      - The first port, or the ICMP type. Without it, or with V(-1), all. Null and empty text are refused.
     type: int
   port_range_max:
     description:
-      - The last port, or the ICMP code.
+      - The last port, or the ICMP code. Null and empty text are refused.
     type: int
   remote_ip_prefix:
     description:
-      - The addresses at the other end. Without any remote, all.
+      - The addresses at the other end. Without any remote, all. Null and empty text are refused.
     type: str
   remote_group:
     description:
-      - The group at the other end. By name or id.
+      - The group at the other end. By name or id. Null and empty text are refused.
     type: str
   remote_address_group:
     description:
-      - The id of the address group at the other end.
+      - The id of the address group at the other end. Null and empty text are refused.
     type: str
   description:
     description:

@@ -32,58 +32,61 @@ options:
   project:
     description:
       - The name or id of the project to work in, for admins. Without it, the project of the credentials.
+        Null and empty text are refused.
     type: str
   id:
     description:
-      - The id of one rule.
+      - The id of one rule. Null and empty text are refused.
     type: str
     aliases:
       - rule
   security_group:
     description:
-      - Only this group's rules. By name or id.
+      - Only this group's rules. By name or id. Null and empty text are refused.
     type: str
   revision_number:
     description:
-      - The revision to match.
+      - The revision to match. Null and empty text are refused.
     type: int
   direction:
     description:
-      - Only rules with this value. One of V(ingress), V(egress), in any letter case.
+      - Only rules with this value. One of V(ingress), V(egress), in any letter case. Null and empty text
+        are refused.
     type: str
   ether_type:
     description:
-      - Only rules with this value. One of V(IPv4), V(IPv6), in any letter case.
+      - Only rules with this value. One of V(IPv4), V(IPv6), in any letter case. Null and empty text are
+        refused.
     type: str
     aliases:
       - ethertype
   protocol:
     description:
-      - Only rules with this value.
+      - Only rules with this value. Null and empty text are refused.
     type: str
   port_range_min:
     description:
-      - Only rules with this value.
+      - Only rules with this value. Null and empty text are refused.
     type: int
   port_range_max:
     description:
-      - Only rules with this value.
+      - Only rules with this value. Null and empty text are refused.
     type: int
   remote_ip_prefix:
     description:
-      - Only rules with this value.
+      - Only rules with this value. Null and empty text are refused.
     type: str
   remote_group:
     description:
-      - Only rules with this value. By name or id.
+      - Only rules with this value. By name or id. Null and empty text are refused.
     type: str
   remote_address_group:
     description:
-      - Only rules with this value.
+      - Only rules with this value. Null and empty text are refused.
     type: str
   description:
     description:
-      - Only rules with this value.
+      - Only rules with this value. Null and empty text are refused.
     type: str
 """
 

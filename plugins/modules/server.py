@@ -66,7 +66,7 @@ options:
     description:
       - A network that the server has an interface on. Further interfaces are left alone, and a sole one
         moves here. With neither this nor O(nics), a new server takes the project's only network. By name
-        or id.
+        or id. Null and empty text are refused.
     type: str
   nics:
     description:
@@ -74,20 +74,21 @@ options:
         and the others keep their ports. Each has a network (C(net-name) or C(net-id)), perhaps with a
         C(fixed_ip), or a port (C(port-name) or C(port-id)). It may have a device C(tag), which is used
         only on attaching. C(floating_ip) gives it an address from that external network, or that very
-        address, or with V("") none. C(access: true) makes it the one that gives C(access_ipv4).'
+        address, or with V(false) none. C(access: true) makes it the one that gives C(access_ipv4). Null
+        and empty text are refused.'
       - Key C(network) or C(net-name) or C(net-id) or C(uuid). The network. By name or id.
       - Key C(port) or C(port-name) or C(port-id). An existing port. By name or id.
       - Key C(fixed_ip) or C(v4-fixed-ip) or C(v6-fixed-ip). The address on the network.
       - Key C(tag). A device tag for the guest. It is used only on creation, and a later difference is
         not detected.
-      - Key C(floating_ip). An external network or an address.
+      - Key C(floating_ip). An external network or an address. V(false) means none.
       - Key C(access). Whether it gives the server's access addresses.
     type: list
     elements: raw
   security_groups:
     description:
       - The exact security groups. A port that has a name keeps its own, unless the server has no other
-        port. By name or id.
+        port. By name or id. Null and empty text are refused.
     type: list
     elements: str
   auto_ip:
@@ -152,7 +153,7 @@ options:
   terminate_volume:
     description:
       - Whether the boot volume is deleted with the server. A new server keeps it unless this is set.
-        Changing it needs Nova microversion 2.85.
+        Changing it needs Nova microversion 2.85. Null and empty text are refused.
     type: bool
   volumes:
     description:

@@ -51,7 +51,8 @@ options:
     required: true
   image:
     description:
-      - For V(rebuild), the image. Without it, the present one. By name or id.
+      - For V(rebuild), the image. Without it, the present one. By name or id. Null and empty text are
+        refused.
     type: str
   admin_password:
     description:

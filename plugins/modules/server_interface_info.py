@@ -36,7 +36,7 @@ options:
     required: true
   network:
     description:
-      - Only those on this network. By name or id.
+      - Only those on this network. By name or id. Null and empty text are refused.
     type: str
 """
 

@@ -31,11 +31,11 @@ attributes:
 options:
   server:
     description:
-      - Only this server's attachments. By name or id.
+      - Only this server's attachments. By name or id. Null and empty text are refused.
     type: str
   volume:
     description:
-      - Only this volume's attachments. By name or id.
+      - Only this volume's attachments. By name or id. Null and empty text are refused.
     type: str
 """
 

@@ -31,15 +31,16 @@ attributes:
 options:
   name:
     description:
-      - A name or id. If nothing has exactly this name, it is a shell pattern.
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
     type: str
   volume:
     description:
-      - Only this volume's snapshots. By name or id.
+      - Only this volume's snapshots. By name or id. Null and empty text are refused.
     type: str
   status:
     description:
-      - Only those with this status, such as V(available).
+      - Only those with this status, such as V(available). Null and empty text are refused.
     type: str
   details:
     description:

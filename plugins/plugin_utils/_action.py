@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.plugins.action.normal import ActionModule as NormalAction
 
+from ..module_utils._ansible.arguments import alias_warnings
 from ..module_utils._ansible.module import RUN_DIRECTORY_VARIABLE, Context, Module
 from ..module_utils._engine.run_cache import RunCache
 from . import _core
@@ -36,14 +36,12 @@ class ModuleAction(NormalAction):
         environment = _core.task_environment(self)
         reason = _reason_for_own_process(module, task, environment)
         with _surroundings(environment, task.directory):
-            # Checking here gives both ways of running the same messages, with only true secrets masked.
-            checked: Any = ArgumentSpecValidator(module.argument_spec).validate(task.arguments)
-            if checked.error_messages:
-                message = module.masked(f"{module.name}: {_refusal(checked)}", checked.validated_parameters)
-                return _core.handed_over({"failed": True, "changed": False, "msg": message}, [])
+            # Checking here gives both ways of running the same result, which AnsibleModule would mask further.
+            if refusal := module.refusal(task.arguments):
+                return _core.handed_over({"failed": True, "changed": False, "msg": refusal}, [])
             if not reason:
                 display.vvv(f"plumbline.cloud.{module.name} runs in the controller's process")
-                return _run_here(module, task, checked)
+                return _run_here(module, task)
         display.vvv(f"plumbline.cloud.{module.name} runs as an ordinary module: {reason}")
         shares_our_files = task.is_local and not task.becomes
         with _core.added_environment(self, {RUN_DIRECTORY_VARIABLE: _core.run_directory()} if shares_our_files else {}):
@@ -73,23 +71,17 @@ def _is_our_python(interpreter: str) -> bool:
     return given.parent == ours.parent and given.resolve() == ours.resolve()
 
 
-def _refusal(checked: Any) -> str:
-    if checked.unsupported_parameters:
-        return f"Unsupported parameters: {checked.error_messages[-1]}"
-    return "; ".join(message[:500] for message in checked.error_messages[:10])
-
-
-def _run_here(module: Module, task: _core.TaskFacts, checked: Any) -> Any:
+def _run_here(module: Module, task: _core.TaskFacts) -> Any:
     def show(line: str) -> None:
         if not task.no_log:
-            display.display(f"  {module.masked(line, params)}")
+            display.display(f"  {line}")
 
-    params, warned = checked.validated_parameters, _core.alias_warnings(checked)
+    warned = alias_warnings(task.arguments, [*module.options, *module.connection_options])
     context = Context(task.check_mode, RunCache(_core.run_directory()), warn=warned.append, progress=show)
     # Core drops what libraries print in a module's process, but complains of it in a worker.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        result = module.run(params, context)
+        result = module.run(task.arguments, context)
     return _core.handed_over(result, [] if task.no_log else warned)
 
 

@@ -77,11 +77,6 @@ def run_directory() -> str:
     return str(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]
 
 
-def alias_warnings(validation: Any) -> list[str]:
-    """In the words of AnsibleModule."""
-    return ["Both option {option} and its alias {alias} are set.".format(**clash) for clash in validation._warnings]
-
-
 def never_templated(value: Any) -> Any:
     return value if _TAGS_DATA else unsafe_proxy.wrap_var(value)
 

@@ -3,7 +3,6 @@
 import copy
 import importlib
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.module import Context
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.run_cache import RunCache
 
@@ -37,11 +36,11 @@ class Modules:
         """The result, failed or not. A crash is never an acceptable one."""
         module = self.load(module_name)
         defaults = {name: value for name, value in self.defaults.items() if name in module.argument_spec}
-        checked = ArgumentSpecValidator(module.argument_spec).validate(self.connection | defaults | options)
-        if checked.error_messages:
-            return {"failed": True, "changed": False, "msg": "; ".join(checked.error_messages)}
+        arguments = copy.deepcopy(self.connection | defaults | options)
+        if refusal := module.refusal(arguments):
+            return {"failed": True, "changed": False, "msg": refusal}
         context = Context(check_mode, RunCache(str(self.directory)), self.warnings.append, self.progress.append)
-        result = module.run(checked.validated_parameters, context)
+        result = module.run(arguments, context)
         assert "exception" not in result, result["exception"]
         return result
 

@@ -5,7 +5,6 @@
 from __future__ import annotations
 
 import json
-import re
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,14 +12,16 @@ from typing import Any
 
 from .._engine.applying.execution import Outcome
 from .._engine.cloud import Cloud
-from .._engine.errors import Failure, explain
+from .._engine.errors import Failure, InvalidInput, concerning, explain
 from .._engine.provider import Provider
 from .._engine.run_cache import RunCache
-from .._engine.schema.containers import Record
+from .._engine.schema.containers import Record, check_known
 from .._engine.schema.declaration import TIMEOUT
 from .._engine.schema.fields import Field
 from .._engine.schema.pending import without_serials
 from .._engine.schema.values import Values
+from .arguments import check_with_ansible, given, spellings
+from .masking import Mask, secret_options
 from .specs import argument_spec
 
 Result = dict[str, Any]
@@ -67,12 +68,28 @@ class Module:
         """Check the input, and return the work to do once connected."""
         raise NotImplementedError
 
-    def run(self, params: Mapping[str, Any], context: Context) -> Result:
-        """Never raises, exits or prints. The result is plain JSON with secrets masked."""
-        cloud = None
+    def refusal(self, arguments: Mapping[str, Any]) -> str | None:
+        """Why the task's arguments cannot be used, if so. Our checks come first, as Ansible's repeat what was typed."""
         try:
-            connection = Record(self.provider.options).parse(_given(params, self.provider.options))
-            work = self.prepare(_given(params, self.options), connection, context)
+            with concerning(self.name):
+                check_known(arguments, spellings([*self.options, *self.connection_options]))
+                for fields in (self.options, self.connection_options):
+                    Record(tuple(fields)).parse(given(arguments, fields))
+                check_with_ansible(arguments, self.argument_spec)
+        except InvalidInput as error:
+            return self.mask(arguments).text(str(error))
+        return None
+
+    def run(self, arguments: Mapping[str, Any], context: Context) -> Result:
+        """Takes arguments as the task wrote them, once `refusal` has passed them.
+
+        Never raises, exits or prints. The result is plain JSON, and secrets are masked in all messages.
+        """
+        cloud, mask = None, self.mask(arguments)
+        discreet = replace(context, progress=lambda line: context.progress(mask.text(line)))
+        try:
+            connection = Record(self.provider.options).parse(given(arguments, self.connection_options))
+            work = self.prepare(given(arguments, self.options), connection, discreet)
             with self.provider.connect(connection, connection[TIMEOUT.name], context.cache) as cloud:
                 result = work(cloud)
         except Exception as error:  # noqa: BLE001 (even a bug must say whether the cloud was changed)
@@ -80,22 +97,9 @@ class Module:
             if not isinstance(error, Failure):
                 result["exception"] = traceback.format_exc()
         for warning in cloud.warnings if cloud else ():
-            context.warn(self.masked(warning, params))
-        plain = json.loads(json.dumps(without_serials(result)))
-        return dict(self.masked(plain, params))
+            context.warn(mask.text(warning))
+        return mask.result(json.loads(json.dumps(without_serials(result))))
 
-    def masked(self, value: Any, params: Mapping[str, Any]) -> Any:
-        secrets = sorted(self.provider.secrets(params), key=len, reverse=True)
-        return _masked(value, re.compile("|".join(map(re.escape, secrets)))) if secrets else value
-
-
-def _masked(value: Any, secrets: re.Pattern[str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _masked(item, secrets) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_masked(item, secrets) for item in value]
-    return secrets.sub("********", value) if isinstance(value, str) else value
-
-
-def _given(params: Mapping[str, Any], fields: Sequence[Field]) -> Values:
-    return {field.name: params[field.name] for field in fields if params.get(field.name) is not None}
+    def mask(self, arguments: Mapping[str, Any]) -> Mask:
+        login = self.provider.secrets(given(arguments, self.connection_options))
+        return Mask(login | secret_options(given(arguments, self.options), self.options, self.provider.kinds))

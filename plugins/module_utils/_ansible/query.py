@@ -5,13 +5,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from .._engine.cloud import Cloud
 from .._engine.errors import concerning
 from .._engine.provider import Provider
 from .._engine.schema.containers import Record
-from .._engine.schema.fields import Field
-from .._engine.schema.values import Values
+from .._engine.schema.fields import Field, Unset
+from .._engine.schema.values import Boolean, Values
 from .module import Context, Module, Result
 from .results import ENTRIES
 
@@ -21,12 +22,14 @@ class QueryModule(Module):
         super().__init__(provider)
         query = self.query = provider.queries[name]
         provider.preload(query.referred_kinds | ({query.kind} if query.kind else set()))
-        self.name, self.summary, self.details, self.options = name, query.summary, query.details, query.fields
+        self.name, self.summary, self.details = name, query.summary, query.details
+        # A filter that dropped out would list everything, and the next task may delete what is listed.
+        self.options = [f if isinstance(f.type, Boolean) else replace(f, unset=Unset.REFUSED) for f in query.fields]
         self.returns = [Field(query.returned_as, ENTRIES, query.returns)]
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
         with concerning(self.name):
-            values = Record(self.query.fields).parse(options)
+            values = Record(tuple(self.options)).parse(options)
 
         def work(cloud: Cloud) -> Result:
             with concerning(self.name):

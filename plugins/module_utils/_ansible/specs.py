@@ -30,7 +30,7 @@ def _shape(value_type: Value) -> str:
 
 
 def _option(field: Field, nested: bool) -> dict[str, Any]:
-    option: dict[str, Any] = {"type": _shape(field.type)}
+    option: dict[str, Any] = {"type": "raw" if field.clearable else _shape(field.type)}
     if isinstance(field.type, ListOf):
         option["elements"] = _shape(field.type.item)
     if suboptions(field.type) and option.get("elements", option["type"]) == "dict":

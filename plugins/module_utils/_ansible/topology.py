@@ -26,6 +26,7 @@ from .._engine.schema.entries import DEEPEST, MOST_ENTRIES, MOST_VALUES, declare
 from .._engine.schema.fields import Field, Role
 from .._engine.schema.pending import is_pending
 from .._engine.schema.values import Boolean, Path, Text, Value, Values
+from .arguments import given
 from .module import Context, Module, Result
 from .results import COMMON_RETURNS, ENTRIES, common_result
 
@@ -45,15 +46,15 @@ class _MovableModule(Module):
         kinds = provider.kinds.registrations
         provider.preload(name for name, one in kinds.items() if one.surveyed and not one.optional_service)
 
-    def run(self, params: Mapping[str, Any], context: Context) -> Result:
+    def run(self, arguments: Mapping[str, Any], context: Context) -> Result:
         with ExitStack() as undo:
-            if directory := params.get(_CHDIR.name):
+            if directory := given(arguments, [_CHDIR]).get(_CHDIR.name):
                 undo.callback(os.chdir, pathlib.Path.cwd())
                 try:
                     os.chdir(directory)
                 except OSError as error:
                     return {"failed": True, "changed": False, "msg": f"chdir: {directory}: {error.strerror}."}
-            return super().run(params, context)
+            return super().run(arguments, context)
 
 
 class TopologyModule(_MovableModule):
@@ -66,7 +67,7 @@ class TopologyModule(_MovableModule):
     )
     changes_things = True
     options = (
-        Field("name", Text(blank=False), "Marks what this topology creates.", Role.KEY, required=True),
+        Field("name", Text(), "Marks what this topology creates.", Role.KEY, required=True),
         Field(
             "resources",
             ListOf(Value(), repeats=True, most=MOST_ENTRIES),
@@ -136,7 +137,7 @@ class TopologyInfoModule(_MovableModule):
     options = (
         Field(
             "name",
-            Text(blank=False),
+            Text(),
             "What to call the topology. Without it, the name of the one topology that has marked resources in the "
             f"project, and otherwise V({DEFAULT_NAME}).",
             Role.SETTING,

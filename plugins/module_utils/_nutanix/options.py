@@ -25,11 +25,16 @@ def _setting(name: str, value_type: Value, doc: str, *, secret: bool = False) ->
 
 # These may also come from the environment or the credentials file.
 SETTINGS = (
-    _setting("nutanix_host", Text(), "Prism Central's name or address, or its URL."),
+    _setting("nutanix_host", Text(blank=True), "Prism Central's name or address, or its URL."),
     _setting("nutanix_port", Integer(1, 65535), "Its port, where that is not 9440."),
-    _setting("nutanix_username", Text(), "The user who logs in."),
-    _setting("nutanix_password", Text(longest=1024), "That user's password.", secret=True),
-    _setting("nutanix_api_key", Text(longest=1024), "A service account's key, in place of a password.", secret=True),
+    _setting("nutanix_username", Text(blank=True), "The user who logs in."),
+    _setting("nutanix_password", Text(longest=1024, blank=True), "That user's password.", secret=True),
+    _setting(
+        "nutanix_api_key",
+        Text(longest=1024, blank=True),
+        "A service account's key, in place of a password.",
+        secret=True,
+    ),
     _setting("ca_cert", Path(), "A PEM file of the CA certificates to trust, in place of the system's."),
     _setting("validate_certs", Boolean(), "Verify the TLS certificate, which is the default."),
 )

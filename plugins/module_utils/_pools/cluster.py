@@ -22,7 +22,7 @@ from .lifecycle import Estate
 from .machines import HIBERNATED, membership, power_of, presented
 from .platform import POWER, RUNNING, STOPPED, Platform
 
-_NAME = Field("name", Text(blank=False), "The cluster's name, matched exactly.", Role.KEY, required=True)
+_NAME = Field("name", Text(), "The cluster's name, matched exactly.", Role.KEY, required=True)
 
 
 class Cluster(Composite[Any]):

@@ -23,7 +23,7 @@ from .lifecycle import Estate
 from .machines import HIBERNATED, power_of, presented
 from .platform import RUNNING, Platform
 
-_NAME = Field("name", Text(longest=190, blank=False), "Who or what claims, such as a job.", Role.KEY, required=True)
+_NAME = Field("name", Text(longest=190), "Who or what claims, such as a job.", Role.KEY, required=True)
 _POOL = replace(POOL_NAME, name="pool", aliases=("cluster_pool",), doc="The pool to claim from.")
 _DESCRIPTION = "C(name), C(pool), C(cluster) (its name) and C(machines)"
 

@@ -18,7 +18,7 @@ from .._engine.schema.values import Resource, Text
 RECORD_FIELDS = (
     Field("ledger", Text(), "The name of the cluster pool.", Role.KEY),
     Field("name", Text(), "The cluster's name, a dot and the fact.", Role.KEY),
-    Field("note", Text(longest=200), "Details of the fact.", Role.FIXED),
+    Field("note", Text(longest=200, free=True), "Details of the fact.", Role.FIXED),
 )
 
 MEMBER = "member"  # written first; its note is the cluster's number and a digest of its template

@@ -25,8 +25,8 @@ from .sizing import Sizing
 MOST_MACHINES = 1000
 
 _COUNT = Integer(most=MOST_MACHINES)
-_NAME = Field("name", Text(longest=63, blank=False), "The pool's name within its cluster.", Role.KEY, required=True)
-_CLUSTER = Field("cluster", Text(blank=False), "The cluster. In a topology, that topology by default.", Role.KEY)
+_NAME = Field("name", Text(longest=63), "The pool's name within its cluster.", Role.KEY, required=True)
+_CLUSTER = Field("cluster", Text(), "The cluster. In a topology, that topology by default.", Role.KEY)
 
 
 class MachinePool(Composite[Any]):

@@ -7,13 +7,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-
+from ...module_utils._ansible.arguments import given
 from ...module_utils._ansible.module import Module
 from ...module_utils._ansible.resource import ResourceModule
-from ...module_utils._ansible.specs import argument_spec, suboptions
+from ...module_utils._ansible.specs import suboptions
 from ...module_utils._engine.errors import InvalidInput, concerning
-from ...module_utils._engine.schema.containers import Record
+from ...module_utils._engine.schema.containers import parse_option
 from ...module_utils._engine.schema.declaration import declare
 from ...module_utils._engine.schema.fields import Field
 from ...module_utils._engine.schema.values import Path, Values
@@ -41,21 +40,24 @@ def advise(name: str, options: Options, *, is_registered: bool) -> tuple[list[st
 def checked_options(module: Module, options: Options) -> Values:
     """The options under their main names, put through the module's own checks as far as they are known."""
     fields = _by_spelling([*module.options, *module.connection_options], options.values)
-    values = {fields[name].name: value for name, value in options.values.items() if value is not None}
+    values = {fields[name].name: value for name, value in options.values.items()}
     own = {field: values[field.name] for field in module.options if field.name in values}
     for field, value in own.items():
         # A file may not exist yet, and a refusal would quote a secret.
-        if field.secret or isinstance(field.type, Path):
+        if (field.secret or isinstance(field.type, Path)) and value not in (None, ""):
             values[field.name] = value if isinstance(value, Unknown) else Unknown.VALUE
         elif is_known(value):
-            values[field.name] = _converted(field, value)
+            values[field.name] = given(values, [field])[field.name]
+            with concerning(field.name):
+                if parse_option(field, values[field.name]) is None:
+                    del values[field.name]
         else:
             _check_keys(field, value)
-    given = {field.name: values[field.name] for field in own}
+    declared = {field.name: values[field.name] for field in own if field.name in values}
     is_whole = not options.is_partial and all(field in own for field in module.options if field.required)
-    if isinstance(module, ResourceModule) and is_whole and is_known(given):
-        declare(module.kind, given)
-    return values
+    if isinstance(module, ResourceModule) and is_whole and is_known(declared):
+        declare(module.kind, declared)
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _by_spelling(fields: Sequence[Field], given: Values) -> dict[str, Field]:
@@ -63,14 +65,6 @@ def _by_spelling(fields: Sequence[Field], given: Values) -> dict[str, Field]:
     if unknown := [f"`{name}`" for name in given if name not in known]:
         raise InvalidInput(f"there is no option {' or '.join(unknown)}.")
     return known
-
-
-def _converted(field: Field, value: Any) -> Any:
-    checked: Any = ArgumentSpecValidator(argument_spec([field])).validate({field.name: value})
-    if checked.error_messages:
-        raise InvalidInput(checked.error_messages[0])
-    Record((field,)).parse({field.name: checked.validated_parameters[field.name]})
-    return checked.validated_parameters[field.name]
 
 
 def _check_keys(field: Field, value: Any) -> None:

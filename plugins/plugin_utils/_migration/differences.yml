@@ -28,8 +28,8 @@
   given: [policy, rules]
   text: Another policy or rule needs `allow_replace`.
 - modules: [router]
-  equal: {network: ""}
-  text: '`network: ""` removes the gateway.'
+  equal: {network: false}
+  text: "`network: false` removes the gateway."
 - modules: [router]
   state: absent
   text: Deleting one that serves floating IPs fails before anything is removed.
@@ -303,7 +303,7 @@
   given: [metadata, hosts]
   text: "`metadata` is exact and never drops the zone. Unknown `hosts` are refused before any write."
 - modules: [host_aggregate]
-  equal: {availability_zone: ""}
+  equal: {availability_zone: false}
   text: Removing its zone needs `allow_replace`, as Nova refuses that in place.
 - modules: [inventory]
   omitted: [fail_on_errors]

@@ -5,18 +5,21 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import InvalidInput, concerning, quoted
-from .fields import Field
+from .fields import Field, Unset
 from .pending import is_pending
-from .values import Text, Value, Values, Visitor, suggestion
+from .values import Text, Value, Values, Visitor, is_empty, suggestion
 
 MOST_ITEMS = 10_000
+
+_PLAIN_KEY = re.compile(r"[\w.-]*")
 
 
 def parse(value_type: Value, given: Any) -> Any:
@@ -24,6 +27,52 @@ def parse(value_type: Value, given: Any) -> Any:
     if given is None:
         raise InvalidInput("must not be null.")
     return given if is_pending(given) and value_type.shape == "str" else value_type.parse(given)
+
+
+def parse_option(field: Field, given: Any) -> Any:
+    """The option's canonical value, or None if it counts as left out."""
+    if field.clearable and given is False:
+        return ""
+    if given is not None and not is_empty(given):
+        return parse(field.type, given)
+    rule = field.when_unset
+    if rule is Unset.OMITTED or (given is None and rule is not Unset.REFUSED):
+        return None
+    if rule is Unset.EMPTY_IS_VALUE:
+        return parse(field.type, given)
+    raise InvalidInput(f"must not be {'null' if given is None else 'empty'}. {_advice_on_unset(field)}")
+
+
+def _advice_on_unset(field: Field) -> str:
+    if field.required:
+        return "Is a variable unset?"
+    none = "false" if field.clearable else {"list": "[]", "dict": "{}"}.get(field.type.shape)
+    return f"Write `{none}` for none, or leave the option out." if none else "Give it a value, or leave the option out."
+
+
+def quoted_key(key: Any, item: Any) -> str:
+    """A key for a message. In a flow mapping, a typo such as `password:X` or `password X` puts a secret in the key."""
+    text = str(key)
+    start = _PLAIN_KEY.findall(text)[0]
+    could_hold_value = item is None or "=" in text
+    return quoted(f"{start}..." if could_hold_value and start != text else text)
+
+
+def check_known(options: Mapping[Any, Any], known: Collection[str]) -> None:
+    """Refuse the first unknown option, without repeating what may be part of a secret."""
+    previous = ""
+    for name, item in options.items():
+        if name in known:
+            previous = name
+            continue
+        start = _PLAIN_KEY.findall(str(name))[0]
+        hint = suggestion(start, known)
+        if item is None and previous and not hint:  # `{password: ab,cd}` has the key "cd"
+            raise InvalidInput(f"unknown option without a value after {previous}. If a value has a comma, quote it.")
+        if start in known:
+            raise InvalidInput(f"unknown option {quoted_key(name, None)}. Write `{start}: ` with a colon and a space.")
+        shown = "without a value" if item is None and start == name else quoted_key(name, None)
+        raise InvalidInput(f"unknown option {shown}.{hint or ' Known: ' + ', '.join(sorted(known)) + '.'}")
 
 
 def _check_size(count: int, most: int) -> None:
@@ -39,7 +88,8 @@ def _as_mapping(given: Any) -> Mapping[Any, Any]:
         try:
             if given.lstrip().startswith("{"):
                 return dict(json.loads(given))
-            return dict(pair.strip().split("=", 1) for pair in given.split(",") if pair.strip())
+            if "=" in given:
+                return dict(pair.strip().split("=", 1) for pair in given.split(",") if pair.strip())
         except (ValueError, RecursionError):
             pass
     raise InvalidInput(f"must be a mapping, not {type(given).__name__}.")
@@ -66,7 +116,7 @@ class ListOf(Value):
 
     def parse(self, given: Any) -> list[Any]:
         if isinstance(given, str):
-            given = given.split(",") if given else []
+            given = given.split(",")
         items = list(given) if isinstance(given, (list, tuple)) else [given]
         _check_size(len(items), self.most)
         parsed = []
@@ -141,8 +191,8 @@ def _as_text(item: Any) -> str:
 
 @dataclass(frozen=True)
 class MapOf(Value):
-    item: Value = Text()  # noqa: RUF009 (types are immutable)
-    keys: Text = Text(blank=False)  # noqa: RUF009
+    item: Value = Text(free=True)  # noqa: RUF009 (types are immutable)
+    keys: Text = Text()  # noqa: RUF009
 
     shape = "dict"
 
@@ -151,7 +201,7 @@ class MapOf(Value):
         _check_size(len(mapping), MOST_ITEMS)
         parsed = {}
         for key, item in mapping.items():
-            with concerning(f"key {quoted(key)}"):
+            with concerning(f"key {quoted_key(key, item)}"):
                 parsed[self.keys.parse(key)] = parse(self.item, item)
         return parsed
 
@@ -184,7 +234,7 @@ class Record(Value):
 
     fields: tuple[Field, ...]
     canonical: Callable[[Values], Values] = dict  # checks across fields, and folds spellings into one
-    shorthand: Callable[[str], Mapping[str, Any]] | None = None  # what plain text in the record's place means
+    shorthand: Callable[[Any], Mapping[str, Any]] | None = None  # what plain text in the record's place means
 
     shape = "dict"
 
@@ -193,19 +243,18 @@ class Record(Value):
         return {name: field for field in self.fields if field.option for name in (field.name, *field.aliases)}
 
     def parse(self, given: Any) -> Values:
-        if self.shorthand and isinstance(given, (str, int)):
-            given = self.shorthand(str(given))
+        if is_empty(given):
+            raise InvalidInput("must not be empty.")
+        is_short = isinstance(given, (str, int, float))
+        options = self.shorthand(given) if self.shorthand and is_short else _as_mapping(given)
+        check_known(options, self._spellings)
         values: Values = {}
-        for name, item in _as_mapping(given).items():
-            field = self._spellings.get(name)
-            if field is None:
-                hint = suggestion(str(name), self._spellings) or f" Known: {', '.join(sorted(self._spellings))}."
-                raise InvalidInput(f"unknown option {quoted(name)}.{hint}")
-            if item is not None:
-                with concerning(name):
-                    value = parse(field.type, item)
-                    if values.setdefault(field.name, value) != value:
-                        raise InvalidInput(f"is also given as {' or '.join((field.name, *field.aliases))}; keep one.")
+        for name, item in options.items():
+            field = self._spellings[name]
+            with concerning(name):
+                value = parse_option(field, item)
+                if value is not None and values.setdefault(field.name, value) != value:
+                    raise InvalidInput(f"is also given as {' or '.join((field.name, *field.aliases))}; keep one.")
         missing = [field.name for field in self.fields if field.required and field.name not in values]
         if missing:
             raise InvalidInput(f"missing required option: {', '.join(missing)}.")

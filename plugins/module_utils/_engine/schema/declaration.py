@@ -12,7 +12,7 @@ from typing import Any
 from ..errors import InvalidInput, quoted
 from ..kind import Kind
 from .containers import Record
-from .fields import Field, Role
+from .fields import Field, Role, Unset
 from .values import Boolean, Integer, Text, Values
 
 DEFAULT_TIMEOUT = 180
@@ -40,12 +40,13 @@ TIMEOUT = Field(
 CONCURRENCY = Field("concurrency", Integer(1, 64), "How many resources change at once.", Role.SETTING, default=16)
 TWIN_ID = Field(
     "twin_id",
-    Text(longest=36, blank=False),
+    Text(longest=36),
     "Tells an entry from others with the same name. References may use it in place of the name.",
     Role.SETTING,
+    unset=Unset.REFUSED,
 )
 MARKED_BY = Field(
-    "marked_by", Text(blank=False), "The mark of another topology, whose resource this entry may manage.", Role.SETTING
+    "marked_by", Text(), "The mark of another topology, whose resource this entry may manage.", Role.SETTING
 )
 _STEERING = (STATE, ALLOW_REPLACE, WAIT, TIMEOUT, TWIN_ID, MARKED_BY)
 

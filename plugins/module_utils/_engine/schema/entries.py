@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import InvalidInput, concerning, joined, quoted
 from ..kind import Kind
+from .containers import quoted_key
 from .declaration import Declaration, declare
 from .values import Values, suggestion
 
@@ -34,6 +35,11 @@ def declare_all(kinds: Mapping[str, Kind[Any]], entries: Sequence[Any], steering
     return declarations
 
 
+def kind_name(key: object) -> str:
+    """An entry's key may be the module's full name."""
+    return str(key).removeprefix(_FULL_NAME)
+
+
 def _check_size(entries: Sequence[Any]) -> None:
     """YAML aliases let a short file stand for an endless structure, so count before anything else walks it."""
     count = 0
@@ -55,13 +61,14 @@ def _declare(kinds: Mapping[str, Kind[Any]], entry: Any, steering: Values, origi
         if not isinstance(entry, Mapping) or not entry:
             raise InvalidInput(f"{_SHAPE}.")
         if len(entry) > 1:
-            raise InvalidInput(f"{_SHAPE}, but has the keys {joined(list(map(quoted, entry)))}. Check the indentation.")
+            keys = joined([quoted_key(*pair) for pair in entry.items()])
+            raise InvalidInput(f"{_SHAPE}, but has the keys {keys}. Check the indentation.")
         ((key, options),) = entry.items()
-        name = str(key).removeprefix(_FULL_NAME)
+        name = kind_name(key)
         if name not in kinds or not kinds[name].is_entry:
             known = sorted(other for other, kind in kinds.items() if kind.is_entry)
             hint = suggestion(name, known) or f" Known: {', '.join(known)}."
-            raise InvalidInput(f"{quoted(key)} is no kind of resource.{hint}")
+            raise InvalidInput(f"{quoted_key(key, options)} is no kind of resource.{hint}")
         if not isinstance(options, Mapping):
             raise InvalidInput(f"{_SHAPE}, but {name} has no mapping of options.")
     title = f"{name} {quoted(options['name'])}" if isinstance(options.get("name"), (str, int)) else name

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from .values import Resource, Value
+from .values import Resource, Text, Value
 
 if TYPE_CHECKING:
     from .facets import Facet
@@ -24,6 +24,15 @@ class Role(Enum):
     CREATE_ONLY = auto()  # cannot be read back, so it is reported as unchecked
     SETTING = auto()  # steers the run, or is another spelling that `Kind.prepare` folds away
     SCOPE = auto()  # moves the whole declaration into another project
+
+
+class Unset(Enum):
+    """What an option makes of an unset variable, which arrives as null or as empty text."""
+
+    OMITTED = auto()  # Both are the same as leaving the option out.
+    EMPTY_IS_VALUE = auto()  # Empty text is a value, as for a description. Null leaves the option out.
+    EMPTY_IS_REFUSED = auto()  # Empty text could be taken to mean "none". Null leaves the option out.
+    REFUSED = auto()  # Leaving the option out would widen access, or choose another scope or target.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +54,20 @@ class Field:
     secret: bool = False
     described: bool = True  # false keeps it out of exports, of a deletion's diff and of what a replacement inherits
     option: bool = True  # false for a value that the kind derives and users cannot write
+    clearable: bool = False  # users write `false` for "none", which the kind gets as empty text
+    unset: Unset | None = None  # only where `when_unset` cannot tell from the role and the type
+
+    @property
+    def when_unset(self) -> Unset:
+        if self.unset:
+            return self.unset
+        selects = self.role in (Role.KEY, Role.SCOPE)
+        if isinstance(self.type, Text) and (self.type.free or self.type.blank) and (self.required or not selects):
+            return Unset.EMPTY_IS_VALUE
+        if selects or self.required or (self.role is Role.SETTING and self.default is not None):
+            return Unset.REFUSED
+        is_plain_text = self.type.shape == "str" and not (self.clearable or self.secret)
+        return Unset.OMITTED if is_plain_text else Unset.EMPTY_IS_REFUSED
 
     @property
     def api_name(self) -> str:

@@ -52,7 +52,7 @@ class Link(str):
 
 @dataclass(frozen=True)
 class Ref(Value):
-    """The name or id of a resource of another kind. Empty text means "none" where `blank` allows it."""
+    """The name or id of a resource of another kind."""
 
     kind: str
     by: str = "id"  # the attribute by which the API refers to the target
@@ -60,7 +60,6 @@ class Ref(Value):
     on_delete: OnDelete = OnDelete.RESTRICT
     completes: bool = False  # whatever uses the target waits for this resource too, as with a network's subnets
     exact_list: str = ""  # the target's field that lists all such resources, as a pool's `members` does
-    blank: bool = False
 
     shape = "str"
 
@@ -69,7 +68,7 @@ class Ref(Value):
         return self.on_delete in (OnDelete.CASCADE, OnDelete.PARENT)
 
     def parse(self, given: Any) -> str:
-        return Text(blank=self.blank).parse(given)
+        return Text().parse(given)
 
     def load(self, observed: Any) -> str:
         return self.link({"id": observed, self.by: observed}) if observed else ""

@@ -31,6 +31,10 @@ def without(values: Values, *names: str) -> Values:
     return {name: value for name, value in values.items() if name not in names}
 
 
+def is_empty(given: Any) -> bool:
+    return isinstance(given, str) and not given.strip()
+
+
 def suggestion(text: str, known: Iterable[str]) -> str:
     by_folded = {name.casefold(): name for name in known}
     near = get_close_matches(text.casefold(), by_folded, n=1)
@@ -76,7 +80,8 @@ class Text(Value):
 
     choices: tuple[str, ...] = ()
     longest: int = 255
-    blank: bool = True
+    free: bool = False  # a description or the like, which may be empty and is the name of nothing
+    blank: bool = False  # a name that may be empty, as clouds allow resources without one
     forbidden: str = ""
 
     shape = "str"
@@ -87,9 +92,13 @@ class Text(Value):
         text = str(given)
         if self.choices:
             return self._choose(text)
+        if isinstance(given, (bool, float)) and not self.free:
+            # What was written is lost by now. The message repeats no value, as this may be a password.
+            example = "`no` as a boolean" if isinstance(given, bool) else "`1.10` as the number 1.1"
+            raise InvalidInput(f"must be text, but YAML reads a value such as {example}: quote it.")
         if len(text) > self.longest:
             raise InvalidInput(f"is {len(text)} characters long; the limit is {self.longest}.")
-        if not self.blank and not text.strip():
+        if is_empty(text) and not (self.free or self.blank):
             raise InvalidInput("must not be empty.")
         if _UNDECODED.search(text):
             raise InvalidInput("is not UTF-8 text. If it comes from a file, save that as UTF-8.")
@@ -154,7 +163,7 @@ class Path(Value):
     shape = "path"
 
     def parse(self, given: Any) -> str:
-        return Text(longest=4096, blank=False).parse(given)
+        return Text(longest=4096).parse(given)
 
 
 class Address(Value):

@@ -9,7 +9,7 @@ from ..._engine.errors import InvalidInput, concerning, quoted
 from ..._engine.marks import mark_value
 from ..._engine.planning.composite import Planning
 from ..._engine.planning.item import Item
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.values import Text, Values
 from ..._pools import cluster, cluster_claim, cluster_pool, machine_pool
 from ..._pools.lifecycle import Estate
@@ -73,10 +73,11 @@ class Cluster(cluster.Cluster):
         *cluster.Cluster.fields,
         Field(
             "infra_id",
-            Text(longest=64 - len(KEY_PREFIX), blank=False),
+            Text(longest=64 - len(KEY_PREFIX)),
             f"With O(state=absent), also tear down by an installer's category C({KEY_PREFIX}ID). Machines and images "
             "whose value is C(owned) are deleted, those with C(shared) only lose it, and then the category goes.",
             Role.SETTING,
+            unset=Unset.REFUSED,
         ),
     )
 

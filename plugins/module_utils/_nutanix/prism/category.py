@@ -38,7 +38,7 @@ class CategoryRef(Ref):
             pairs = [(given["key"], given["value"])] if given.keys() == {"key", "value"} else list(given.items())
             if len(pairs) != 1:
                 raise InvalidInput("must be text such as 'Environment:Dev', or a mapping with `key` and `value`.")
-            given = ":".join(map(Text(blank=False).parse, pairs[0]))
+            given = ":".join(map(Text().parse, pairs[0]))
         if is_mark(text := super().parse(given)):
             raise InvalidInput(f"keys that start with {PREFIX!r} are ownership marks, and cannot be given.")
         return text

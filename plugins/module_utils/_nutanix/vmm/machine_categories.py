@@ -14,7 +14,7 @@ from ..._engine.errors import InvalidInput, joined, quoted
 from ..._engine.marks import PREFIX, is_mark
 from ..._engine.schema.containers import ListOf, PartialMap
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field
+from ..._engine.schema.fields import Field, Unset
 from ..._engine.schema.references import Link
 from ..._engine.schema.values import Resource, Text, Values
 from ..cloud import Nutanix, member
@@ -113,10 +113,11 @@ CATEGORIES = Field(
     "place. A machine loses other values of these keys, and keeps those of other keys.",
     facet=_CARRIED,
     described=False,
+    unset=Unset.REFUSED,
 )
 LABELS = Field(
     "labels",
-    _Labels(Text(longest=_LONGEST, blank=False, forbidden="/"), Text(longest=_LONGEST, blank=False, forbidden=":")),
+    _Labels(Text(longest=_LONGEST, forbidden="/"), Text(longest=_LONGEST, forbidden=":")),
     "Like the template's categories, but created if need be. Prism Central allows no C(/) in a key, so that is stored "
     "as C(_).",
     facet=_CARRIED,

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput
 from ..._engine.schema.containers import ListOf, Record
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Integer, Resource, Text, Values
 from ..base import dig
@@ -144,6 +144,7 @@ FIELDS = (
         Role.FIXED,
         wire="origin_project",
         described=False,
+        unset=Unset.REFUSED,
     ),
     CATEGORIES,
     LABELS,
@@ -165,7 +166,7 @@ FIELDS = (
     ),
     Field(
         "user_data",
-        Text(longest=MOST_USER_DATA),
+        Text(longest=MOST_USER_DATA, free=True),
         f"Text for cloud-init or Ignition, not encoded, of at most {MOST_USER_DATA} bytes.",
         Role.CREATE_ONLY,
         aliases=("userdata",),

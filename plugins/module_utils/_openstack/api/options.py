@@ -9,12 +9,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..._engine.errors import InvalidInput
-from ..._engine.schema.containers import MapOf
+from ..._engine.schema.containers import MapOf, quoted_key
 from ..._engine.schema.declaration import TIMEOUT, WAIT
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.values import Boolean, Integer, Path, Text, Value
 
 SETTING = Role.SETTING
+
+
+def _refuse_mistyped_keys(settings: Any) -> None:
+    """YAML reads `{password:X}` as one key, which the SDK would drop without a word or repeat in an error."""
+    for key, value in settings.items() if isinstance(settings, Mapping) else ():
+        if re.search(r"[:=\s]", str(key)):
+            raise InvalidInput(f"{quoted_key(key, None)} is no setting. Write a colon and a space after its name.")
+        if key == "auth":
+            _refuse_mistyped_keys(value)
 
 
 class _NameOrEntry(Value):
@@ -22,11 +31,15 @@ class _NameOrEntry(Value):
         """An entry in the wrong form holds a password, so it must not be quoted later as an unknown name."""
         if not isinstance(given, Mapping) and re.search(r"[{\[\n]|password\W*[:=]", str(given)):
             raise InvalidInput("must be a name or a mapping, and not a list or a mapping written as text.")
+        _refuse_mistyped_keys(given)
         return given
 
 
 class _AuthParameters(MapOf):
     def parse(self, given: Any) -> dict[str, Any]:
+        if not isinstance(given, Mapping):
+            raise InvalidInput(f"must be a mapping, not {type(given).__name__}.")
+        _refuse_mistyped_keys(given)
         kept = {key: item for key, item in given.items() if item is not None}
         return {
             key: str(item) if isinstance(item, (int, float)) and not isinstance(item, bool) else item
@@ -42,6 +55,7 @@ CONNECTION_OPTIONS = (
         "Without it, E(OS_CLOUD), the other C(OS_*) variables or the file's only cloud apply.",
         SETTING,
         secret=True,
+        unset=Unset.REFUSED,
     ),
     Field(
         "auth",
@@ -49,9 +63,10 @@ CONNECTION_OPTIONS = (
         "Parameters for the auth plugin, such as C(auth_url), C(username), C(password) and C(project_name).",
         SETTING,
         secret=True,
+        unset=Unset.REFUSED,
     ),
     Field("auth_type", Text(), "The keystoneauth1 plugin, such as V(v3applicationcredential) or V(token).", SETTING),
-    Field("region_name", Text(), "The region whose endpoints are used.", SETTING),
+    Field("region_name", Text(), "The region whose endpoints are used.", SETTING, unset=Unset.REFUSED),
     Field(
         "interface",
         Text(("public", "internal", "admin")),

@@ -28,8 +28,10 @@ from .service import Service
 
 UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
 
-NAME = Field("name", Text(), "The name, matched exactly, or the id of an existing one.", Role.KEY, required=True)
-DESCRIPTION = Field("description", Text(), "A description.")
+NAME = Field(
+    "name", Text(blank=True), "The name, matched exactly, or the id of an existing one.", Role.KEY, required=True
+)
+DESCRIPTION = Field("description", Text(free=True), "A description.")
 PROJECT = Field(
     "project",
     Ref("project"),

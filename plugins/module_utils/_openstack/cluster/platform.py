@@ -48,7 +48,7 @@ POOL_FIELDS = (
         Role.SETTING,
         secret=True,
     ),
-    Field(_ZONES, ListOf(Text(blank=False)), "The zones to spread the machines over.", Role.SETTING),
+    Field(_ZONES, ListOf(Text()), "The zones to spread the machines over.", Role.SETTING),
     Field(
         "labels",
         MapOf(),

@@ -61,12 +61,13 @@ class HostAggregate(NovaKind):
     tenancy = Tenancy.CLOUD
     filterable = False
     fields = (
-        replace(NAME, type=Text(blank=False), doc="The name, matched exactly, or the UUID of an existing one."),
+        replace(NAME, type=Text(), doc="The name, matched exactly, or the UUID of an existing one."),
         Field(
             _ZONE,
             Text(forbidden=":"),
-            "The zone that its hosts are in. Empty text means none, which takes a replacement once it has one.",
-            fixed_when=lambda wanted, current: not wanted,  # Nova renames a zone, but never takes it away
+            "The zone that its hosts are in. Taking a zone away takes a replacement.",
+            fixed_when=lambda wanted, current: not wanted,
+            clearable=True,  # Nova renames a zone, but never takes it away
         ),
         Field(
             "metadata",
@@ -77,7 +78,7 @@ class HostAggregate(NovaKind):
         ),
         Field(
             "hosts",
-            ListOf(Text(blank=False)),
+            ListOf(Text()),
             "The compute hosts, as Nova's services name them.",
             facet=_Hosts(),
         ),

@@ -13,7 +13,7 @@ from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal, Tenancy
 from ..._engine.schema.containers import MapOf, respelled
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.values import Boolean, Integer, Number, Resource, Text, Values, without
 from ..._engine.store import Filters
 from ..api.cloud import OpenStack, path
@@ -58,9 +58,7 @@ class Flavor(NovaKind):
     filterable = False
     fields = (
         NAME,
-        Field(
-            "id", Text(blank=False), "The id. With V(auto) or without it, Nova picks one.", FIXED, aliases=("flavorid",)
-        ),
+        Field("id", Text(), "The id. With V(auto) or without it, Nova picks one.", FIXED, aliases=("flavorid",)),
         Field("vcpus", Integer(least=1), "The number of virtual CPUs.", FIXED, required_to_create=True),
         Field("ram", Integer(least=1), "Memory, in MiB.", FIXED, required_to_create=True),
         Field("disk", Integer(), "The root disk, in GiB.", FIXED, required_to_create=True),
@@ -79,8 +77,9 @@ class Flavor(NovaKind):
             "Whether every project may use it.",
             FIXED,
             wire="os-flavor-access:is_public",
+            unset=Unset.REFUSED,
         ),
-        Field("description", Text(longest=65535), "A description."),
+        Field("description", Text(longest=65535, free=True), "A description."),
         Field("extra_specs", MapOf(), "The exact extra specs.", facet=_ExtraSpecs()),
     )
 

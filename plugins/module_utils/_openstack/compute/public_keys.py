@@ -1,16 +1,15 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""SSH public keys: reading them as people save them, comparing them, and making new ones."""
+"""SSH public keys: reading them as people save them, and comparing them."""
 
 from __future__ import annotations
 
 import base64
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..._engine.errors import InvalidInput
 from ..._engine.schema.values import Text
-from ..api import sdk
 
 LONGEST_KEY = 16_384
 _RFC_4716 = re.compile(r"-+ BEGIN SSH2 PUBLIC KEY -+\n(?:[\w-]+:(?:.*\\\n)*.*\n)*([A-Za-z0-9+/=\n]+)-+ END")
@@ -55,16 +54,3 @@ class PublicKey(Text):
 
     def matches(self, wanted: Any, current: Any) -> bool:
         return _material(wanted) == _material(current)
-
-
-class GeneratedKey(NamedTuple):
-    public: str
-    private: str
-
-
-def generate_key() -> GeneratedKey:
-    """Made here, as newer Novas make none and a lost answer would lose it. RSA, as Windows images need it."""
-    key, form = sdk.rsa.generate_private_key(public_exponent=65537, key_size=3072), sdk.serialization
-    public = key.public_key().public_bytes(form.Encoding.OpenSSH, form.PublicFormat.OpenSSH)
-    private = key.private_bytes(form.Encoding.PEM, form.PrivateFormat.TraditionalOpenSSL, form.NoEncryption())
-    return GeneratedKey(public.decode(), private.decode())

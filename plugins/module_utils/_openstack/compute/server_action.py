@@ -13,7 +13,7 @@ from ..._engine.errors import Failure, InvalidInput, Uncertain, quoted
 from ..._engine.kind import Health, Kind, Proposal
 from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.facets import Delta
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
@@ -83,7 +83,13 @@ class ServerAction(Kind[OpenStack]):
         Field("name_anywhere", Text(), "The server, in whichever project.", Role.KEY, option=False),
         Field("all_projects", Boolean(), "Look in every project, for admins.", Role.SETTING, default=False),
         Field("action", _Choice(tuple(_ACTIONS)), "What to do.", required=True, read=_condition),
-        Field("image", Ref("image"), "For V(rebuild), the image. Without it, the present one.", Role.SETTING),
+        Field(
+            "image",
+            Ref("image"),
+            "For V(rebuild), the image. Without it, the present one.",
+            Role.SETTING,
+            unset=Unset.REFUSED,
+        ),
         Field("admin_password", Text(), "For V(rebuild), the new password.", Role.SETTING, secret=True),
     )
 

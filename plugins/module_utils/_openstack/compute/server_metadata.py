@@ -11,6 +11,7 @@ from ..._engine.errors import InvalidInput
 from ..._engine.kind import Kind, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Blocker, SideEffect
+from ..._engine.schema.containers import quoted_key
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, OnDelete, Ref
@@ -25,10 +26,11 @@ from .service import NOVA
 
 class _Entries(ServerMetadataMap):
     def parse(self, given: Any) -> dict[str, Any]:
-        """Keys that are to be removed are often written without values."""
-        if isinstance(given, dict):
-            given = {key: "" if item is None else item for key, item in given.items()}
-        return super().parse(given)
+        """Keys that are to be removed are often written without values. Those stay null, for `prepare` to judge."""
+        if not isinstance(given, dict):
+            return super().parse(given)
+        parsed = super().parse({key: "" if item is None else item for key, item in given.items()})
+        return {key: None if given.get(key, item) is None else item for key, item in parsed.items()}
 
 
 class ServerMetadata(Kind[OpenStack], WithExtraResults[OpenStack]):
@@ -55,6 +57,9 @@ class ServerMetadata(Kind[OpenStack], WithExtraResults[OpenStack]):
     def prepare(self, values: Values) -> Values:
         if not values["metadata"]:
             raise InvalidInput("metadata: name at least one key. The server module's `metadata: {}` removes them all.")
+        valueless = [key for key, item in values["metadata"].items() if item is None]
+        if valueless and values.get("state") != "absent":
+            raise InvalidInput(f"metadata: key {quoted_key(valueless[0], None)}: must not be null.")
         return values | {"keys": sorted(values["metadata"])}
 
     @staticmethod

@@ -133,7 +133,7 @@ class ServerVolume(Kind[OpenStack]):
         Field("volume", Ref("volume"), "The volume.", Role.KEY, required=True, wire="volume_id"),
         Field(
             "device",
-            Text(blank=False),
+            Text(),
             "A device to ask for, such as V(/dev/vdb). Most hypervisors choose their own, so it is not compared.",
             Role.CREATE_ONLY,
         ),

@@ -37,10 +37,10 @@ class _Name(Text):
 
 
 def name_field(longest: int = 255) -> Field:
-    return replace(NAME, type=_Name(longest=longest, blank=False))
+    return replace(NAME, type=_Name(longest=longest))
 
 
-DESCRIPTION = Field("description", Text(longest=65535), "A description.")
+DESCRIPTION = Field("description", Text(longest=65535, free=True), "A description.")
 ENABLED = Field("is_enabled", Boolean(), "Whether it can be used.", aliases=("enabled",), default=True, wire="enabled")
 DOMAIN = Field(
     "domain",

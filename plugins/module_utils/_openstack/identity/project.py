@@ -48,7 +48,7 @@ class Project(DomainMember):
         ENABLED,
         Field(
             "extra_specs",
-            MapOf(Text(longest=65535)),
+            MapOf(Text(longest=65535, free=True)),
             "The exact further properties.",
             aliases=("properties",),
             read=_properties,

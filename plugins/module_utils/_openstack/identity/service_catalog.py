@@ -57,7 +57,7 @@ class CatalogService(_CatalogKind):
         name_field(),
         Field(
             "type",
-            Text(blank=False),
+            Text(),
             "The type, such as V(compute). The same name with another type is another service.",
             Role.KEY,
             aliases=("service_type",),
@@ -99,7 +99,7 @@ class Endpoint(_CatalogKind):
         ),
         Field(
             "region",
-            Text(blank=False),
+            Text(),
             "The endpoint's region, which is created if it is missing and never deleted. Without it, the endpoint is "
             "looked for in every region, and a new one has none.",
             Role.KEY,

@@ -17,7 +17,7 @@ from ..api.rest import NAME
 from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, KeystoneKind, name_field
 from .password import forget_refusal, is_password_of
 
-_SECRET = Text(longest=4096, blank=False)
+_SECRET = Text(longest=4096)
 _NEVER_LOCKED = "ignore_lockout_failure_attempts"
 
 
@@ -39,12 +39,13 @@ class User(DomainMember):
         name_field(),
         DOMAIN,
         DESCRIPTION,
-        Field("email", Text(), "An email address."),
+        Field("email", Text(), "An email address.", clearable=True),
         Field(
             "default_project",
-            Ref("project", blank=True),
+            Ref("project"),
             "The project of a login that names none. It grants no role there.",
             wire="default_project_id",
+            clearable=True,
         ),
         ENABLED,
         Field(

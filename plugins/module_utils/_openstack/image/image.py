@@ -15,7 +15,7 @@ from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.declaration import STATE
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values
 from ..._engine.store import Filters
@@ -96,9 +96,19 @@ class Image(RestKind, Resumable):
         Field("disk_format", _Lowercase(), "Such as V(qcow2), V(raw) or V(iso).", FIXED, default="qcow2"),
         Field("container_format", _Lowercase(), "Such as V(bare) or V(ova).", FIXED, default="bare"),
         Field(
-            "visibility", Text(("public", "private", "shared", "community")), "Who may use it.", cloud_default="shared"
+            "visibility",
+            Text(("public", "private", "shared", "community")),
+            "Who may use it.",
+            cloud_default="shared",
+            unset=Unset.REFUSED,
         ),
-        Field("is_public", Boolean(), "Short for a O(visibility) of V(public) or V(private).", SETTING),
+        Field(
+            "is_public",
+            Boolean(),
+            "Short for a O(visibility) of V(public) or V(private).",
+            SETTING,
+            unset=Unset.REFUSED,
+        ),
         Field(
             "is_protected",
             Boolean(),
@@ -110,19 +120,19 @@ class Image(RestKind, Resumable):
         Field("is_hidden", Boolean(), "Whether listings leave it out.", cloud_default=False, wire="os_hidden"),
         Field("min_disk", Integer(), "The disk that it needs, in GiB.", cloud_default=0),
         Field("min_ram", Integer(), "The memory that it needs, in MiB.", cloud_default=0),
-        Field("kernel", Ref("image", blank=True), "The image of its kernel.", wire="kernel_id"),
-        Field("ramdisk", Ref("image", blank=True), "The image of its initial RAM disk.", wire="ramdisk_id"),
+        Field("kernel", Ref("image"), "The image of its kernel.", wire="kernel_id", clearable=True),
+        Field("ramdisk", Ref("image"), "The image of its initial RAM disk.", wire="ramdisk_id", clearable=True),
         Field(
             "properties",
-            Properties(Text(longest=65535)),
+            Properties(Text(longest=65535, free=True)),
             "Properties to set. Others stay, as clouds add their own.",
             read=properties_of,
         ),
-        Field("tags", Tags(Text(blank=False)), "The exact tags."),
+        Field("tags", Tags(Text()), "The exact tags."),
         Field(
             "filename", Path(), "The file to upload. Once the image has data, another file means replacing it.", SETTING
         ),
-        Field("uri", Text(longest=8192, blank=False), "A URL from which Glance fetches the data.", Role.CREATE_ONLY),
+        Field("uri", Text(longest=8192), "A URL from which Glance fetches the data.", Role.CREATE_ONLY, secret=True),
         Field("use_import", Boolean(), "Send the file through Glance's import, which may convert it.", SETTING),
         Field(
             "import_method",
@@ -131,7 +141,15 @@ class Image(RestKind, Resumable):
             SETTING,
         ),
         Field("volume", Text(), "Refused. Use C(openstack image create --volume) to copy a volume.", SETTING),
-        Field("checksum", _Lowercase(), "The MD5 that the data must have.", FIXED, facet=_CONTENT, described=False),
+        Field(
+            "checksum",
+            _Lowercase(),
+            "The MD5 that the data must have.",
+            FIXED,
+            facet=_CONTENT,
+            described=False,
+            unset=Unset.REFUSED,
+        ),
         Field("file_hash", Hashes(), "The file's hash.", FIXED, facet=_CONTENT, option=False, described=False),
         Field("data", Text(), "Whether it has its data.", facet=_CONTENT, option=False, described=False),
         Field(

@@ -15,7 +15,7 @@ from ..api.rest import Listing, RestKind
 from .service import OCTAVIA
 
 PORT = Integer(1, 65535)
-TAGS = Field("tags", marks.Tags(Text(blank=False)), "The exact tags.")
+TAGS = Field("tags", marks.Tags(Text()), "The exact tags.")
 ENABLED = Field(
     "is_admin_state_up",
     Boolean(),

@@ -49,8 +49,9 @@ FIELDS = (
     Field(
         "floating_ip",
         NETWORK_OR_ADDRESS,
-        "An external network, for a floating IP from it, or an address that the project has. Empty text means none.",
+        "An external network, for a floating IP from it, or an address that the project has.",
         facet=FLOATING,
+        clearable=True,
     ),
     Field(
         "floating_ip_address",
@@ -61,7 +62,7 @@ FIELDS = (
     ),
     Field(
         "floating_ip_network",
-        Text(blank=False),
+        Text(),
         "The same as O(floating_ip) with a network.",
         Role.SETTING,
         aliases=("public_network",),

@@ -30,10 +30,10 @@ class _Codes(Text):
 
 _HTTP_FIELDS = (
     Field("http_method", Text(_METHODS), "The method of an HTTP check."),
-    Field("url_path", Text(longest=2048, blank=False), "The path of an HTTP check."),
-    Field("expected_codes", _Codes(blank=False), "The healthy statuses, such as V(200), V(200,204) or V(200-204)."),
+    Field("url_path", Text(longest=2048), "The path of an HTTP check."),
+    Field("expected_codes", _Codes(), "The healthy statuses, such as V(200), V(200,204) or V(200-204)."),
     Field("http_version", Text(("1.0", "1.1")), "The version of an HTTP check."),
-    Field("domain_name", Text(), "The Host header of an HTTP check, which needs version 1.1. Empty text means none."),
+    Field("domain_name", Text(), "The Host header of an HTTP check, which needs version 1.1.", clearable=True),
 )
 
 

@@ -14,7 +14,7 @@ from ..._engine.kind import Proposal
 from ..._engine.marks import Marks
 from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import OnDelete, Ref, Target
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
 from ..._engine.traits import Pinning, Ranked
@@ -124,16 +124,19 @@ class L7Policy(Child, Pinning, Ranked):
         Field("position", _Position(least=1), "Its place in the listener, from 1. One past the end means last."),
         Field(
             "redirect_pool",
-            Ref("lb_pool", within=(*IN_LOAD_BALANCER, (BESIDE_LISTENER, "listener")), blank=True),
+            Ref("lb_pool", within=(*IN_LOAD_BALANCER, (BESIDE_LISTENER, "listener"))),
             "The pool, for V(REDIRECT_TO_POOL).",
             wire="redirect_pool_id",
+            clearable=True,
         ),
-        Field("redirect_url", Text(), "The URL, for V(REDIRECT_TO_URL)."),
-        Field("redirect_prefix", Text(), "What to put before the request's path, for V(REDIRECT_PREFIX)."),
+        Field("redirect_url", Text(), "The URL, for V(REDIRECT_TO_URL).", clearable=True),
+        Field(
+            "redirect_prefix", Text(), "What to put before the request's path, for V(REDIRECT_PREFIX).", clearable=True
+        ),
         Field("redirect_http_code", Integer(), "The status of such a redirection: 301, 302, 303, 307 or 308."),
         ENABLED,
         TAGS,
-        Field("rules", _RULES, "The exact rules.", facet=_RuleList()),
+        Field("rules", _RULES, "The exact rules.", facet=_RuleList(), unset=Unset.REFUSED),
     )
 
     def prepare(self, values: Values) -> Values:

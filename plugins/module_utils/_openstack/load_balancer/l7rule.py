@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from ..._engine.errors import InvalidInput
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
@@ -21,7 +21,7 @@ CONDITION = (
     Field("type", Text(_TYPES), "The part of the request to look at.", Role.KEY, required=True),
     Field("compare_type", Text(_COMPARISONS), "How to compare it.", Role.KEY, required=True),
     Field("key", Text(forbidden="\r\n"), "The name of the cookie, header or certificate field.", Role.KEY),
-    Field("value", Text(blank=False, forbidden="\r\n"), "What to compare it with.", Role.KEY, required=True),
+    Field("value", Text(forbidden="\r\n"), "What to compare it with.", Role.KEY, required=True),
 )
 INVERT = Field("invert", Boolean(), "Whether the rule matches when the comparison fails.", cloud_default=False)
 
@@ -30,6 +30,7 @@ _LISTENER = Field(
     Ref("lb_listener", within=IN_LOAD_BALANCER, on_delete=OnDelete.PARENT),
     "The listener of the policy, where several have a policy of that name.",
     Role.SETTING,
+    unset=Unset.REFUSED,
 )
 _POLICY = Ref(
     "lb_l7policy", within=(*IN_LOAD_BALANCER, ("listener", "listener")), on_delete=OnDelete.PARENT, exact_list="rules"

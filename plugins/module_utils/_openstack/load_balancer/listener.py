@@ -13,7 +13,7 @@ from ..._engine.errors import quoted
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import ListOf, MapOf
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Cidr, Integer, Resource, Text, Values
@@ -79,10 +79,11 @@ class Listener(Child):
         Field("protocol_port", PORT, "The port to listen on.", Role.FIXED, required_to_create=True),
         Field(
             "default_pool",
-            Ref("lb_pool", within=IN_LOAD_BALANCER, blank=True),
-            "The pool for requests that no policy matches. Empty text means none.",
+            Ref("lb_pool", within=IN_LOAD_BALANCER),
+            "The pool for requests that no policy matches.",
             wire="default_pool_id",
             late=True,
+            clearable=True,
         ),
         Field(
             "connection_limit",
@@ -96,22 +97,40 @@ class Listener(Child):
         ),
         Field("timeout_member_data", Integer(), "Milliseconds for which a member may be idle.", cloud_default=50_000),
         Field("timeout_tcp_inspect", Integer(), "Milliseconds to wait for more packets to inspect.", cloud_default=0),
-        Field("allowed_cidrs", ListOf(Cidr()), "The exact networks that may connect. An empty list allows all."),
+        Field(
+            "allowed_cidrs",
+            ListOf(Cidr()),
+            "The exact networks that may connect. An empty list allows all.",
+            unset=Unset.REFUSED,
+        ),
         Field(
             "insert_headers",
             MapOf(Boolean(), Text(_HEADERS)),
             "The exact headers to add to requests, each with V(true) or V(false), such as C(X-Forwarded-For).",
         ),
-        Field("default_tls_container_ref", Text(), "The key manager's URL of the certificate and key."),
-        Field("sni_container_refs", ListOf(Text(blank=False)), "The exact URLs of further certificates, for SNI."),
+        Field("default_tls_container_ref", Text(), "The key manager's URL of the certificate and key.", clearable=True),
+        Field("sni_container_refs", ListOf(Text()), "The exact URLs of further certificates, for SNI."),
         Field(
             "client_authentication",
             Text(("NONE", "OPTIONAL", "MANDATORY")),
             "Whether clients show a certificate.",
             cloud_default="NONE",
+            unset=Unset.REFUSED,
         ),
-        Field("client_ca_tls_container_ref", Text(), "The URL of the CA that signs clients' certificates."),
-        Field("client_crl_container_ref", Text(), "The URL of that CA's revocation list."),
+        Field(
+            "client_ca_tls_container_ref",
+            Text(),
+            "The URL of the CA that signs clients' certificates.",
+            clearable=True,
+            unset=Unset.REFUSED,
+        ),
+        Field(
+            "client_crl_container_ref",
+            Text(),
+            "The URL of that CA's revocation list.",
+            clearable=True,
+            unset=Unset.REFUSED,
+        ),
         *TLS_SETTINGS,
         Field("hsts_max_age", Integer(), "Seconds for which browsers must insist on HTTPS."),
         Field("hsts_include_subdomains", Boolean(), "Whether that holds for subdomains too.", cloud_default=False),

@@ -12,7 +12,7 @@ from ..._engine.errors import InvalidInput, joined, quoted
 from ..._engine.kind import Proposal
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.facets import Delta
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.pending import is_pending, pending_id
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Boolean, Resource, Values, without
@@ -97,8 +97,20 @@ class Member(NestedChild, WithExtraResults[OpenStack]):
             wire="pool_id",
         ),
         ADDRESS,
-        Field("server", Ref("server"), "A server whose fixed address to use, IPv4 if it has both.", Role.SETTING),
-        Field("network", Ref("network"), "The network of that address, if O(server) has several.", Role.SETTING),
+        Field(
+            "server",
+            Ref("server"),
+            "A server whose fixed address to use, IPv4 if it has both.",
+            Role.SETTING,
+            unset=Unset.REFUSED,
+        ),
+        Field(
+            "network",
+            Ref("network"),
+            "The network of that address, if O(server) has several.",
+            Role.SETTING,
+            unset=Unset.REFUSED,
+        ),
         PROTOCOL_PORT,
         *MEMBER_SETTINGS,
         Field(

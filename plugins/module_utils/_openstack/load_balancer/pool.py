@@ -14,7 +14,7 @@ from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.containers import Record
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Boolean, Integer, Resource, Text, Values, without
 from ..api.cloud import OpenStack
@@ -51,7 +51,7 @@ class _Persistence(Record):
 _PERSISTENCE = _Persistence(
     (
         Field("type", Text(("SOURCE_IP", "HTTP_COOKIE", "APP_COOKIE")), "What a client is known by."),
-        Field("cookie_name", Text(blank=False), "The application's cookie, for V(APP_COOKIE)."),
+        Field("cookie_name", Text(), "The application's cookie, for V(APP_COOKIE)."),
         Field("persistence_timeout", Integer(), "Seconds for which a UDP or SCTP flow is remembered."),
         Field("persistence_granularity", Address(), "The netmask that groups UDP or SCTP clients."),
     ),
@@ -106,15 +106,32 @@ class Pool(Child):
             "The listener whose default pool this is. A pool that only other listeners use is never taken for it.",
             facet=_Serving(),
             described=False,
+            unset=Unset.REFUSED,
         ),
         DESCRIPTION,
         Field("protocol", Text(_PROTOCOLS), "What members speak.", Role.FIXED, default="HTTP"),
         Field("lb_algorithm", Text(_ALGORITHMS), "How a member is chosen.", default="ROUND_ROBIN"),
         Field("session_persistence", _PERSISTENCE, "How a client stays with one member. An empty mapping means not."),
-        Field("tls_enabled", Boolean(), "Whether traffic to members is encrypted.", cloud_default=False),
-        Field("tls_container_ref", Text(), "The key manager's URL of the certificate to show to members."),
-        Field("ca_tls_container_ref", Text(), "The URL of the CA that signs members' certificates."),
-        Field("crl_container_ref", Text(), "The URL of that CA's revocation list."),
+        Field(
+            "tls_enabled",
+            Boolean(),
+            "Whether traffic to members is encrypted.",
+            cloud_default=False,
+            unset=Unset.REFUSED,
+        ),
+        Field(
+            "tls_container_ref", Text(), "The key manager's URL of the certificate to show to members.", clearable=True
+        ),
+        Field(
+            "ca_tls_container_ref",
+            Text(),
+            "The URL of the CA that signs members' certificates.",
+            clearable=True,
+            unset=Unset.REFUSED,
+        ),
+        Field(
+            "crl_container_ref", Text(), "The URL of that CA's revocation list.", clearable=True, unset=Unset.REFUSED
+        ),
         *TLS_SETTINGS,
         ENABLED,
         TAGS,

@@ -24,9 +24,6 @@ from .turns import ROOT, refuse_failed_root, resting_root
 
 
 class _AddressOrNone(Address):
-    def parse(self, given: Any) -> str:
-        return super().parse(given) if given != "" else ""
-
     def matches(self, wanted: Any, current: Any) -> bool:
         return bool(wanted == (current or ""))
 
@@ -41,14 +38,14 @@ PROTOCOL_PORT = Field("protocol_port", PORT, "The port that gets the traffic.", 
 MEMBER_SETTINGS = (
     Field(
         "subnet_id",
-        Ref("subnet", blank=True),
+        Ref("subnet"),
         "The name or id of the subnet through which it is reached. Without it, that of the load balancer.",
         Role.FIXED,
         aliases=("subnet",),
     ),
     Field("weight", Integer(0, 256), "Its share of new connections. V(0) drains it.", cloud_default=1),
     Field("backup", Boolean(), "Whether it gets traffic only while all others are down.", cloud_default=False),
-    Field("monitor_address", _AddressOrNone(), "Another address for health checks. Empty text means none."),
+    Field("monitor_address", _AddressOrNone(), "Another address for health checks.", clearable=True),
     Field("monitor_port", _PortOrNone(0, 65535), "Another port for health checks. V(0) means none."),
     ENABLED,
 )

@@ -60,7 +60,7 @@ class _Tagging(Facet[OpenStack]):
 
 
 def tags_field(collection: str) -> Field:
-    return Field("tags", marks.Tags(Text(blank=False), most=48), "The exact tags.", facet=_Tagging(collection))
+    return Field("tags", marks.Tags(Text(), most=48), "The exact tags.", facet=_Tagging(collection))
 
 
 ROUTE = Record(

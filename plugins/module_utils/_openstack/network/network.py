@@ -49,7 +49,7 @@ class Network(NeutronKind):
         Field("is_default", Boolean(), "Whether it is the default external network.", described=False),
         Field("port_security_enabled", Boolean(), "Whether new ports filter traffic.", cloud_default=True),
         Field("mtu", Integer(least=68), "The largest packet, in bytes.", aliases=("mtu_size",)),
-        Field("dns_domain", LowerCase(), "The DNS domain of its ports."),
+        Field("dns_domain", LowerCase(), "The DNS domain of its ports.", clearable=True),
         Field(
             "is_vlan_transparent",
             Boolean(),

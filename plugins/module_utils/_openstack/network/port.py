@@ -14,7 +14,7 @@ from ..._engine.marks import OWNER
 from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.containers import ListOf, MapOf
 from ..._engine.schema.facets import Delta
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.pending import PENDING
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Value, Values, without
@@ -36,7 +36,7 @@ class Port(NeutronKind):
     collection, singular, plural = "/ports", "port", "ports"
     sdk_class = "network.v2.port.Port"
     fields = (
-        replace(NAME, type=Text(blank=False), read=lambda port: port["name"] or port["id"]),
+        replace(NAME, type=Text(), read=lambda port: port["name"] or port["id"]),
         PROJECT,
         Field(
             "network",
@@ -49,7 +49,7 @@ class Port(NeutronKind):
         DESCRIPTION,
         Field("fixed_ips", FIXED_IPS, "The exact addresses, apart from those that IPv6 autoconfiguration adds."),
         Field("mac_address", MacAddress(), "The MAC address.", described=False),
-        Field("security_groups", ListOf(Ref("security_group")), "The exact security groups."),
+        Field("security_groups", ListOf(Ref("security_group")), "The exact security groups.", unset=Unset.REFUSED),
         Field("no_security_groups", Boolean(), "The same as an empty O(security_groups).", Role.SETTING, default=False),
         Field("allowed_address_pairs", ADDRESS_PAIRS, "The exact further addresses that it may send from."),
         Field(
@@ -68,19 +68,19 @@ class Port(NeutronKind):
             wire="admin_state_up",
         ),
         Field("extra_dhcp_opts", DHCP_OPTIONS, "The exact extra DHCP options."),
-        Field("dns_name", LowerCase(), "Its name in DNS."),
-        Field("dns_domain", LowerCase(), "Its DNS domain."),
+        Field("dns_name", LowerCase(), "Its name in DNS.", clearable=True),
+        Field("dns_domain", LowerCase(), "Its DNS domain.", clearable=True),
         Field(
             "binding_vnic_type",
-            LowerCase(blank=False),
+            LowerCase(),
             "How it is plugged, such as V(normal), V(direct), V(macvtap) or V(baremetal).",
             aliases=("vnic_type",),
             cloud_default="normal",
             wire="binding:vnic_type",
         ),
         Field("binding_profile", MapOf(Value()), "Settings for the back end.", wire="binding:profile", described=False),
-        Field("device_id", Text(), "The id of the device that uses it.", described=False),
-        Field("device_owner", Text(), "The type of the device that uses it.", described=False),
+        Field("device_id", Text(), "The id of the device that uses it.", described=False, clearable=True),
+        Field("device_owner", Text(), "The type of the device that uses it.", described=False, clearable=True),
         tags_field(collection),
     )
 

@@ -77,8 +77,8 @@ ADDRESS_PAIRS = ListOf(
 DHCP_OPTIONS = ListOf(
     Record(
         (
-            Field("opt_name", Text(longest=64, blank=False), "The option's name.", required=True),
-            Field("opt_value", Text(), "Its value.", required=True),
+            Field("opt_name", Text(longest=64), "The option's name.", required=True),
+            Field("opt_value", Text(free=True), "Its value.", required=True),
             Field("ip_version", Integer(), "V(4), which is assumed, or V(6)."),
         ),
         canonical=_with_ip_version,

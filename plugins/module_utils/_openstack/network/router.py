@@ -51,10 +51,11 @@ _GATEWAY, _LINKS = _Gateway(), RouterLinks()
 _GATEWAY_FIELDS = (
     Field(
         "network",
-        Ref("network", blank=True),
-        "The external network of its gateway. Empty text removes the gateway.",
+        Ref("network"),
+        "The external network of its gateway.",
         wire="network_id",
         facet=_GATEWAY,
+        clearable=True,
     ),
     Field(
         "enable_snat", Boolean(), "Whether the gateway translates source addresses.", cloud_default=True, facet=_GATEWAY

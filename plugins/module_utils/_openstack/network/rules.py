@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
 from ..._engine.schema.containers import Record
-from ..._engine.schema.fields import Field
+from ..._engine.schema.fields import Field, Unset
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Cidr, Integer, Text, Values, suggestion
@@ -29,7 +29,7 @@ _REMOTES = ("remote_ip_prefix", "remote_group", "remote_address_group")
 class _Protocol(Text):
     def parse(self, given: Any) -> str:
         text = super().parse(given).strip().lower()
-        if text in ("", "any"):
+        if text == "any":
             return ""
         number = int(text) if text.isdecimal() else _NUMBERS.get(text)
         if number is None or number > 255:
@@ -38,32 +38,48 @@ class _Protocol(Text):
 
     def load(self, observed: Any) -> str:
         try:
-            return self.parse(observed or "")
+            return self.parse(observed or "any")
         except InvalidInput:  # a name that a newer Neutron knows
             return str(observed)
 
 
 RULE_FIELDS = (
-    Field("direction", Text(("ingress", "egress")), "Without it, V(ingress)."),
+    Field("direction", Text(("ingress", "egress")), "Without it, V(ingress).", unset=Unset.REFUSED),
     Field(
         "ether_type",
         Text(("IPv4", "IPv6")),
         "Without it, what the prefix or the protocol implies, and otherwise V(IPv4).",
         aliases=("ethertype",),
         wire="ethertype",
+        unset=Unset.REFUSED,
     ),
-    Field("protocol", _Protocol(), "A name such as V(tcp), or a number. Without it, or with V(any), all protocols."),
-    Field("port_range_min", Integer(-1, 65535), "The first port, or the ICMP type. Without it, or with V(-1), all."),
-    Field("port_range_max", Integer(-1, 65535), "The last port, or the ICMP code."),
-    Field("remote_ip_prefix", Cidr(), "The addresses at the other end. Without any remote, all."),
+    Field(
+        "protocol",
+        _Protocol(),
+        "A name such as V(tcp), or a number. Without it, or with V(any), all protocols.",
+        unset=Unset.REFUSED,
+    ),
+    Field(
+        "port_range_min",
+        Integer(-1, 65535),
+        "The first port, or the ICMP type. Without it, or with V(-1), all.",
+        unset=Unset.REFUSED,
+    ),
+    Field("port_range_max", Integer(-1, 65535), "The last port, or the ICMP code.", unset=Unset.REFUSED),
+    Field("remote_ip_prefix", Cidr(), "The addresses at the other end. Without any remote, all.", unset=Unset.REFUSED),
     Field(
         "remote_group",
         Ref("security_group", on_delete=OnDelete.CASCADE),
         "The group at the other end.",
         wire="remote_group_id",
+        unset=Unset.REFUSED,
     ),
     Field(
-        "remote_address_group", Text(), "The id of the address group at the other end.", wire="remote_address_group_id"
+        "remote_address_group",
+        Text(),
+        "The id of the address group at the other end.",
+        wire="remote_address_group_id",
+        unset=Unset.REFUSED,
     ),
     DESCRIPTION,
 )

@@ -10,7 +10,7 @@ from ..._engine.kind import Proposal
 from ..._engine.plan import Blocker
 from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values
 from ..api.cloud import OpenStack, path
 from ..api.info import NAME_PATTERN, KindQuery
@@ -65,6 +65,7 @@ class SecurityGroup(NeutronKind):
             "The exact rules. Those that a new group is born with, which usually allow all egress, go unless listed.",
             facet=_RuleList(),
             late=True,
+            unset=Unset.REFUSED,
         ),
         tags_field(collection),
     )

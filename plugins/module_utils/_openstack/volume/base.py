@@ -59,8 +59,8 @@ class _Metadata(Facet[OpenStack]):
         cloud.put(CINDER, url, {"metadata": metadata})
 
 
-NAME = replace(rest.NAME, type=_Stripped(), aliases=("display_name",))
-DESCRIPTION = replace(rest.DESCRIPTION, type=_Stripped(), aliases=("display_description",))
+NAME = replace(rest.NAME, type=_Stripped(blank=True), aliases=("display_name",))
+DESCRIPTION = replace(rest.DESCRIPTION, type=_Stripped(free=True), aliases=("display_description",))
 STATUS_FILTER = Field("status", Text(), "Only those with this status, such as V(available).", Role.KEY)
 DETAILS = Field("details", Boolean(), "Has no effect, as results always come in full.", Role.SETTING)
 

@@ -120,7 +120,7 @@ class Volume(CinderKind):
         DESCRIPTION,
         Field(
             "image",
-            Ref("image", blank=True, on_delete=OnDelete.KEEP),
+            Ref("image", on_delete=OnDelete.KEEP),
             "The image to fill it from.",
             FIXED,
             wire="imageRef",
@@ -128,7 +128,7 @@ class Volume(CinderKind):
         ),
         Field(
             "snapshot",
-            Ref("volume_snapshot", blank=True, on_delete=OnDelete.KEEP),
+            Ref("volume_snapshot", on_delete=OnDelete.KEEP),
             "The snapshot to copy.",
             FIXED,
             aliases=("snapshot_id",),
@@ -136,7 +136,7 @@ class Volume(CinderKind):
         ),
         Field(
             "volume",
-            Ref("volume", blank=True, on_delete=OnDelete.KEEP),
+            Ref("volume", on_delete=OnDelete.KEEP),
             "The volume to copy.",
             FIXED,
             wire="source_volid",

@@ -14,7 +14,7 @@ from ...._engine.marks import belonging
 from ...._engine.plan import Action, Blocker, Loss, SideEffect
 from ...._engine.schema.containers import ListOf
 from ...._engine.schema.facets import Delta, Facet
-from ...._engine.schema.fields import Field, Role
+from ...._engine.schema.fields import Field, Role, Unset
 from ...._engine.schema.references import Link, OnDelete, Ref
 from ...._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
 from ...._engine.waiting import ready, watch
@@ -142,6 +142,7 @@ FIELDS = (
         f"Changing it needs Nova microversion {_TERMINATION_CHANGES_SINCE}.",
         cloud_default=False,
         facet=_ROOT,
+        unset=Unset.REFUSED,
     ),
     Field(
         "volumes",

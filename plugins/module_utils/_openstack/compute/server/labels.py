@@ -48,7 +48,7 @@ FIELDS = (
     Field("metadata", ServerMetadataMap(), "The exact metadata.", aliases=("meta",), facet=_Metadata()),
     Field(
         "tags",
-        marks.Tags(Text(longest=60, blank=False, forbidden=",/"), most=47),
+        marks.Tags(Text(longest=60, forbidden=",/"), most=47),
         "The exact tags.",
         facet=_Tags(),
     ),

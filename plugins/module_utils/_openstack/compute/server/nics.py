@@ -13,7 +13,7 @@ from ...._engine.kind import Proposal
 from ...._engine.plan import Blocker
 from ...._engine.planning.resolver import name_of
 from ...._engine.schema.facets import Delta, Facet
-from ...._engine.schema.fields import Field, Note, Role
+from ...._engine.schema.fields import Field, Note, Role, Unset
 from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Resource, Values, without
 from ...api.cloud import OpenStack
@@ -77,6 +77,7 @@ FIELDS = (
         "A network that the server has an interface on. Further interfaces are left alone, and a sole one moves here. "
         "With neither this nor O(nics), a new server takes the project's only network.",
         Role.SETTING,
+        unset=Unset.REFUSED,
     ),
     Field(
         "nics",
@@ -84,9 +85,10 @@ FIELDS = (
         "The exact interfaces; an empty list means none. New ones are attached, dropped ones detached, and the others "
         "keep their ports. Each has a network (C(net-name) or C(net-id)), perhaps with a C(fixed_ip), or a port "
         "(C(port-name) or C(port-id)). It may have a device C(tag), which is used only on attaching. "
-        'C(floating_ip) gives it an address from that external network, or that very address, or with V("") none. '
+        "C(floating_ip) gives it an address from that external network, or that very address, or with V(false) none. "
         "C(access: true) makes it the one that gives C(access_ipv4).",
         facet=_Plugging(),
+        unset=Unset.REFUSED,
     ),
     Field("access", NICS, "The interface that is flagged.", facet=_Access(), described=False, option=False),
 )

@@ -39,7 +39,7 @@ FIELDS = (
     Field("availability_zone", _Zone(), "The zone to run in.", Role.FIXED, facet=_PLACEMENT),
     Field(
         "server_group",
-        Ref("server_group", blank=True, on_delete=OnDelete.KEEP),
+        Ref("server_group", on_delete=OnDelete.KEEP),
         "The server group to join.",
         Role.FIXED,
         facet=_PLACEMENT,

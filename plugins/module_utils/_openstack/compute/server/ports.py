@@ -29,7 +29,7 @@ POSITION = "nic"
 NETWORK = Field("network", Ref("network"), "The network.", aliases=("net-name", "net-id", "uuid"))
 PORT = Field("port", Ref("port"), "An existing port.", aliases=("port-name", "port-id"))
 FIXED_IP = Field("fixed_ip", Address(), "The address on the network.", aliases=("v4-fixed-ip", "v6-fixed-ip"))
-TAG = Field("tag", Text(longest=60, blank=False, forbidden=",/"), "A device tag for the guest.", Role.CREATE_ONLY)
+TAG = Field("tag", Text(longest=60, forbidden=",/"), "A device tag for the guest.", Role.CREATE_ONLY)
 
 
 def checked_nic(nic: Values) -> Values:
@@ -72,7 +72,7 @@ class Nic(Record):
 
 class Nics(ListOf):
     def parse(self, given: Any) -> list[Any]:
-        items = (given.split(",") if given else []) if isinstance(given, str) else given
+        items = given.split(",") if isinstance(given, str) else given
         return super().parse(_spelled_out(items) if isinstance(items, (list, tuple)) else items)
 
     def tidy(self, value: Any) -> list[Any]:
@@ -86,7 +86,7 @@ NIC = Nic(
         PORT,
         FIXED_IP,
         TAG,
-        Field("floating_ip", NETWORK_OR_ADDRESS, "An external network or an address.", Role.SETTING),
+        Field("floating_ip", NETWORK_OR_ADDRESS, "An external network or an address.", Role.SETTING, clearable=True),
         Field("access", Boolean(), "Whether it gives the server's access addresses.", Role.SETTING),
         Field("port_id", Text(), "The port, whoever made it.", option=False),
         Field("addresses", ListOf(Address()), "All of the port's addresses.", option=False),

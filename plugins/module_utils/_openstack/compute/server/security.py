@@ -9,7 +9,7 @@ from typing import Any
 
 from ...._engine.schema.containers import ListOf
 from ...._engine.schema.facets import Delta, Facet
-from ...._engine.schema.fields import Field
+from ...._engine.schema.fields import Field, Unset
 from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Resource
 from ...api.cloud import OpenStack, path
@@ -71,4 +71,5 @@ FIELD = Field(
     _GroupList(Ref("security_group")),
     "The exact security groups. A port that has a name keeps its own, unless the server has no other port.",
     facet=_SecurityGroups(),
+    unset=Unset.REFUSED,
 )

@@ -62,7 +62,7 @@ class Server(NovaKind, Enclosing[OpenStack]):
     deletable_while_busy = True
     # Changes are made in this order. What Nova refuses a shelved server comes first, and its power state last.
     fields = (
-        replace(NAME, type=Text(blank=False)),
+        replace(NAME, type=Text()),
         *size.FIELDS,
         *labels.FIELDS,
         *nics.FIELDS,
@@ -73,11 +73,17 @@ class Server(NovaKind, Enclosing[OpenStack]):
         DESCRIPTION,
         Field(
             "key_name",
-            Ref("keypair", by="name", blank=True, on_delete=OnDelete.KEEP),
+            Ref("keypair", by="name", on_delete=OnDelete.KEEP),
             "The keypair to install.",
             Role.FIXED,
         ),
-        Field("userdata", Text(longest=_MOST_USER_DATA), "User data for cloud-init.", Role.CREATE_ONLY, secret=True),
+        Field(
+            "userdata",
+            Text(longest=_MOST_USER_DATA, free=True),
+            "User data for cloud-init.",
+            Role.CREATE_ONLY,
+            secret=True,
+        ),
         Field("config_drive", Boolean(), "Whether it gets a configuration drive.", Role.FIXED, cloud_default=False),
         Field(
             "power_state",

@@ -12,7 +12,7 @@ from ...._engine.kind import Order, Proposal
 from ...._engine.marks import OWNER, Marks, mark_value
 from ...._engine.plan import Blocker
 from ...._engine.planning.resolver import Resolver, all_shown
-from ...._engine.schema.fields import Field, Role
+from ...._engine.schema.fields import Field, Role, Unset
 from ...._engine.schema.pending import PENDING, has_pending, is_pending
 from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Address, Boolean, Resource, Text, Values, without
@@ -58,10 +58,11 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
         PROJECT,
         Field(
             "name",
-            Text(longest=_LONGEST_NAME, blank=False),
+            Text(longest=_LONGEST_NAME),
             "Reserves the address under this name, which is stored as its description. Nothing else will reuse it.",
             aliases=("description",),
             wire="description",
+            unset=Unset.REFUSED,
         ),
         Field(
             ADDRESS,
@@ -75,6 +76,7 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
             "The external network. A new address needs it only if the project could use several.",
             Role.FIXED,
             wire="floating_network_id",
+            unset=Unset.REFUSED,
         ),
         *TARGET_FIELDS,
         Field(
@@ -101,7 +103,7 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
                 raise InvalidInput(f"{name}: floating IPs are for IPv4 only.")
         if "" in (values.get("server"), values.get("port")):
             if has_target(values):
-                raise InvalidInput("an empty server or port means that it leads nowhere, so name no other target.")
+                raise InvalidInput("`false` as server or port means that it leads nowhere, so name no other target.")
             values |= NOWHERE
         if "nat_destination" in values and not values.keys() & {"server", "port", "fixed_address"}:
             raise InvalidInput("nat_destination needs server, port or fixed_address.")

@@ -33,13 +33,13 @@ class _Held(Link):
 
 
 class _NetworkOrAddress(Value):
-    """An external network, for any address from it, or one address. Empty text means no floating IP."""
+    """An external network, for any address from it, or one address. It is empty text where there is none."""
 
     shape = "str"
 
     def parse(self, given: Any) -> str:
-        if isinstance(given, bool):
-            raise InvalidInput("must be an external network or an address, or empty text for none.")
+        if given is True:
+            raise InvalidInput("must be an external network or an address, or `false` for none.")
         text = Text().parse(given)
         return Address().parse(text) if is_address(text) else text
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ...._engine.errors import InvalidInput, joined, quoted
 from ...._engine.planning.resolver import name_of
 from ...._engine.schema.facets import Delta, Facet
-from ...._engine.schema.fields import Field
+from ...._engine.schema.fields import Field, Unset
 from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Address, Resource, Values
 from ...api.cloud import OpenStack
@@ -102,14 +102,15 @@ def may_take(values: Values, holder: Holder | None) -> bool:
 
 _ASSOCIATION = _Association()
 TARGET_FIELDS = (
-    Field("server", Ref("server", blank=True), "The server to lead to. Empty text means nothing.", facet=_ASSOCIATION),
-    Field("port", Ref("port", blank=True), "The port to lead to. Empty text means nothing.", facet=_ASSOCIATION),
+    Field("server", Ref("server"), "The server to lead to.", facet=_ASSOCIATION, clearable=True, unset=Unset.REFUSED),
+    Field("port", Ref("port"), "The port to lead to.", facet=_ASSOCIATION, clearable=True, unset=Unset.REFUSED),
     Field(
         "nat_destination",
         Ref("network"),
         "The network of the fixed address, for a server on several.",
         aliases=("fixed_network", "internal_network"),
         facet=_ASSOCIATION,
+        unset=Unset.REFUSED,
     ),
     Field(
         "fixed_address",
@@ -117,5 +118,6 @@ TARGET_FIELDS = (
         "The fixed IPv4 address to lead to. It is enough by itself if only one port of the project has it.",
         aliases=("fixed_ip_address",),
         facet=_ASSOCIATION,
+        unset=Unset.REFUSED,
     ),
 )
