@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from .._engine.schema.declaration import TIMEOUT, WAIT
-from .._engine.schema.fields import Field, Role
+from .._engine.schema.fields import Field, Role, Unset
 from .._engine.schema.values import Boolean, Integer, Path, Text, Value
 
 PREFIX = "nutanix_"
@@ -19,13 +19,15 @@ def variable(option: str) -> str:
     return f"{PREFIX}{option.removeprefix(PREFIX)}".upper()
 
 
-def _setting(name: str, value_type: Value, doc: str, *, secret: bool = False) -> Field:
-    return Field(name, value_type, f"{doc} Also read from E({variable(name)}).", Role.SETTING, secret=secret)
+def _setting(name: str, value_type: Value, doc: str, *, secret: bool = False, unset: Unset | None = None) -> Field:
+    return Field(
+        name, value_type, f"{doc} Also read from E({variable(name)}).", Role.SETTING, secret=secret, unset=unset
+    )
 
 
 # These may also come from the environment or the credentials file.
 SETTINGS = (
-    _setting("nutanix_host", Text(blank=True), "Prism Central's name or address, or its URL."),
+    _setting("nutanix_host", Text(), "Prism Central's name or address, or its URL.", unset=Unset.REFUSED),
     _setting("nutanix_port", Integer(1, 65535), "Its port, where that is not 9440."),
     _setting("nutanix_username", Text(blank=True), "The user who logs in."),
     _setting("nutanix_password", Text(longest=1024, blank=True), "That user's password.", secret=True),
@@ -43,6 +45,7 @@ CREDENTIALS_FILE = _setting(
     Path(),
     "A YAML or JSON file with any of the keys C(host), C(port), C(username), C(password), C(api_key), C(ca_cert) and "
     "C(validate_certs), or the credentials file of OpenShift on Nutanix. Options win over it.",
+    unset=Unset.REFUSED,
 )
 API_TIMEOUT = Field(
     "api_timeout",

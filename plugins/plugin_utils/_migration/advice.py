@@ -49,11 +49,15 @@ def checked_options(module: Module, options: Options) -> Values:
         elif is_known(value):
             values[field.name] = given(values, [field])[field.name]
             with concerning(field.name):
-                if parse_option(field, values[field.name]) is None:
-                    del values[field.name]
+                parsed = parse_option(field, values[field.name])
+            if parsed is None or field.type.shape in (
+                "bool",
+                "int",
+            ):  # `differences.yml` compares with `true`, not "yes"
+                values[field.name] = parsed
         else:
             _check_keys(field, value)
-    declared = {field.name: values[field.name] for field in own if field.name in values}
+    declared = {field.name: values[field.name] for field in own if values[field.name] is not None}
     is_whole = not options.is_partial and all(field in own for field in module.options if field.required)
     if isinstance(module, ResourceModule) and is_whole and is_known(declared):
         declare(module.kind, declared)

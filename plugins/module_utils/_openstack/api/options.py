@@ -12,26 +12,45 @@ from ..._engine.errors import InvalidInput
 from ..._engine.schema.containers import MapOf, quoted_key
 from ..._engine.schema.declaration import TIMEOUT, WAIT
 from ..._engine.schema.fields import Field, Role, Unset
-from ..._engine.schema.values import Boolean, Integer, Path, Text, Value
+from ..._engine.schema.values import Boolean, Integer, Path, Text, Value, is_empty
 
 SETTING = Role.SETTING
+_IS_EMPTY = "is empty. Give it a value, or leave it out to use the default."
+LOGIN_SECRETS = ("password", "token", "application_credential_secret")
+SCOPE_KEYS = ("project_id", "project_name", "tenant_id", "tenant_name", "system_scope")
+
+# The keys of a cloud's entry, and of its `auth`, that say where a task acts and as whom.
+_SELECTING_KEY = re.compile(
+    r"cloud|profile|auth|auth_url|regions|region_name|system_scope|trust_id|username|(\w+_)?endpoint(_override)?"
+    r"|(project|tenant|user|application_credential|(\w+_)?domain)_(id|name)|default_domain"
+)
 
 
-def _refuse_mistyped_keys(settings: Any) -> None:
-    """YAML reads `{password:X}` as one key, which the SDK would drop without a word or repeat in an error."""
-    for key, value in settings.items() if isinstance(settings, Mapping) else ():
+def is_selecting(key: object) -> bool:
+    return bool(_SELECTING_KEY.fullmatch(str(key)))
+
+
+def _check_settings(settings: Mapping[str, Any]) -> None:
+    for key, value in settings.items():
+        # YAML reads `{password:X}` as one key, which the SDK would drop without a word or repeat in an error.
         if re.search(r"[:=\s]", str(key)):
             raise InvalidInput(f"{quoted_key(key, None)} is no setting. Write a colon and a space after its name.")
-        if key == "auth":
-            _refuse_mistyped_keys(value)
+        # An empty secret counts too: the environment's login would take its place, and bring its own project.
+        if (value is None or is_empty(value)) and (is_selecting(key) or key in LOGIN_SECRETS):
+            raise InvalidInput(f"`{key}` {_IS_EMPTY}")
 
 
 class _NameOrEntry(Value):
     def parse(self, given: Any) -> Any:
-        """An entry in the wrong form holds a password, so it must not be quoted later as an unknown name."""
-        if not isinstance(given, Mapping) and re.search(r"[{\[\n]|password\W*[:=]", str(given)):
+        if isinstance(given, Mapping):
+            if not given:
+                raise InvalidInput(_IS_EMPTY)
+            _check_settings(given)
+            if isinstance(given.get("auth"), Mapping):
+                _check_settings(given["auth"])
+        # An entry in the wrong form holds a password, so it must not be quoted later as an unknown name.
+        elif re.search(r"[{\[\n]|password\W*[:=]", str(given)):
             raise InvalidInput("must be a name or a mapping, and not a list or a mapping written as text.")
-        _refuse_mistyped_keys(given)
         return given
 
 
@@ -39,7 +58,7 @@ class _AuthParameters(MapOf):
     def parse(self, given: Any) -> dict[str, Any]:
         if not isinstance(given, Mapping):
             raise InvalidInput(f"must be a mapping, not {type(given).__name__}.")
-        _refuse_mistyped_keys(given)
+        _check_settings(given)
         kept = {key: item for key, item in given.items() if item is not None}
         return {
             key: str(item) if isinstance(item, (int, float)) and not isinstance(item, bool) else item
