@@ -15,7 +15,8 @@ requirements:
 options:
   nutanix_host:
     description:
-      - Prism Central's name or address, or its URL. Also read from E(NUTANIX_HOST).
+      - Prism Central's name or address, or its URL. Also read from E(NUTANIX_HOST). Null and empty text
+        are refused.
     type: str
   nutanix_port:
     description:
@@ -45,7 +46,7 @@ options:
     description:
       - A YAML or JSON file with any of the keys C(host), C(port), C(username), C(password), C(api_key),
         C(ca_cert) and C(validate_certs), or the credentials file of OpenShift on Nutanix. Options win
-        over it. Also read from E(NUTANIX_CREDENTIALS_FILE).
+        over it. Also read from E(NUTANIX_CREDENTIALS_FILE). Null and empty text are refused.
     type: path
   api_timeout:
     description:

@@ -130,8 +130,7 @@ from ansible.utils.unsafe_proxy import wrap_var
 
 from ..module_utils._engine.errors import Failure, InvalidInput, joined, quoted
 from ..module_utils._engine.run_cache import RunCache
-from ..module_utils._engine.schema.selectors import IS_EMPTY, is_empty
-from ..module_utils._engine.schema.values import suggestion
+from ..module_utils._engine.schema.values import IS_EMPTY, is_empty, suggestion
 from ..module_utils._openstack.api import sdk
 from ..module_utils._openstack.api.config import describe_target, list_regions
 from ..plugin_utils import _core

@@ -72,11 +72,10 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Have a key generated; its private half is returned this once
+- name: Have a key generated, and keep its private half in a file
   plumbline.cloud.keypair:
     name: deploy
-  register: deploy_key
-  no_log: true
+    private_key_file: deploy.pem
 
 - name: Import a public key
   plumbline.cloud.keypair:

@@ -11,8 +11,7 @@ from typing import Any
 
 import yaml
 
-from ..module_utils._engine.schema.selectors import IS_EMPTY, is_empty
-from ..module_utils._engine.schema.values import suggestion
+from ..module_utils._engine.schema.values import IS_EMPTY, is_empty, suggestion
 from ..module_utils._engine.yaml_files import duplicate_keys, mappings
 from . import _core
 from ._migration.nodes import LOADER

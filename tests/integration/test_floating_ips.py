@@ -112,7 +112,7 @@ def test_a_reservation_is_released_by_its_name_once_it_is_idle(tasks, neutron):
     assert address_in(tasks.run("floating_ip", name="shop", reuse=True)) == free
     tasks.run("floating_ip", name="shop", port="port1")
     assert "in use by port 'port1'" in tasks.refuses("floating_ip", name="shop", state="absent")
-    tasks.run("floating_ip", name="shop", port="")
+    tasks.run("floating_ip", name="shop", port=False)
     assert led_to(neutron) == {free: None}
     tasks.run("floating_ip", name="shop", state="absent")
     assert led_to(neutron) == {}
@@ -125,7 +125,7 @@ def test_a_reservation_is_released_by_its_name_once_it_is_idle(tasks, neutron):
         ({"floating_ip_address": "198.18.15.250"}, "has no floating IP 198.18.15.250"),
         ({"fixed_address": "2001:db8::1"}, "IPv4 only"),
         ({"fixed_address": "10.9.9.9"}, "no fixed IPv4 address fits"),
-        ({"name": "a", "server": "", "port": "port1"}, "leads nowhere"),
+        ({"name": "a", "server": False, "port": "port1"}, "leads nowhere"),
     ],
 )
 def test_what_cannot_work_is_refused(tasks, options, words):

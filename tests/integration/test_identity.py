@@ -254,8 +254,8 @@ def test_an_aggregate_keeps_its_zone_and_unlisted_hosts(admin, own):
         admin.run("host_aggregate", name=own, metadata={"availability_zone": own, "ssd": "yes"})
         assert admin.run("host_aggregate", name=own, metadata={})["aggregate"]["availability_zone"] == own
         # It loses the zone before it gets hosts, so the lab's zones stay as they are.
-        assert "allow_replace: true" in admin.refuses("host_aggregate", name=own, availability_zone="")
-        admin.run("host_aggregate", name=own, availability_zone="", allow_replace=True)
+        assert "allow_replace: true" in admin.refuses("host_aggregate", name=own, availability_zone=False)
+        admin.run("host_aggregate", name=own, availability_zone=False, allow_replace=True)
         admin.run("host_aggregate", name=own, hosts=[COMPUTES[0]])
         task = {"name": own, "hosts": [COMPUTES[1]], "purge_hosts": False}
         aggregate = admin.run("host_aggregate", **task)["aggregate"]

@@ -100,7 +100,7 @@ def test_a_place_that_is_taken_names_its_holder(lb, proxy):
 
 def test_a_detached_pool_is_attached_again(lb, ids):
     pool = {"name": "web", "load_balancer": "two", "listener": "http"}
-    listener = lb.run("lb_listener", name="http", load_balancer="two", default_pool="")
+    listener = lb.run("lb_listener", name="http", load_balancer="two", default_pool=False)
     assert listener["listener"]["default_pool_id"] is None
     repaired = lb.run("lb_pool", **pool)
     assert repaired["changes"][0]["fields"] == {"listener": {"before": "", "after": "http"}}
@@ -149,7 +149,7 @@ def test_several_positions_past_the_end_keep_their_order(lb):
 def test_a_monitor_goes_back_to_http_1_0(lb):
     monitor = {"name": "old", "load_balancer": "two", "pool": "web", "delay": 5, "resp_timeout": 3, "max_retries": 2}
     lb.run("lb_health_monitor", **monitor, http_version="1.1", domain_name="example.org")
-    changed = lb.run("lb_health_monitor", **monitor, http_version="1.0", domain_name="")["health_monitor"]
+    changed = lb.run("lb_health_monitor", **monitor, http_version="1.0", domain_name=False)["health_monitor"]
     assert (changed["http_version"], changed["domain_name"]) == (1.0, None)
 
 

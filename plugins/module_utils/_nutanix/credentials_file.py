@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from .._engine.errors import InvalidInput, concerning
-from .._engine.schema.selectors import Selector
+from .._engine.schema.containers import parse_option
+from .._engine.schema.fields import Unset
 from .._engine.schema.values import Values, suggestion
 from .._engine.yaml_files import read_credentials
 from .options import PREFIX, SETTINGS
@@ -60,9 +61,9 @@ def _settings(document: Any) -> Values:
         if key not in _BY_KEY:
             hint = suggestion(re.split(r"\W", key)[0], _BY_KEY) or f" Known: {', '.join(_BY_KEY)}."
             raise InvalidInput(f"key number {number} is unknown.{hint} {_FORM}.")
-        if item not in (None, "") or isinstance(_BY_KEY[key].type, Selector):
+        if item not in (None, "") or _BY_KEY[key].when_unset is Unset.REFUSED:
             with concerning(key):
                 if isinstance(item, (dict, list)):
                     raise InvalidInput("must be a single value. Put quotes around it.")
-                settings[_BY_KEY[key].name] = _BY_KEY[key].type.parse(item)
+                settings[_BY_KEY[key].name] = parse_option(_BY_KEY[key], item)
     return settings

@@ -29,7 +29,7 @@
   text: Another policy or rule needs `allow_replace`.
 - modules: [router]
   equal: {network: false}
-  text: "`network: false` removes the gateway."
+  text: "`network: false` removes the gateway, and an empty `network` is refused."
 - modules: [router]
   state: absent
   text: Deleting one that serves floating IPs fails before anything is removed.

@@ -21,7 +21,6 @@ argument_specs:
       lb_rolling_update_load_balancer:
         description: The pool's load balancer, where several have a pool of that name.
         type: str
-        default: ""
       lb_rolling_update_cloud:
         description: The name of a cloud in C(clouds.yaml), or such an entry itself. Without it the modules choose as usual.
         type: raw

@@ -2,7 +2,7 @@
 - name: Set the member's weight to {{ lb_rolling_update_drained | ternary('0', 'what it was') }}
   plumbline.cloud.lb_member:
     cloud: "{{ lb_rolling_update_cloud | default(omit) }}"
-    load_balancer: "{{ lb_rolling_update_load_balancer | default(omit, true) }}"
+    load_balancer: "{{ lb_rolling_update_load_balancer | default(omit) }}"
     pool: "{{ lb_rolling_update_pool }}"
     name: "{{ lb_rolling_update_member }}"
     drained: "{{ lb_rolling_update_drained }}"

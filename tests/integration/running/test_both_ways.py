@@ -106,7 +106,7 @@ def _secrets(first):
     return {
         "with_auth": task("network", {"name": f"{first.name}-net", "auth": auth}),
         "with_mapping": task("network", {"name": f"{first.name}-net", "cloud": first.cloud | {"auth": auth}}),
-        "echoed": task("network", {"name": "echo", "description": "it is {{ vaulted_password }}", "auth": auth}),
+        "echoed": task("subnet", {"name": "echo", "network": "no {{ vaulted_password }}", "auth": auth}),
         "refused": task("network", {"name": "a", "auth": wrong}),
         "misspelt": task("server", server | {"auth": wrong, "flavour": "m1.tiny"}),
         "mistyped": task("network", {"name": "a", "auth": wrong, "mtu": "{{ wrong_password }}"}),
@@ -189,8 +189,8 @@ def test_names_beside_a_password_are_not_masked(played, projects):
 
 def test_failures_name_their_cause(played):
     assert "of user 'nobody'" in played.failure("refused")
-    assert "Unsupported parameters: flavour" in played.failure("misspelt")
-    assert "'mtu'" in played.failure("mistyped")
+    assert "unknown option 'flavour'" in played.failure("misspelt")
+    assert "mtu: must be a whole number, not '********'" in played.failure("mistyped")
     assert "must be a name or a mapping" in played.failure("cloud_in_a_list")
     assert "'missing'" in played.failure("failed_user_data")
     assert "Traceback" not in played.run.output
@@ -198,7 +198,7 @@ def test_failures_name_their_cause(played):
 
 @pytest.mark.parametrize("secret", [PASSWORD, WRONG_PASSWORD, USER_DATA])
 def test_secrets_stay_out_of_results_and_verbose_output(played, secret):
-    assert played["echoed"]["network"]["description"] == "it is ********"
+    assert "'no ********'" in played.failure("echoed")
     assert played["user_data"]["changed"]
     assert played["nested_user_data"]["changed"]
     assert [line for line in played.run.output.splitlines() if secret in line] == []

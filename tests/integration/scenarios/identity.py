@@ -24,7 +24,12 @@ SCENARIOS = [
         bad=({"update_password": "always"}, "needs a password"),
         drift=lambda sdk, made: sdk.identity.update_user(made["id"], email="b@example.com"),
         drifted=["email"],
-        update={"description": "new", "default_project": "", "enabled": False, "ignore_lockout_failure_attempts": True},
+        update={
+            "description": "new",
+            "default_project": False,
+            "enabled": False,
+            "ignore_lockout_failure_attempts": True,
+        },
         info=("identity_user_info", {"name": OWN, "domain": "Default"}),
     ),
     Scenario(

@@ -80,7 +80,7 @@ SCENARIOS = [
         bad=({"weight": 257}, "weight: must be from 0 to 256"),
         drift=change("update_member", lambda made: [made["pool"]["id"]], weight=1),
         drifted=["weight"],
-        update={"weight": 0, "backup": True, "monitor_address": "", "monitor_port": 0},
+        update={"weight": 0, "backup": True, "monitor_address": False, "monitor_port": 0},
         replace={"address": "10.0.0.7"},
         info=("lb_member_info", {"load_balancer": "lb"}),
     ),

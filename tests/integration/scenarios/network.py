@@ -42,7 +42,7 @@ SCENARIOS = [
         drift=lambda sdk, made: sdk.network.update_router(made["id"], routes=[]),
         drifted=["routes"],
         update={
-            "network": "",
+            "network": False,
             "interfaces": [{"net": "b", "subnet": "b", "portip": "10.0.1.7"}],
             "routes": [{"destination": "192.0.2.0/24", "nexthop": "10.0.1.9"}],
         },

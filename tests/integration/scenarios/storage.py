@@ -10,13 +10,14 @@ def detach(sdk, made):
 SCENARIOS = [
     Scenario(
         "volume",
+        given=[{"image": {"name": "other", "filename": __file__, "disk_format": "raw"}}],
         key={"name": "data (eu), 1"},
         options={"size": 1, "image": "cirros", "description": "Orders\n", "metadata": {"tier": "db", "copies": 2}},
         bad=({"metadata": {"a=b": "c"}}, "Cinder allows only"),
         drift=lambda sdk, made: sdk.block_storage.set_volume_metadata(made["id"], extra="x"),
         drifted=["metadata"],
         update={"size": 2, "volume_type": "fast", "is_bootable": False, "metadata": {}, "description": ""},
-        replace={"image": ""},
+        replace={"image": "other"},
         info=("volume_info", {"name": "data (eu), 1", "status": "available"}),
     ),
     Scenario(

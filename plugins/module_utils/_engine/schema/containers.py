@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ..errors import InvalidInput, concerning, quoted
 from .fields import Field, Unset
 from .pending import is_pending
-from .values import Text, Value, Values, Visitor, is_empty, suggestion
+from .values import IS_EMPTY, Text, Value, Values, Visitor, is_empty, suggestion
 
 MOST_ITEMS = 10_000
 
@@ -33,21 +33,16 @@ def parse_option(field: Field, given: Any) -> Any:
     """The option's canonical value, or None if it counts as left out."""
     if field.clearable and given is False:
         return ""
-    if given is not None and not is_empty(given):
+    if not is_empty(given):
         return parse(field.type, given)
     rule = field.when_unset
     if rule is Unset.OMITTED or (given is None and rule is not Unset.REFUSED):
         return None
     if rule is Unset.EMPTY_IS_VALUE:
         return parse(field.type, given)
-    raise InvalidInput(f"must not be {'null' if given is None else 'empty'}. {_advice_on_unset(field)}")
-
-
-def _advice_on_unset(field: Field) -> str:
     if field.required:
-        return "Is a variable unset?"
-    none = "false" if field.clearable else {"list": "[]", "dict": "{}"}.get(field.type.shape)
-    return f"Write `{none}` for none, or leave the option out." if none else "Give it a value, or leave the option out."
+        raise InvalidInput("must not be empty.")
+    raise InvalidInput("is empty. Write `false` for none, or leave the option out." if field.clearable else IS_EMPTY)
 
 
 def quoted_key(key: Any, item: Any) -> str:

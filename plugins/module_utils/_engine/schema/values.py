@@ -21,6 +21,8 @@ Values = dict[str, Any]  # field names to canonical values
 Resource = dict[str, Any]  # an object in the cloud's own words; it always has an "id"
 Visitor = Callable[["Ref", Any, Mapping[str, Any]], Any]
 
+IS_EMPTY = "is empty. Give it a value, or leave it out to use the default."
+
 _UNDECODED = re.compile(r"[\ud800-\udfff]")  # how Ansible passes on bytes that it could not decode
 _TRUTH = dict.fromkeys(("true", "yes", "on", "y", "t", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "n", "f", "0"), False
@@ -32,7 +34,8 @@ def without(values: Values, *names: str) -> Values:
 
 
 def is_empty(given: Any) -> bool:
-    return isinstance(given, str) and not given.strip()
+    """Whether this is what an unset variable gives."""
+    return given is None or (isinstance(given, str) and not given.strip())
 
 
 def suggestion(text: str, known: Iterable[str]) -> str:

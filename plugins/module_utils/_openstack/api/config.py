@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._engine.errors import InvalidInput, concerning, joined, quoted
-from ..._engine.schema.selectors import IS_EMPTY, is_empty
-from ..._engine.schema.values import Number, Values, suggestion
+from ..._engine.schema.values import IS_EMPTY, Number, Values, is_empty, suggestion
 from . import config_files, sdk
 from .options import LOGIN_SECRETS, SCOPE_KEYS, is_selecting
 

@@ -12,10 +12,9 @@ from ..._engine.errors import InvalidInput
 from ..._engine.schema.containers import MapOf, quoted_key
 from ..._engine.schema.declaration import TIMEOUT, WAIT
 from ..._engine.schema.fields import Field, Role, Unset
-from ..._engine.schema.values import Boolean, Integer, Path, Text, Value, is_empty
+from ..._engine.schema.values import IS_EMPTY, Boolean, Integer, Path, Text, Value, is_empty
 
 SETTING = Role.SETTING
-_IS_EMPTY = "is empty. Give it a value, or leave it out to use the default."
 LOGIN_SECRETS = ("password", "token", "application_credential_secret")
 SCOPE_KEYS = ("project_id", "project_name", "tenant_id", "tenant_name", "system_scope")
 
@@ -36,15 +35,15 @@ def _check_settings(settings: Mapping[str, Any]) -> None:
         if re.search(r"[:=\s]", str(key)):
             raise InvalidInput(f"{quoted_key(key, None)} is no setting. Write a colon and a space after its name.")
         # An empty secret counts too: the environment's login would take its place, and bring its own project.
-        if (value is None or is_empty(value)) and (is_selecting(key) or key in LOGIN_SECRETS):
-            raise InvalidInput(f"`{key}` {_IS_EMPTY}")
+        if is_empty(value) and (is_selecting(key) or key in LOGIN_SECRETS):
+            raise InvalidInput(f"`{key}` {IS_EMPTY}")
 
 
 class _NameOrEntry(Value):
     def parse(self, given: Any) -> Any:
         if isinstance(given, Mapping):
             if not given:
-                raise InvalidInput(_IS_EMPTY)
+                raise InvalidInput(IS_EMPTY)
             _check_settings(given)
             if isinstance(given.get("auth"), Mapping):
                 _check_settings(given["auth"])
