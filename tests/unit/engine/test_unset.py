@@ -95,18 +95,24 @@ def test_a_description_can_be_emptied():
 @pytest.mark.parametrize("unset", ["", None])
 def test_an_unset_variable_widens_no_access_and_picks_no_target(unset):
     def is_guard(field):
-        return (GUARDS.fullmatch(field.name) or field.role in (Role.KEY, Role.SCOPE)) and not is_name(field)
+        is_quota = field is OPTIONS.get(f"quota.{field.name}")  # a count that is named after what it counts
+        selects = field.role in (Role.KEY, Role.SCOPE) and not is_name(field)
+        return selects or (GUARDS.fullmatch(field.name) and not is_quota)
 
     assert offenders(lambda field: not is_refused(field, unset), is_guard) == []
     assert is_refused(OPTIONS["security_group.security_group_rules.protocol"], unset)
 
 
-def test_empty_text_is_no_list_no_mapping_and_no_item():
+def test_empty_text_is_no_list_and_no_mapping():
     assert offenders(lambda field: not is_refused(field, ""), lambda field: field.type.shape in ("list", "dict")) == []
-    for items in ([""], [None], ","):
-        # What a topology's entries are is checked later.
-        wrong = offenders(lambda f, items=items: not is_refused(f, items), lambda f: isinstance(f.type, ListOf))
-        assert wrong == ["topology.resources"] * (None not in list(items))
+
+
+@pytest.mark.parametrize("items", [[""], [None], ","])
+def test_no_item_of_a_list_is_empty(items):
+    def is_list(field):
+        return isinstance(field.type, ListOf) and field is not OPTIONS["topology.resources"]  # see test_entries.py
+
+    assert offenders(lambda field: not is_refused(field, items), is_list) == []
 
 
 def test_false_clears_what_empty_text_may_not():
