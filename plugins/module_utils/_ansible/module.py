@@ -35,6 +35,7 @@ class Context:
     cache: RunCache
     warn: Callable[[str], None]
     progress: Callable[[str], None]
+    announce: Callable[[Mapping[str, str]], None] = lambda target: None  # told where a stack's module acts
 
     def finished(self, outcome: Outcome) -> None:
         self.progress(f"{outcome.change.action.value} {outcome.change}: {outcome.state.name.lower()}")
@@ -47,6 +48,7 @@ class Module:
     options: Sequence[Field] = ()  # beside the provider's
     returns: Sequence[Field] = ()
     changes_things = False
+    names_its_target = False
 
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
@@ -85,12 +87,15 @@ class Module:
 
         Never raises, exits or prints. The result is plain JSON, and secrets are masked in all messages.
         """
-        cloud, mask = None, self.mask(arguments)
+        cloud, target, mask = None, {}, self.mask(arguments)
         discreet = replace(context, progress=lambda line: context.progress(mask.text(line)))
         try:
             connection = Record(self.provider.options).parse(given(arguments, self.connection_options))
             work = self.prepare(given(arguments, self.options), connection, discreet)
             with self.provider.connect(connection, connection[TIMEOUT.name], context.cache) as cloud:
+                if self.names_its_target:
+                    target = {"target": cloud.target}
+                    context.announce(cloud.target)
                 result = work(cloud)
         except Exception as error:  # noqa: BLE001 (even a bug must say whether the cloud was changed)
             result = {"failed": True, "msg": explain(error), "changed": bool(cloud and cloud.written.is_set())}
@@ -98,7 +103,7 @@ class Module:
                 result["exception"] = traceback.format_exc()
         for warning in cloud.warnings if cloud else ():
             context.warn(mask.text(warning))
-        return mask.result(json.loads(json.dumps(without_serials(result))))
+        return mask.result(json.loads(json.dumps(without_serials(result | target))))
 
     def mask(self, arguments: Mapping[str, Any]) -> Mask:
         login = self.provider.secrets(given(arguments, self.connection_options))
