@@ -19,6 +19,8 @@ from .module import RUN_DIRECTORY_VARIABLE, Context, Module
 class _DiscreetModule(AnsibleModule):
     """Repeats no arguments, in the system's log or in the result: options such as `auth` have secrets inside them."""
 
+    refusal: str | None = None
+
     def __init__(self, module: Module) -> None:
         self._module = module
         super().__init__(argument_spec=module.argument_spec, supports_check_mode=True)
