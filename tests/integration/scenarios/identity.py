@@ -60,7 +60,7 @@ SCENARIOS = [
         admin=True,
         key={"name": OWN},
         options={"service_type": OWN, "description": "first"},
-        bad=({"service_type": " "}, "must not be empty"),
+        bad=({"service_type": " "}, "type: is empty"),
         drift=lambda sdk, made: sdk.identity.update_service(made["id"], description="other"),
         drifted=["description"],
         update={"description": "second", "enabled": False},
