@@ -97,7 +97,7 @@ class Segment(ToyKind):
     fields = (
         NAME,
         Field("net", Ref("net", on_delete=OnDelete.PARENT), "", Role.KEY, required=True),
-        Field("note", Text(), ""),
+        Field("note", Text(free=True), ""),
     )
 
 
@@ -109,7 +109,7 @@ class Box(ToyKind):
 class Disk(ToyKind, Coexisting):
     name = "disk"
     holds_data = True
-    fields = (NAME, Field("zone", Text(), "", Role.FIXED), Field("note", Text(), ""))
+    fields = (NAME, Field("zone", Text(), "", Role.FIXED), Field("note", Text(free=True), ""))
 
     def beside(self, cloud, creation):
         return Beside(creation.values)
