@@ -97,11 +97,6 @@ def decrypted_contents(action: Any, path: str) -> bytes:
     return bytes(action._loader._get_file_contents(path)[0])
 
 
-def alias_warnings(validation: Any) -> list[str]:
-    """In the words of AnsibleModule."""
-    return ["Both option {option} and its alias {alias} are set.".format(**clash) for clash in validation._warnings]
-
-
 def never_templated(value: Any) -> Any:
     return value if _TAGS_DATA else unsafe_proxy.wrap_var(value)
 

@@ -9,11 +9,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..._engine.errors import InvalidInput
-from ..._engine.schema.containers import MapOf
+from ..._engine.schema.containers import MapOf, quoted_key
 from ..._engine.schema.declaration import TIMEOUT, WAIT
-from ..._engine.schema.fields import Field, Role
-from ..._engine.schema.selectors import IS_EMPTY, Selector, TextSelector, is_empty
-from ..._engine.schema.values import Boolean, Integer, Path, Text
+from ..._engine.schema.fields import Field, Role, Unset
+from ..._engine.schema.values import IS_EMPTY, Boolean, Integer, Path, Text, Value, is_empty
 
 SETTING = Role.SETTING
 LOGIN_SECRETS = ("password", "token", "application_credential_secret")
@@ -30,30 +29,35 @@ def is_selecting(key: object) -> bool:
     return bool(_SELECTING_KEY.fullmatch(str(key)))
 
 
-def _refuse_empty(settings: Mapping[str, Any]) -> None:
-    """An empty secret counts too: the environment's login would take its place, and bring its own project."""
+def _check_settings(settings: Mapping[str, Any]) -> None:
     for key, value in settings.items():
+        # YAML reads `{password:X}` as one key, which the SDK would drop without a word or repeat in an error.
+        if re.search(r"[:=\s]", str(key)):
+            raise InvalidInput(f"{quoted_key(key, None)} is no setting. Write a colon and a space after its name.")
+        # An empty secret counts too: the environment's login would take its place, and bring its own project.
         if is_empty(value) and (is_selecting(key) or key in LOGIN_SECRETS):
             raise InvalidInput(f"`{key}` {IS_EMPTY}")
 
 
-class _NameOrEntry(Selector):
+class _NameOrEntry(Value):
     def parse(self, given: Any) -> Any:
         if isinstance(given, Mapping):
             if not given:
                 raise InvalidInput(IS_EMPTY)
-            _refuse_empty(given)
+            _check_settings(given)
             if isinstance(given.get("auth"), Mapping):
-                _refuse_empty(given["auth"])
+                _check_settings(given["auth"])
         # An entry in the wrong form holds a password, so it must not be quoted later as an unknown name.
         elif re.search(r"[{\[\n]|password\W*[:=]", str(given)):
             raise InvalidInput("must be a name or a mapping, and not a list or a mapping written as text.")
-        return super().parse(given)
+        return given
 
 
-class _AuthParameters(Selector, MapOf):
+class _AuthParameters(MapOf):
     def parse(self, given: Any) -> dict[str, Any]:
-        _refuse_empty(given)
+        if not isinstance(given, Mapping):
+            raise InvalidInput(f"must be a mapping, not {type(given).__name__}.")
+        _check_settings(given)
         kept = {key: item for key, item in given.items() if item is not None}
         return {
             key: str(item) if isinstance(item, (int, float)) and not isinstance(item, bool) else item
@@ -69,6 +73,7 @@ CONNECTION_OPTIONS = (
         "Without it, E(OS_CLOUD), the other C(OS_*) variables or the file's only cloud apply.",
         SETTING,
         secret=True,
+        unset=Unset.REFUSED,
     ),
     Field(
         "auth",
@@ -76,9 +81,10 @@ CONNECTION_OPTIONS = (
         "Parameters for the auth plugin, such as C(auth_url), C(username), C(password) and C(project_name).",
         SETTING,
         secret=True,
+        unset=Unset.REFUSED,
     ),
     Field("auth_type", Text(), "The keystoneauth1 plugin, such as V(v3applicationcredential) or V(token).", SETTING),
-    Field("region_name", TextSelector(), "The region whose endpoints are used.", SETTING),
+    Field("region_name", Text(), "The region whose endpoints are used.", SETTING, unset=Unset.REFUSED),
     Field(
         "interface",
         Text(("public", "internal", "admin")),
