@@ -93,8 +93,10 @@ class Network(NeutronKind, Coexisting[OpenStack]):
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         kept = self.export(cloud, replacement.resource)
-        if not set(_PROVIDER).isdisjoint(replacement.changing):
+        if "provider_network_type" in replacement.changing:
             return without(kept, *_PROVIDER, "mtu") | replacement.values  # they describe the old kind of network
+        if not set(_PROVIDER).isdisjoint(replacement.changing):  # Neutron takes a segment only with its type
+            kept |= self.read(cloud, replacement.resource, ["provider_network_type"])
         if "provider_physical_network" in kept and replacement.resource.get("provider:segmentation_id"):
             kept |= self.read(cloud, replacement.resource, ["provider_segmentation_id"])
         return kept | replacement.values
