@@ -28,7 +28,7 @@ from ...api.quotas import fit_beside
 from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
 from ..base import NovaKind
 from ..service import NOVA
-from . import addresses, disks, feasibility, labels, nics, placement, ports, security, size, states
+from . import addresses, disks, feasibility, labels, nics, placement, port_settings, ports, security, size, states
 
 _MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
 # Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
@@ -71,6 +71,7 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         *labels.FIELDS,
         *nics.FIELDS,
         security.FIELD,
+        port_settings.FIELD,
         *addresses.FIELDS,
         *disks.FIELDS,
         *placement.FIELDS,
@@ -200,6 +201,7 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         kept = without(self.export(cloud, old), "nics", *(["flavor"] if "flavor_ram" in declared else []))
         # Exports leave out an empty list of groups, but leaving it out here would add the default group.
         kept = disks.inherit(kept, declared) | self.read(cloud, old, ["security_groups"])
+        kept |= port_settings.inherit(cloud, old, declared)
         former = addresses.handing_over(cloud, ports.ordered_ports(cloud, old))
         return kept | declared | nics.inherit(cloud, old, declared) | former
 
