@@ -8,7 +8,9 @@ import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.composite import Composite
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
-from tests.support.modules import load_module, summary
+from tests.support.cloud_state import Reader
+from tests.support.modules import load_module
+from tests.support.plan_check import Witness
 
 pytestmark = pytest.mark.slow
 
@@ -26,10 +28,11 @@ def test_every_kind_has_a_scenario():
 
 
 class Story:
-    """Runs each step in check mode, for real and again, and holds the three to each other."""
+    """Runs each step in check mode, for real and again, and holds the real run to what check mode showed."""
 
-    def __init__(self, row, modules, proxy, project):
-        self.row, self.modules, self.proxy, self.project = row, modules.through(proxy), proxy, project
+    def __init__(self, row, modules, proxy, reader):
+        self.witness = Witness(modules, proxy, reader)
+        self.row, self.modules, self.proxy, self.project = row, self.witness.modules, proxy, reader.project
 
     def filled(self, options):
         return json.loads(json.dumps(options).replace("PROJECT", self.project.name))
@@ -46,12 +49,10 @@ class Story:
         return result
 
     def change(self, action, options):
-        plan = self.without_writes(self.modules.check, options)
-        result = self.modules.run(self.row.kind, **self.filled(self.row.key | options))
+        plan, result, _evidence = self.witness.run(self.row.kind, **self.filled(self.row.key | options))
         assert plan["changed"]
         assert result["changed"]
-        assert [change["action"] for change in result["changes"]] == [action]
-        assert summary(plan) == summary(result)
+        assert [change["action"] for change in plan["changes"]] == [action]
         assert plan["diff"] == result["diff"]
         assert plan.keys() == result.keys()
         assert self.unchanged(options).get("id") == result.get("id")
@@ -60,7 +61,8 @@ class Story:
 
 @pytest.mark.parametrize("row", SCENARIOS, ids=lambda row: row.kind)
 def test_life_of_a_resource(row, request, project, proxy, admin_sdk):
-    story = Story(row, request.getfixturevalue("admin_modules" if row.admin else "modules"), proxy, project)
+    reader = Reader(project, admin_sdk if row.admin else None)
+    story = Story(row, request.getfixturevalue("admin_modules" if row.admin else "modules"), proxy, reader)
     modules, options = story.modules, row.options
 
     # In an empty project, a missing parent is a warning.
