@@ -1,0 +1,49 @@
+from tests.support.replacement import Replacement
+
+ONE_SOURCE = "A volume has one source, and that is the changed field."
+
+REPLACEMENTS = [
+    Replacement(
+        "volume",
+        key={"name": "data"},
+        samples={
+            "description": "Orders",
+            "image": "cirros",
+            "volume_type": "multiattach",
+            "is_multiattach": True,
+            "size": 2,
+            "metadata": {"tier": "db"},
+        },
+        unsampled={
+            "snapshot": ONE_SOURCE,
+            "volume": ONE_SOURCE,
+            "is_bootable": "It follows from the source.",
+            "availability_zone": "The lab's Cinder has one zone.",
+        },
+        change={"image": ""},
+        follows=("volume.bootable", "volume.volume_image_metadata"),
+    ),
+    Replacement(
+        "image",
+        key={"name": "debian"},
+        samples={
+            "disk_format": "raw",
+            "container_format": "ova",
+            "visibility": "private",
+            "is_hidden": True,
+            "min_disk": 1,
+            "min_ram": 64,
+            "kernel": "cirros",
+            "ramdisk": "cirros",
+            "properties": {"os_distro": "debian"},
+            "tags": ["base"],
+            "is_active": False,
+        },
+        unsampled={
+            "is_protected": "A protected image is replaced only by a task that turns this off.",
+            "checksum": "It describes the data, which the task gives again.",
+        },
+        unreadable={"filename": __file__},
+        change={"container_format": "ovf"},
+    ),
+]

@@ -1,0 +1,81 @@
+"""One row of the replacement suite, and the comparison of a project before and after a replacement."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from .modules import Modules
+from .plan_check import differing
+
+# What tells one resource from the next one of its name, whatever was asked for.
+_OF_THE_INSTANCE = {
+    "created",
+    "created_at",
+    "hostId",
+    "OS-SRV-USG:launched_at",
+    "mac_address",
+    "dns_assignment",
+    "port_details",
+    "standard_attr_id",
+}
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """In options, "PROJECT" stands for the name of the test's own project."""
+
+    kind: str
+    key: dict  # the options that identify the resource
+    samples: dict  # a value other than the default for each field
+    change: dict  # the one option that forces the replacement
+    unsampled: dict = field(default_factory=dict)  # why a field has no sample, or a kind of attachment is missing
+    follows: tuple = ()  # the API's attributes that depend on the changed field, as "kind.attribute"
+    given: list = field(default_factory=list)  # entries that exist beforehand
+    attached: list = field(default_factory=list)  # entries that are then added to the resource
+    by_hand: Callable = lambda sdk, made: None  # changes what no option of the resource reaches
+    unreadable: dict = field(default_factory=dict)  # options that the replacing task has to give again
+    admin: bool = False
+    services: tuple = ()  # the fixtures of the lab's optional services that it needs
+
+    @property
+    def title(self):
+        return "-".join([self.kind, *self.change])
+
+
+def run_task(cloud, directory, module_name, options):
+    """The whole work of a process that a test may kill."""
+    Modules(cloud, directory).run(module_name, **options)
+
+
+def what_differs(before, after):
+    """Each "kind.attribute" that differs once new resources stand in for the old, and what has no counterpart."""
+    gone, new = (
+        {key: one[key] for key in one.keys() - other.keys()} for one, other in ((before, after), (after, before))
+    )
+    successors = {}
+    for key, row in gone.items():
+        alike = [other for other in new.keys() - successors.values() if _traits(other, new[other]) == _traits(key, row)]
+        if alike:
+            successors[key] = alike[0]
+    new_ids = {old.id: successor.id for old, successor in successors.items()}
+    found = {f"{key.kind} {key.id} is gone" for key in gone.keys() - successors.keys()}
+    found |= {f"{key.kind} {key.id} is left over" for key in new.keys() - successors.values()}
+    for key, row in before.items():
+        if successor := after.get(successors.get(key, key)):
+            expected = json.loads(_UUID.sub(lambda match: new_ids.get(match[0], match[0]), json.dumps(row)))
+            names = differing(key.kind, *map(_without_own_mac, (expected, successor)))
+            found |= {f"{key.kind}.{name}" for name in names - _OF_THE_INSTANCE}
+    return found
+
+
+def _traits(key, row):
+    """What a resource shares with its successor. Octavia puts the load balancer's id in the name of its port."""
+    name = _UUID.sub("", row.get("name") or "")
+    network = row["network_id"] if key.kind == "port" else None
+    return key.kind, name, network, row.get("delete_on_termination")
+
+
+def _without_own_mac(row):
+    return json.loads(json.dumps(row).replace(row["mac_address"], "its own")) if "mac_address" in row else row
