@@ -1,11 +1,17 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Reads small text files as people save them."""
+"""Reads small text files as people save them, and replaces files in one step."""
 
 from __future__ import annotations
 
 import codecs
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
 
 from .errors import InvalidInput
 
@@ -24,3 +30,30 @@ def read_text(path: str, most_bytes: int) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InvalidInput(f"{path} is not UTF-8 text at line {line}. Save it as UTF-8.") from None
+
+
+@contextmanager
+def atomic_write(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
+    """Yield a temporary file that replaces `path` when the block ends. After an exception `path` is as it was.
+
+    The file has `mode` before its first byte. Without one it keeps the mode and owner of the file that it replaces,
+    and a new file follows the umask. The caller may close it early. Raises OSError.
+    """
+    replaced = path.stat() if mode is None and path.exists() else None
+    if replaced:
+        mode = stat.S_IMODE(replaced.st_mode)
+    draft = path.with_name(f".plumbline-{uuid4().hex}")
+    first_mode = 0o666 if mode is None else 0o600
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+            if replaced:
+                with suppress(PermissionError):  # only root may give a file away
+                    os.fchown(file.fileno(), replaced.st_uid, replaced.st_gid)
+            if mode is not None:
+                os.fchmod(file.fileno(), mode)
+            yield file
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())  # or a power cut could leave an empty file under the final name
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
