@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Failure
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.polling import Deadline
+from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.api import files as file_bodies
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.image import files
 
 DATA = bytes(range(256)) * 5000
@@ -25,7 +26,7 @@ def test_a_pass_that_was_cut_spoils_neither_the_next_nor_the_hash(path):
 
 
 def test_time_spent_on_the_file_is_given_back(path, monkeypatch):
-    monkeypatch.setattr(files, "time", SimpleNamespace(monotonic=itertools.count(step=60).__next__))
+    monkeypatch.setattr(file_bodies, "time", SimpleNamespace(monotonic=itertools.count(step=60).__next__))
     given_back = []
     chunks = list(files.ImageFile(str(path), SimpleNamespace(extend=given_back.append)))
     assert given_back == [60] * len(chunks)
