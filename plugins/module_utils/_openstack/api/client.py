@@ -32,6 +32,7 @@ _VERSION_IN_PATH = re.compile(r"^\w+://[^/]+(/.*?)??/v\d+(\.\d+)?(?=/|$)")
 _UPLOAD_TIMEOUT = 30  # buffers hide the progress of an upload, so it can look silent for this long
 _CONNECTIONS = 64
 _CHUNK = 1 << 18
+_AS_STORED = {"Accept-Encoding": "identity"}
 READS = ("GET", "HEAD")
 
 log = logging.getLogger("plumbline")
@@ -195,7 +196,7 @@ class Client:
         body = _download(response, request) if request.sink else _body(response, request)
         if request.attempt.writes:
             self._on_write()
-        return Answer(response.status_code, response.headers, body)
+        return Answer(response.status_code, _headers(response), body)
 
     def _exchange(self, request: Request, deadline: Deadline) -> Any:
         def call(silence: float) -> Any:
@@ -203,7 +204,7 @@ class Client:
                 request.url,
                 request.method,
                 params=request.params,
-                headers={"Accept": "application/json", **request.headers},
+                headers={"Accept": "application/json", **(_AS_STORED if request.sink else {}), **request.headers},
                 timeout=silence,
                 authenticated=False if request.is_login else None,
                 allow_reauth=False,
@@ -228,6 +229,17 @@ class Client:
         return response
 
 
+def _headers(response: Any) -> Mapping[str, str]:
+    """Python stops parsing at a header whose name is not ASCII, and keeps the rest as the payload of the head."""
+    head = getattr(getattr(response.raw, "_original_response", None), "msg", None)
+    unparsed = vars(head).get("_payload") if head is not None else None  # `get_payload` would replace those bytes
+    for line in unparsed.split("\r\n") if isinstance(unparsed, str) else ():
+        name, colon, value = line.partition(":")
+        if colon:
+            response.headers[name] = value.strip(" \t")
+    return cast(Mapping[str, str], response.headers)
+
+
 def _body(response: Any, request: Request) -> Any:
     def flaw() -> ServiceError:
         return failures.unreadable(response, request.attempt)
@@ -250,7 +262,8 @@ def _body(response: Any, request: Request) -> Any:
 def _download(response: Any, request: Request) -> dict[str, Any]:
     with closing(response):
         try:
-            cast(Callable[[Iterator[bytes]], None], request.sink)(response.iter_content(_CHUNK))
-        except sdk.requests.RequestException as error:
+            # A Content-Encoding belongs to the stored data, whose size and hash are those of the encoded bytes.
+            cast(Callable[[Iterator[bytes]], None], request.sink)(response.raw.stream(_CHUNK, decode_content=False))
+        except sdk.urllib3.exceptions.HTTPError as error:
             raise failures.silence(error, request.attempt, was_up=True) from None
     return {}
