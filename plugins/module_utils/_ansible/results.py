@@ -15,7 +15,7 @@ from .._engine.scheduler import State
 from .._engine.schema.containers import ListOf, MapOf
 from .._engine.schema.fields import Field
 from .._engine.schema.pending import is_pending
-from .._engine.schema.values import Text
+from .._engine.schema.values import Text, without
 from .module import Result
 
 ENTRIES = ListOf(MapOf())
@@ -94,7 +94,7 @@ def _change(outcome: Outcome, action: Action) -> Result:
     change = outcome.change
     further = {
         "side_effects": list(change.side_effects),
-        "losses": [loss._asdict() for loss in change.losses],
+        "losses": [without(loss._asdict(), "members") for loss in change.losses],
         "blockers": list(change.blockers),
         "msg": outcome.error and f"Could not {action.value} {change}: {explain(outcome.error)}",
     }

@@ -48,6 +48,8 @@ class Loss(NamedTuple):
     id: str
     name: str
     holds_data: bool = False
+    # Where one loss stands for too many resources to name, a fingerprint of each. No view shows them.
+    members: frozenset[int] = frozenset()
 
     @property
     def target(self) -> Target:

@@ -23,7 +23,7 @@ def check_deletion(cloud: Cloud, plan: Plan, change: Change, latest: Resource) -
     replaced = inputs.resource if change.action is Action.REPLACE else None
     proposal = Proposal(Action.DELETE, dict(inputs.values), latest, change.fields.keys(), replaced)
     _check_owner(kind, change, latest)
-    if blockers := [blocker.message for blocker in kind.blockers(cloud, proposal)]:
+    if blockers := list(dict.fromkeys(blocker.message for blocker in kind.blockers(cloud, proposal))):
         raise Blocked(joined(blockers, " "))
     _check_effects(cloud, plan, change, proposal)
     added = [found for found in dependants(cloud, Found(kind, latest)) if found.target not in plan.removed]
@@ -59,5 +59,11 @@ def _check_effects(cloud: Cloud, plan: Plan, change: Change, proposal: Proposal)
     for effect in cloud.kinds[change.kind].effects(cloud, proposal):
         if isinstance(effect, Loss) and effect.target not in plan.removed:
             raise Blocked(f"it would now take along {effect}, which the plan did not show. {_RUN_AGAIN}")
+        if isinstance(effect, Loss) and (added := _unplanned_members(change, effect)):
+            raise Blocked(f"it would now take along {effect}, of which the plan did not show {added}. {_RUN_AGAIN}")
         if isinstance(effect, SideEffect) and effect.text not in change.side_effects:
             raise Blocked(f"it would now have an effect that the plan did not show: {effect.text} {_RUN_AGAIN}")
+
+
+def _unplanned_members(change: Change, loss: Loss) -> int:
+    return len(loss.members.difference(*(one.members for one in change.losses if one.target == loss.target)))
