@@ -46,6 +46,9 @@ action_groups:
     - machine_pool_info
     - network
     - networks_info
+    - object
+    - object_container
+    - object_containers_info
     - port
     - port_info
     - project

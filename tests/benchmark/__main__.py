@@ -21,7 +21,7 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python -m tests.benchmark",
         description="Measure on an otherwise idle lab. Fails if a run fails or a target is missed.",
-        epilog="cases:\n" + "\n".join(f"  {name:14}{case.__doc__}" for name, case in CASES.items()),
+        epilog="cases:\n" + "\n".join(f"  {name:17}{case.__doc__}" for name, case in CASES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("cases", nargs="*", metavar="CASE", help="default: all")

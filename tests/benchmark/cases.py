@@ -1,9 +1,11 @@
 """What is measured, and the targets. Cases share the estates that they deploy."""
 
+import filecmp
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from functools import cached_property, partial
 
+from tests.lab.lifecycle import require
 from tests.lab.steps import say, wait_for
 
 from .contenders import OURS, PEER, TERRAFORM, inventory, playbook, terraform_apply, terraform_plan
@@ -14,7 +16,7 @@ from .workspace import BenchmarkError, Run, Workspace, new_workspace
 NETWORKS = 50
 LARGE = 10
 INVENTORY_SERVERS = 200
-IMAGE_BYTES = 2 << 30
+IMAGE_BYTES = OBJECT_BYTES = 2 << 30
 MACHINES = 50
 
 _MACHINE = {"image": "cirros", "flavor": "m1.tiny", "network": "machines", "auto_ip": False}
@@ -139,6 +141,33 @@ class Benchmark:
         result.at_most("peak_mib", 200)
         return result
 
+    def object_upload(self) -> Result:
+        """the upload of a 2 GiB object"""
+        result = self._compare({OURS: lambda: self._object_transfers[0]})
+        result.at_most("peak_mib", 200)
+        return result
+
+    def object_download(self) -> Result:
+        """the download of that object"""
+        result = self._compare({OURS: lambda: self._object_transfers[1]})
+        result.at_most("peak_mib", 200)
+        return result
+
+    @cached_property
+    def _object_transfers(self) -> tuple[Run, Run]:
+        require("swift")
+        with new_workspace() as space:
+            original, copy = space.folder / "large.raw", space.folder / "copy.raw"
+            with original.open("wb") as sparse:
+                sparse.truncate(OBJECT_BYTES)
+            space.project.sdk.object_store.create_container("large")
+            key = {"container": "large", "name": "large.raw"}
+            upload = playbook(space, OURS, [("object", key | {"filename": str(original)})], changes=True)
+            download = playbook(space, OURS, [("object", key | {"dest": str(copy)})], changes=True)
+            if not filecmp.cmp(original, copy, shallow=False):
+                raise BenchmarkError("the downloaded file differs from the uploaded one")
+        return upload, download
+
     def _compare(self, measurements: Mapping[str, Callable[[], Run]]) -> Result:
         runs = {}
         for contender, measure in measurements.items():
@@ -229,6 +258,8 @@ CASES: dict[str, Callable[[Benchmark], Result]] = {
     "estate-tasks": Benchmark.estate_tasks,
     "audit": Benchmark.audit,
     "image": Benchmark.image,
+    "object-upload": Benchmark.object_upload,
+    "object-download": Benchmark.object_download,
     "pool": Benchmark.pool,
     "pool-again": Benchmark.pool_again,
     "scale": Benchmark.scale,

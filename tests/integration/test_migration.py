@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 import yaml
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.differences import (
@@ -102,6 +103,8 @@ def stack(unique):
         {"image": {"name": "empty"}},
         {"volume": {"name": "data", "size": 1}},
         {"volume_snapshot": {"name": "before", "volume": "data"}},
+        {"object_container": {"name": "assets"}},
+        {"object": {"container": "assets", "name": "robots.txt", "data": ""}},
         {"server": {"name": "web", "image": "cirros", "flavor": "m1.tiny", "network": "net"}},
         {"server_metadata": {"name": "web", "metadata": {"tier": "web"}}},
         {"server_volume": {"server": "web", "volume": "data"}},
@@ -132,6 +135,7 @@ def absent_keys(documented, result, prefix=""):
             yield from absent_keys(about["contains"], inner, f"{prefix}{key}.")
 
 
+@pytest.mark.usefixtures("swift")
 def test_every_return_key_that_we_lack_is_in_the_manual(admin_modules, project):
     """A forecast passes through the same code as a real result, and costs seconds where the stack costs a minute."""
     theirs = peer.documentation(THEIRS)

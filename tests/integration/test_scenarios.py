@@ -59,7 +59,10 @@ class Story:
 
 
 @pytest.mark.parametrize("row", SCENARIOS, ids=lambda row: row.kind)
-def test_life_of_a_resource(row, request, project, proxy, admin_sdk):
+def test_life_of_a_resource(row, request, proxy, admin_sdk):
+    for service in row.services:  # before the project logs in, so that its catalog lists them
+        request.getfixturevalue(service)
+    project = request.getfixturevalue("project")
     story = Story(row, request.getfixturevalue("admin_modules" if row.admin else "modules"), proxy, project)
     modules, options = story.modules, row.options
 

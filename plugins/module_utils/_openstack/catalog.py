@@ -448,6 +448,24 @@ def _subnets_info() -> Any:
     return SubnetsInfo()
 
 
+def _object_container() -> Any:
+    from .object_store.container import Container
+
+    return Container()
+
+
+def _object_containers_info() -> Any:
+    from .object_store.container import ContainersInfo
+
+    return ContainersInfo()
+
+
+def _object() -> Any:
+    from .object_store.object import Object
+
+    return Object()
+
+
 def _volume() -> Any:
     from .volume.volume import Volume
 
@@ -521,6 +539,8 @@ KINDS = {
     "network_segment": Registration(_network_segment),
     "subnet": Registration(_subnet, surveyed=True, deleted_with=("network",)),
     "subnet_pool": Registration(_subnet_pool),
+    "object_container": Registration(_object_container, surveyed=True, optional_service="object-store"),
+    "object": Registration(_object, surveyed=True, optional_service="object-store"),
     "volume": Registration(_volume, surveyed=True, optional_service="block-storage"),
     "volume_snapshot": Registration(_volume_snapshot, surveyed=True, optional_service="block-storage"),
     "volume_type": Registration(_volume_type, optional_service="block-storage"),
@@ -557,6 +577,7 @@ QUERIES = {
     "security_group_info": Registration(_security_group_info),
     "security_group_rule_info": Registration(_security_group_rule_info),
     "subnets_info": Registration(_subnets_info),
+    "object_containers_info": Registration(_object_containers_info),
     "volume_info": Registration(_volume_info),
     "volume_snapshot_info": Registration(_volume_snapshot_info),
 }

@@ -78,11 +78,12 @@ class Swift(Service):
 
         def delete_object(container: str, version: dict[str, Any]) -> None:
             query = {"version-id": version["version_id"]} if "version_id" in version else {}
-            answer = session.delete(f"{container}/{quote(version['name'])}", params=query, raise_exc=False)
+            answer = session.delete(f"{container}%2F{quote(version['name'], safe='')}", params=query, raise_exc=False)
             if answer.status_code != 404:  # An object that has expired is still listed.
                 answer.raise_for_status()
 
-        containers = [f"{account}/{quote(found['name'])}" for found in listing(account)]
+        # Slashes are encoded here and above, or the client would resolve a name such as "..".
+        containers = [f"{account}%2F{quote(found['name'])}" for found in listing(account)]
         # With the older kind of versioning, deleting an object would restore or archive one in another container.
         for container in containers:
             session.post(container, headers={"X-Remove-Versions-Location": "x"})

@@ -1,0 +1,166 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: object_container
+short_description: Manage an object storage container
+version_added: 0.1.0
+description:
+  - A container that holds objects is deleted only with O(delete_with_all_objects), or by a run that deletes
+    each of them. Objects that arrive after the plan was made are never deleted.
+  - An option that is left out is left as it is.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: full
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  name:
+    description:
+      - The name.
+    type: str
+    aliases:
+      - container
+    required: true
+  read_ACL:
+    description:
+      - Who else may read it, such as V(.r:*,.rlistings) for everyone. Empty text means nobody.
+    type: str
+  write_ACL:
+    description:
+      - Who else may write to it.
+    type: str
+  metadata:
+    description:
+      - The exact metadata, unless O(delete_metadata_keys) is given. Quotas and keys for temporary URLs
+        stay unless they are named. Keys are ASCII and have no letter case, C(_) means C(-), and an empty
+        value removes a key.
+    type: dict
+  delete_metadata_keys:
+    description:
+      - Keys to remove, unless O(metadata) sets them. With this option, even as an empty list, other keys
+        stay.
+    type: list
+    elements: str
+    aliases:
+      - keys
+  temp_url_key:
+    description:
+      - The key that signs temporary URLs. Empty text removes it.
+    type: str
+  temp_url_key_2:
+    description:
+      - A second such key, for rotating the first.
+    type: str
+  delete_with_all_objects:
+    description:
+      - Whether deleting the container may delete the objects in it.
+    type: bool
+    default: false
+  state:
+    description:
+      - Whether the resource should exist. One of V(present), V(absent), in any letter case.
+    type: str
+    default: present
+  allow_replace:
+    description:
+      - Delete and recreate a resource that differs in what cannot change in place, or that has failed.
+        The new one keeps whatever the task leaves out. Without it such a difference fails the task, and
+        check mode reports a C(replace) with a blocker.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Create a container that everyone may read
+  plumbline.cloud.object_container:
+    name: assets
+    read_ACL: ".r:*,.rlistings"
+    metadata:
+      web-index: index.html
+
+- name: Remove one key and leave the others
+  plumbline.cloud.object_container:
+    name: assets
+    delete_metadata_keys: [web-index]
+
+- name: Delete a container with all that it holds
+  plumbline.cloud.object_container:
+    name: scratch
+    state: absent
+    delete_with_all_objects: true
+"""
+
+RETURN = r"""
+container:
+  description: The resource, unless it is absent. In check mode a new one is a forecast.
+  returned: success
+  type: dict
+id:
+  description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
+  returned: success
+  type: str
+changes:
+  description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
+    C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
+    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
+    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
+  returned: success
+  type: list
+  elements: dict
+blockers:
+  description: In check mode, the reasons for which a real run would be refused.
+  returned: success
+  type: list
+  elements: str
+unchecked:
+  description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
+  returned: success
+  type: list
+  elements: dict
+graph:
+  description: The declared resources, each with C(kind), C(name), C(id), C(refers_to) and C(depends_on),
+    which holds positions in this list.
+  returned: success
+  type: list
+  elements: dict
+failures:
+  description: The changes that failed, in the form of RV(changes), each with a C(msg).
+  returned: success
+  type: list
+  elements: dict
+skipped_changes:
+  description: The changes that were not tried because one that they need failed.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.resource import ResourceModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = ResourceModule(OPENSTACK, "object_container")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()
