@@ -10,6 +10,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,6 +19,7 @@ from ansible.plugins.action.normal import ActionModule as NormalAction
 
 from ..module_utils._ansible.module import RUN_DIRECTORY_VARIABLE, Context, Module
 from ..module_utils._engine.run_cache import RunCache
+from ..module_utils._engine.schema.selectors import IS_EMPTY, Selector
 from . import _core
 from ._core import display
 
@@ -38,8 +40,8 @@ class ModuleAction(NormalAction):
         with _surroundings(environment, task.directory):
             # Checking here gives both ways of running the same messages, with only true secrets masked.
             checked: Any = ArgumentSpecValidator(module.argument_spec).validate(task.arguments)
-            if checked.error_messages:
-                message = module.masked(f"{module.name}: {_refusal(checked)}", checked.validated_parameters)
+            if refusal := _refusal(checked) or _null_selector(module, task.arguments):
+                message = module.masked(f"{module.name}: {refusal}", checked.validated_parameters)
                 return _core.handed_over({"failed": True, "changed": False, "msg": message}, [])
             if not reason:
                 display.vvv(f"plumbline.cloud.{module.name} runs in the controller's process")
@@ -47,7 +49,15 @@ class ModuleAction(NormalAction):
         display.vvv(f"plumbline.cloud.{module.name} runs as an ordinary module: {reason}")
         shares_our_files = task.is_local and not task.becomes
         with _core.added_environment(self, {RUN_DIRECTORY_VARIABLE: _core.run_directory()} if shares_our_files else {}):
-            return super().run(tmp, task_vars)
+            result = super().run(tmp, task_vars)
+        if "target" in result:
+            _announce(task, result["target"])
+        return result
+
+
+def _announce(task: _core.TaskFacts, target: Mapping[str, str]) -> None:
+    if not task.no_log:
+        display.display("  " + ", ".join(f"{name.replace('_', ' ')} {part}" for name, part in target.items()))
 
 
 def _reason_for_own_process(module: Module, task: _core.TaskFacts, environment: Mapping[str, str]) -> str | None:
@@ -79,13 +89,19 @@ def _refusal(checked: Any) -> str:
     return "; ".join(message[:500] for message in checked.error_messages[:10])
 
 
+def _null_selector(module: Module, arguments: Mapping[str, Any]) -> str | None:
+    """Only here does a null option still differ from one that was left out."""
+    selectors = (field.name for field in module.connection_options if isinstance(field.type, Selector))
+    return next((f"{name}: {IS_EMPTY}" for name in selectors if arguments.get(name, "") is None), None)
+
+
 def _run_here(module: Module, task: _core.TaskFacts, checked: Any) -> Any:
     def show(line: str) -> None:
         if not task.no_log:
             display.display(f"  {module.masked(line, params)}")
 
     params, warned = checked.validated_parameters, _core.alias_warnings(checked)
-    context = Context(task.check_mode, RunCache(_core.run_directory()), warn=warned.append, progress=show)
+    context = Context(task.check_mode, RunCache(_core.run_directory()), warned.append, show, partial(_announce, task))
     # Core drops what libraries print in a module's process, but complains of it in a worker.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -11,7 +11,6 @@ from typing import Any
 try:
     import requests
     import urllib3
-    import yaml
     from cryptography.hazmat.primitives import serialization
     from cryptography.hazmat.primitives.asymmetric import rsa
     from keystoneauth1 import exceptions as auth_errors
@@ -22,7 +21,7 @@ try:
     from openstack.exceptions import SDKException
 except ImportError as error:
     IMPORT_ERROR = str(error)
-    requests = urllib3 = yaml = auth_errors = serialization = rsa = None  # type: ignore[assignment]
+    requests = urllib3 = auth_errors = serialization = rsa = None  # type: ignore[assignment]
     BaseIdentityPlugin = TCPKeepAliveAdapter = OpenStackConfig = SDKException = None  # type: ignore[assignment,misc]
 else:
     IMPORT_ERROR = ""
@@ -42,7 +41,6 @@ __all__ = [
     "rsa",
     "serialization",
     "urllib3",
-    "yaml",
 ]
 
 _CONSTRUCTOR_ARGUMENTS = ("cls", "self", "connection", "microversion", "_synchronized")
