@@ -75,6 +75,7 @@ class Kind(FacetedTable[C]):
     id_pattern: ClassVar[re.Pattern[str] | None] = None  # tells an id from a name
     optional_service: ClassVar[str] = ""  # a service that the kind needs and a cloud may lack
     holds_data: ClassVar[bool] = False
+    can_be_renamed: ClassVar[bool] = True  # false where the name is the resource's address
     is_link: ClassVar[bool] = False  # it only ties other resources together, as an attachment or a grant does
     is_action: ClassVar[bool] = False  # only a task can ask for it: it is no topology entry, and gets no `state`
     polls_by_listing: ClassVar[bool] = False  # many waits may share one listing of `source`

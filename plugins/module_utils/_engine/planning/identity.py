@@ -34,7 +34,7 @@ def has_key(item: Item) -> bool:
     """Whether the item's resource carries its entry's key, if the topology owns it."""
     declaration, name = item.declaration, item.kind.field.get("name")
     is_named = name is not None and not isinstance(name.type, Ref) and bool(declaration.key.get("name"))
-    return bool(item.owner and item.kind.mark_store and declaration.is_entry and is_named)
+    return bool(item.owner and item.kind.mark_store and declaration.is_entry and is_named and item.kind.can_be_renamed)
 
 
 def succession_mark(replaced: Resource) -> str:
