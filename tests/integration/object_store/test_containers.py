@@ -1,9 +1,7 @@
 """Containers: their metadata, their listing and their deletion."""
 
 import json
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
+from dataclasses import replace
 
 import pytest
 
@@ -56,19 +54,15 @@ def test_what_swift_would_drop_or_misread_is_refused(options, words, tasks):
     assert words in tasks.refuses("object_container", **{"name": "unused"} | options)
 
 
-def test_a_non_ascii_key_of_another_tool_hides_no_header(shared_modules, account, box):
-    root = urlsplit(account.root)
-    headers = {"X-Container-Meta-Größe".encode(): b"1", b"X-Auth-Token": account.session.get_token().encode()}
-    with closing(HTTPConnection(root.netloc)) as connection:
-        connection.putrequest("POST", f"{root.path}/{box}")
-        for name, value in reversed(headers.items()):
-            connection._output(name + b": " + value)  # `putheader` takes only ASCII names
-        connection.endheaders()
-        answer = connection.getresponse()
-        assert answer.status == 204, answer.read()
+def test_a_non_ascii_key_of_another_tool_hides_no_header(tasks, proxy, box):
+    def add_key(request, forward):
+        response = forward(request)
+        return replace(response, headers={"x-container-meta-größe".encode().decode("latin-1"): "1", **response.headers})
+
+    proxy.add(add_key, service="swift", method="HEAD")
     options = {"name": box, "read_ACL": ".r:*", "metadata": {"zone": "Åre"}}
-    assert shared_modules.run("object_container", **options)["container"]["metadata"] == {"zone": "Åre"}
-    assert not shared_modules.run("object_container", **options)["changed"]
+    assert tasks.run("object_container", **options)["container"]["metadata"] == {"zone": "Åre"}
+    assert not tasks.run("object_container", **options)["changed"]
 
 
 def test_keys_for_temporary_urls_stay_secret(tasks, account, box):

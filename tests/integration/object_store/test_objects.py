@@ -204,7 +204,6 @@ def test_what_cannot_be_downloaded_is_refused_beforehand(tasks, account, box, do
     account.put(f"{box}/large", NEW)
     assert "there is no folder" in tasks.is_blocked("object", **download | {"dest": str(tmp_path / "none/copy")})
     assert "not a regular file" in tasks.refuses("object", **download | {"dest": str(tmp_path)})
-    assert "cannot have `state: absent`" in tasks.refuses("object", **download, state="absent")
 
 
 @pytest.mark.parametrize(

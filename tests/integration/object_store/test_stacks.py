@@ -1,7 +1,9 @@
 """Containers and objects in topologies, audits and exports."""
 
+import re
+
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
+from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.object_store.service import OBJECT_MARKS
 
 from tests.lab.projects import find_role
 from tests.lab.services.swift import Swift
@@ -45,7 +47,8 @@ def test_a_stack_is_deployed_audited_pruned_and_destroyed(modules, proxy, accoun
     assert [change[::2] for change in drift] == [("object", "create"), ("object_container", "update")]
     deploy(modules, CONTAINER, PAGE, {"object": VIDEO["object"] | {"data": "other segments"}})
 
-    assert [change[1:3] for change in summary(deploy(modules, CONTAINER, PAGE))] == [("video", "delete")]
+    pruned = deploy(modules, CONTAINER, PAGE, allow_data_loss=True)
+    assert [change[1:3] for change in summary(pruned)] == [("video", "delete")]
     assert account.names("site_plumbline_segments") == []
     assert "delete_with_all_objects" in modules.keeps("topology", name="shop")
     account.request("DELETE", "site/upload")
@@ -65,7 +68,7 @@ def test_a_prune_finds_the_segments_of_a_failed_upload(modules, proxy, account):
     proxy.add(faults.answer(403), method="PUT", path="/site/video$")
     assert modules.through(proxy).attempt("topology", name="shop", resources=[CONTAINER, VIDEO])["failed"]
     assert len(account.names("site_plumbline_segments")) == 3
-    deploy(modules, CONTAINER)
+    deploy(modules, CONTAINER, allow_data_loss=True)
     assert account.names("site_plumbline_segments") == account.names("site_plumbline_index") == []
 
 
@@ -75,6 +78,7 @@ def test_destroy_leaves_an_object_that_is_only_downloaded(modules, account, tmp_
     entry = {"object": {"container": "releases", "name": "app", "dest": str(tmp_path / "app")}}
     deploy(modules, entry)
     assert not deploy(modules, entry, state="absent")["changed"]
+    assert "only downloaded" in modules.warnings[0]
     assert account.get("releases/app") == (tmp_path / "app").read_bytes() == b"1.0"
 
 
@@ -93,23 +97,29 @@ def test_an_export_audits_clean_and_deploys(modules, account):
     assert audit(modules, *exported) == ([], [])
 
 
-@pytest.mark.parametrize("kind_name", ["object_container", "object"])
-def test_any_mark_can_be_written_and_removed(kind_name, modules, account, monkeypatch):
-    """The kind's update is the one place where a test can get a view of the cloud that may write."""
-    deploy(modules, CONTAINER, VIDEO)
-    account.post("site/video", {"X-Object-Meta-Tier": "web", "X-Object-Meta-Plumbline-Owner": "shop"})
-    kind, marks, seen = OPENSTACK.kinds[kind_name], {"protect": "true", "Marked_by.1": "a%20b"}, []
-
-    def write_marks(self, cloud, resource, delta):
-        kind.mark_store.write(cloud, kind, resource, marks)
-        seen.append(kind.refresh(cloud, resource))
-
-    monkeypatch.setattr(type(kind), "update", write_marks)
-    changes = {"object_container": {"name": "site", "read_ACL": ".r:*"}, "object": VIDEO["object"] | {"data": ""}}
-    modules.run(kind_name, **changes[kind_name])
-    assert kind.marks(seen[0]) == marks
-    assert "web" in seen[0]["headers"].values()
+def test_protection_holds_through_an_overwrite_and_against_the_container(modules, account):
+    video, everything = VIDEO["object"], {"name": "site", "delete_with_all_objects": True}
+    account.put("site")
+    account.put("site/video", b"old", {"X-Object-Meta-Tier": "web"})
+    modules.run("object", **video, protect=True)
+    modules.run("object_container", name="site", protect=True)
+    assert "is protected" in modules.keeps("object", **video)
+    assert modules.keeps("object_container", **everything).count("is protected") == 2
+    modules.run("object_container", name="site", protect=False)
+    modules.run("object", **video, protect=False)
     assert account.get("site/video") == b"three segments"
+    assert account.headers("site/video")["X-Object-Meta-Tier"] == "web"
+    assert account.names("site_plumbline_index") == []
+
+    modules.run("topology", name="films", resources=[{"object": video | {"adopt": True}}])
+    assert "which topology 'films' lists" in modules.keeps("object_container", **everything)
+
+
+def test_a_header_can_hold_any_mark():
+    marks = {"protect": "true", "asked_read_ACL.1-2": "a%20b"}
+    headers = OBJECT_MARKS.as_headers(marks)
+    assert all(re.fullmatch("[a-z0-9-]+", name) for name in headers)
+    assert OBJECT_MARKS.read({"headers": headers}) == marks
 
 
 def test_a_refused_account_is_a_warning_unless_a_container_is_declared(modules, proxy):

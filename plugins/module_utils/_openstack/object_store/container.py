@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -30,6 +31,8 @@ _DECLARED_METADATA: Note[dict[str, str] | None] = Note("declared metadata", None
 _SECRET_KEYS = {"temp-url-key": "temp_url_key", "temp-url-key-2": "temp_url_key_2"}
 _SECRET_HEADERS = ("x-container-sync-key", *(CONTAINER_METADATA + key for key in _SECRET_KEYS))
 _QUOTAS = ("quota-bytes", "quota-count")  # operators set these
+# Swift does not tell which roles own an account, and Keystone gives `reader` to every member too.
+_OPERATOR_ROLE = re.compile("_?member_?|.*(admin|operator|swift|object).*", re.IGNORECASE)
 
 
 def _metadata(resource: Resource) -> dict[str, str]:
@@ -45,7 +48,8 @@ def _secret(name: str, doc: str) -> Field:
 
 def _is_only_a_reader(cloud: OpenStack) -> bool:
     token = cloud.client.access(cloud.deadline)
-    return bool(token) and set(token.role_names) == {"reader"}
+    roles = token.role_names if token else ()
+    return "reader" in roles and not any(map(_OPERATOR_ROLE.fullmatch, roles))
 
 
 class Container(Kind[OpenStack]):
@@ -57,6 +61,7 @@ class Container(Kind[OpenStack]):
     )
     returned_as = "container"
     optional_service, mark_store, holds_data = SWIFT.type, CONTAINER_MARKS, True
+    can_be_renamed = False
     fields = (
         Field("name", Name(forbidden="/"), "The name.", Role.KEY, aliases=("container",), required=True),
         Field(
@@ -144,7 +149,9 @@ class Container(Kind[OpenStack]):
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         if proposal.deletes:
             yield from emptying.version_blockers(cloud, proposal.resource)
-            if not proposal.values.get("delete_with_all_objects"):
+            if proposal.values.get("delete_with_all_objects"):
+                yield from emptying.mark_blockers(cloud, proposal.resource)
+            else:
                 yield from emptying.object_blockers(cloud, proposal.resource)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Loss]:

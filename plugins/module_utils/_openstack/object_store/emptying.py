@@ -9,12 +9,16 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from ..._engine.errors import Blocked, quoted
+from ..._engine.marks import HEIR, OWNER, PROTECT
 from ..._engine.plan import Blocker, Loss
 from ..._engine.schema.entries import MOST_ENTRIES
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
-from .account import delete_objects, head, once, pages
+from .account import delete_objects, head, listing, once, pages, read_each
+from .by_products import index_container
+from .object import read_object
 from .segments import foreign_segments, keeps_versions, segments_of
+from .service import CONTAINER_MARKS, OBJECT_MARKS
 
 _NAMED = 5
 _PAGE = 1000  # small, as an object that is overwritten between its page and its deletion goes unnoticed
@@ -63,6 +67,18 @@ def object_blockers(cloud: OpenStack, container: Resource) -> Iterator[Blocker]:
         yield Blocker(message)
     else:
         yield from (Blocker(message, frozenset([("object", f"{container['name']}/{name}")])) for name in names)
+
+
+def mark_blockers(cloud: OpenStack, container: Resource) -> Iterator[Blocker]:
+    """Permission to delete a container's objects does not cover protected ones, or those of another topology."""
+    name, owner = container["name"], CONTAINER_MARKS.read(container).get(OWNER)
+    for found in read_each(cloud, read_object, ((name, row["name"]) for row in listing(cloud, index_container(name)))):
+        marks, subject = OBJECT_MARKS.read(found), f"it would take along the object {quoted(found['name'])}, which"
+        if PROTECT in marks:
+            yield Blocker(f"{subject} is protected. Set `protect: false` on it in a run of its own first.")
+        elif (user := marks.get(HEIR, marks.get(OWNER))) not in (None, owner):
+            message = f"{subject} topology {quoted(user)} lists. Delete that object first."
+            yield Blocker(message, frozenset([("object", found["id"])]))
 
 
 def version_blockers(cloud: OpenStack, container: Resource) -> Iterator[Blocker]:

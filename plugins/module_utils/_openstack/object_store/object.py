@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from ..._engine.errors import Blocked, Conflict, InvalidInput
+from ..._engine.errors import Blocked, Conflict, InvalidInput, quoted
 from ..._engine.kind import Kind, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, SideEffect
@@ -91,6 +91,7 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
         "Time spent reading or transferring the file does not count toward O(timeout).",
     )
     optional_service, mark_store, holds_data = SWIFT.type, OBJECT_MARKS, True
+    can_be_renamed = False
     fields = (
         Field("container", Ref("object_container", by="name"), "Its container.", Role.KEY, required=True),
         Field("name", Name(longest=1024), "The name, which may hold slashes.", Role.KEY, required=True),
@@ -118,8 +119,6 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
     def prepare(self, values: Values) -> Values:
         if len(given := [name for name in ("data", "filename", "dest") if name in values]) > 1:
             raise InvalidInput(f"give only one of {' and '.join(given)}.")
-        if "dest" in values and values.get("state") == "absent":
-            raise InvalidInput("dest: a download cannot have `state: absent`. To delete the object, leave `dest` out.")
         return values
 
     # Reading.
@@ -156,7 +155,10 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
 
     def reset_values(self, cloud: OpenStack, resource: Resource, values: Values) -> Values | None:
         """Destroying a topology leaves the objects that it only downloads."""
-        return {} if "dest" in values else None
+        if "dest" not in values:
+            return None
+        cloud.warn(f"object {quoted(resource['id'])} stays, as it is only downloaded. To delete it, leave `dest` out.")
+        return {}
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         resource, values = proposal.resource, proposal.values
