@@ -50,7 +50,7 @@ options:
     type: str
   filename:
     description:
-      - The file to upload.
+      - The file to upload. Null and empty text are refused.
     type: path
   dest:
     description:

@@ -39,12 +39,12 @@ options:
     required: true
   read_ACL:
     description:
-      - Who else may read it, such as V(.r:*,.rlistings) for everyone. Empty text means nobody.
-    type: str
+      - Who else may read it, such as V(.r:*,.rlistings) for everyone. V(false) means none.
+    type: raw
   write_ACL:
     description:
-      - Who else may write to it.
-    type: str
+      - Who else may write to it. V(false) means none.
+    type: raw
   metadata:
     description:
       - The exact metadata, unless O(delete_metadata_keys) is given. Quotas and keys for temporary URLs
@@ -61,7 +61,7 @@ options:
       - keys
   temp_url_key:
     description:
-      - The key that signs temporary URLs. Empty text removes it.
+      - The key that signs temporary URLs. To remove it, name it in O(delete_metadata_keys).
     type: str
   temp_url_key_2:
     description:

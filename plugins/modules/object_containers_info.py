@@ -31,13 +31,13 @@ attributes:
 options:
   name:
     description:
-      - The exact name.
+      - The exact name. Null and empty text are refused.
     type: str
     aliases:
       - container
   prefix:
     description:
-      - What the names start with.
+      - What the names start with. Null and empty text are refused.
     type: str
 """
 

@@ -306,6 +306,9 @@
   equal: {availability_zone: false}
   text: Removing its zone needs `allow_replace`, as Nova refuses that in place.
 - modules: [object_container]
+  listed: false
+  text: An empty `read_ACL` or `write_ACL` is refused, as an unset variable gives that too. `false` removes an ACL.
+- modules: [object_container]
   state: present
   given: [metadata]
   omitted: [delete_metadata_keys]

@@ -76,6 +76,8 @@ def test_keys_for_temporary_urls_stay_secret(tasks, account, box):
     ]
     assert "hush" not in json.dumps(results)
     assert account.headers(box)["X-Container-Meta-Temp-Url-Key"] == "hush-1"
+    tasks.run("object_container", name=box, delete_metadata_keys=["temp_url_key"])
+    assert "X-Container-Meta-Temp-Url-Key" not in account.headers(box)
 
 
 def test_every_page_is_read_and_the_loss_is_told_briefly(tasks, proxy, account, box):

@@ -233,7 +233,7 @@ def test_a_manifest_in_the_words_of_rgw_is_understood(tasks, proxy, large):
 
 def test_a_large_object_follows_the_acl_of_its_container(tasks, account, box, large):
     tasks.run("object", **large)
-    for acl, expected in ((".r:*,.rlistings", 200), ("", 401)):
+    for acl, expected in ((".r:*,.rlistings", 200), (False, 401)):
         tasks.run("object_container", name=box, read_ACL=acl)
         paths = (f"{box}/large", f"{box}_plumbline_segments/{segments(account, box)[0]}", f"{box}_plumbline_segments")
         assert [account.request("GET", one, authenticated=False).status_code for one in paths] == [*[expected] * 2, 401]

@@ -12,7 +12,7 @@ from tests.support.modules import Modules, summary
 
 pytestmark = pytest.mark.usefixtures("swift")
 
-CONTAINER = {"object_container": {"name": "site", "read_ACL": "", "metadata": {"tier": "web"}}}
+CONTAINER = {"object_container": {"name": "site", "read_ACL": False, "metadata": {"tier": "web"}}}
 PAGE = {"object": {"container": "site", "name": "../index.html", "data": "Welcome"}}
 VIDEO = {"object": {"container": "site", "name": "video", "data": "three segments", "segment_size": 5}}
 
@@ -143,7 +143,7 @@ def test_an_acl_that_a_reader_cannot_see_is_unchecked(modules, shared_project, a
     admin_sdk.identity.assign_project_role_to_user(project.id, user, find_role("reader"))
     admin_sdk.identity.unassign_project_role_from_user(project.id, user, find_role("member"))
     try:
-        result = modules.check("object_container", name="site", read_ACL="")
+        result = modules.check("object_container", name="site", read_ACL=False)
     finally:
         admin_sdk.identity.assign_project_role_to_user(project.id, user, find_role("member"))
     assert [one["field"] for one in result["unchecked"]] == ["read_ACL"]

@@ -31,7 +31,7 @@ MODULES = [
     *(module(OPENSTACK) for module in TOPOLOGY_MODULES),
 ]
 # Stated here by name, so that a new table cannot pass by describing itself wrongly.
-FREE_TEXT = re.compile(r"description|user_?data|opt_value")
+FREE_TEXT = re.compile(r"description|(user_?)?data|opt_value")
 GUARDS = re.compile(
     r"remote_\w+|port_range_\w+|allowed_cidrs|security_groups|security_group_rules|is_public|visibility"
     r"|project(_id)?|owner|(user_|group_|role_|project_|owner_)?domain(_id)?|(client_)?ca_tls_container_ref"

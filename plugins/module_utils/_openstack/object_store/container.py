@@ -67,13 +67,14 @@ class Container(Kind[OpenStack]):
         Field(
             "read_ACL",
             Acl(longest=8000),
-            "Who else may read it, such as V(.r:*,.rlistings) for everyone. Empty text means nobody.",
+            "Who else may read it, such as V(.r:*,.rlistings) for everyone.",
             wire="x-container-read",
+            clearable=True,
         ),
-        Field("write_ACL", Acl(longest=8000), "Who else may write to it.", wire="x-container-write"),
+        Field("write_ACL", Acl(longest=8000), "Who else may write to it.", wire="x-container-write", clearable=True),
         Field(
             "metadata",
-            Metadata(HeaderValue(longest=256), MetadataKey()),
+            Metadata(HeaderValue(longest=256, free=True), MetadataKey()),
             "The exact metadata, unless O(delete_metadata_keys) is given. Quotas and keys for temporary URLs stay "
             "unless they are named. Keys are ASCII and have no letter case, C(_) means C(-), and an empty value "
             "removes a key.",
@@ -85,7 +86,7 @@ class Container(Kind[OpenStack]):
             Role.SETTING,
             aliases=("keys",),
         ),
-        _secret("temp_url_key", "The key that signs temporary URLs. Empty text removes it."),
+        _secret("temp_url_key", "The key that signs temporary URLs. To remove it, name it in O(delete_metadata_keys)."),
         _secret("temp_url_key_2", "A second such key, for rotating the first."),
         Field(
             "delete_with_all_objects",
@@ -208,7 +209,7 @@ class ContainersInfo(Query[OpenStack]):
     kind, returned_as = "object_container", "containers"
     returns = "The matching containers, with the attribute names of openstacksdk and with secrets hidden."
     fields = (
-        Field("name", Text(longest=256, blank=False), "The exact name.", Role.KEY, aliases=("container",)),
+        Field("name", Text(longest=256), "The exact name.", Role.KEY, aliases=("container",)),
         Field("prefix", Text(), "What the names start with.", Role.SETTING),
     )
 

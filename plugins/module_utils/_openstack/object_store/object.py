@@ -13,7 +13,7 @@ from ..._engine.kind import Kind, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.facets import Delta
-from ..._engine.schema.fields import Field, Note, Role
+from ..._engine.schema.fields import Field, Note, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Integer, Path, Resource, Text, Values
 from ..._engine.traits import Resettable
@@ -95,8 +95,8 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
     fields = (
         Field("container", Ref("object_container", by="name"), "Its container.", Role.KEY, required=True),
         Field("name", Name(longest=1024), "The name, which may hold slashes.", Role.KEY, required=True),
-        Field("data", Text(longest=1 << 26), "The content, as text.", SETTING),
-        Field("filename", Path(), "The file to upload.", SETTING),
+        Field("data", Text(longest=1 << 26, free=True), "The content, as text.", SETTING),
+        Field("filename", Path(), "The file to upload.", SETTING, unset=Unset.REFUSED),
         Field(
             "dest",
             Path(),
