@@ -158,7 +158,16 @@ def test_replacing_its_image_or_group_is_no_leave_to_replace_a_server(cloud, tmp
         resources = [
             {"image": {"name": "base", "filename": str(file), "disk_format": "raw", "allow_replace": True}},
             {"server_group": {"name": "base", "policy": policy, "allow_replace": True}},
-            {"server": {"name": "pet", "image": "base", "flavor": "m1.tiny", "server_group": "base", "nics": []}},
+            {
+                "server": {
+                    "name": "pet",
+                    "image": "base",
+                    "flavor": "m1.tiny",
+                    "server_group": "base",
+                    "nics": [],
+                    "follow_image": True,
+                }
+            },
         ]
         return {"name": "pets", "resources": resources}
 

@@ -14,7 +14,7 @@ from .applying.locks import locked
 from .applying.notices import has_notices, post_before, tidy_after
 from .board import Reading
 from .cloud import Cloud
-from .errors import Blocked, Conflict, joined, quoted
+from .errors import Blocked, Conflict, Failure, joined, quoted
 from .plan import Action, Plan
 from .planning.composite import Composite, Part
 from .planning.item import Goal
@@ -70,7 +70,10 @@ def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
             return forecast
         post_before(writer(), plan, goal.mark, lease.reading if subject else board)
         outcomes = apply_plan(cloud, plan, goal.concurrency, finished, lambda: lease.is_exclusive)
-        tidy_after(writer(), plan, goal.mark, outcomes)
+        try:
+            tidy_after(writer(), plan, goal.mark, outcomes)
+        except Failure as error:  # it must not hide what the run has done
+            cloud.warn(f"The run could not tidy its notices, which the next one does. {error}")
     return Report(plan, outcomes, reading_view(cloud, goal))
 
 

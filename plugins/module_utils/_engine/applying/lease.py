@@ -110,4 +110,6 @@ class Lease:
         return any(reading and expiry.isdecimal() and int(expiry) > reading.time for expiry in expiries)
 
     def _view(self) -> Cloud:
-        return self._cloud.view(timeout=self._cloud.deadline.seconds, writable=True)
+        """Renewing and withdrawing are of no use once the notice has expired."""
+        timeout = self._cloud.deadline.seconds
+        return self._cloud.view(timeout=min(timeout, LIFETIME) if self._renewer.ident else timeout, writable=True)

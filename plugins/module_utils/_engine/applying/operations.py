@@ -24,7 +24,7 @@ from ..waiting import existing, gone, ready, refreshed, settled
 
 T = TypeVar("T")
 
-_RIVAL_TIMEOUT = 20  # seconds in which another run is expected to delete its twin
+_RIVAL_TIMEOUT = 120  # seconds in which another run is expected to delete its twin
 
 
 def retry_uncertain(cloud: Cloud, attempt: Callable[[], T], has_progressed: Callable[[], object]) -> T:

@@ -13,6 +13,7 @@ the field does not differ.
 from __future__ import annotations
 
 import hashlib
+import re
 import secrets
 from typing import Any
 
@@ -29,6 +30,7 @@ from .item import Item
 from .resolver import created_at
 
 _NOTHING = "none"  # the option was left out
+_ARCHIVED = re.compile(r"\d{4}-?\d\d|deprecated|archived|obsolete|\bold\b", re.IGNORECASE)
 _SALT_DIGITS = 8
 _ROUNDS = 10_000  # user data may hold a password, and more people can read a mark than can read user data
 
@@ -92,11 +94,12 @@ def _was_refreshed(cloud: Cloud, resource: Resource, name: str, image: Link) -> 
         return False
     former = kind.lookup(cloud.as_found(), image.id, {})
     is_newer = is_pending(current[0]["id"]) or created_at(current[0]) >= created_at(resource)
-    return is_newer and all(_extends(one["name"], name) for one in former)
+    return is_newer and all(_is_archived_as(one, name) for one in former)
 
 
-def _extends(former_name: str, name: str) -> bool:
-    return former_name.startswith(name) and not former_name[len(name) : len(name) + 1].isalnum()
+def _is_archived_as(image: Resource, name: str) -> bool:
+    suffix = image["name"].removeprefix(name)
+    return suffix != image["name"] and (not suffix or _ARCHIVED.search(suffix) is not None)
 
 
 def backfill(item: Item, resource: Resource) -> Marks:

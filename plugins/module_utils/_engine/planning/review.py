@@ -19,7 +19,8 @@ from .survey import Found
 def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target]) -> frozenset[Target]:
     """Give each item its side effects, losses and blockers. Returns every resource that the plan removes."""
     for item in items:
-        if (item.resource or item.draft) and item.reset is None and not item.is_impossible:
+        only_marks_change = not item.values and not item.removes
+        if (item.resource or item.draft) and item.reset is None and not (item.is_impossible or only_marks_change):
             with concerning(str(item)):
                 _ask(cloud.within(item.scope), item)
     removed = taken_along | {item.found for item in items if item.removes and item.found}
