@@ -48,6 +48,14 @@ class Resumable:
         raise NotImplementedError
 
 
+class Recoverable(Generic[C]):
+    """Any write makes the cloud try a failed resource again, so having failed is no reason to replace it."""
+
+    def recover(self, cloud: C, resource: Resource) -> None:
+        """Send a write that changes nothing. It is needed only where no field differs."""
+        raise NotImplementedError
+
+
 class Pinning:
     """The resource keeps others from being deleted, and cannot simply drop its reference to them."""
 

@@ -13,6 +13,7 @@ from .errors import Failure
 from .kind import Health, Kind
 from .polling import SharedPoll
 from .schema.values import Resource
+from .traits import Recoverable
 
 
 def watch(
@@ -46,9 +47,8 @@ def settled(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource | Non
 def ready(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource:
     latest = existing(kind, resource, settled(cloud, kind, resource))
     if kind.health(latest) is Health.FAILED:
-        raise Failure(
-            f"{failure_message(cloud, kind, latest)} Fix the cause, then run again with `allow_replace: true`."
-        )
+        option = "" if isinstance(kind, Recoverable) else " with `allow_replace: true`"
+        raise Failure(f"{failure_message(cloud, kind, latest)} Fix the cause, then run again{option}.")
     return latest
 
 

@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from ..cloud import Cloud
 from ..errors import Blocked, ServiceError, Uncertain, joined
-from ..plan import Action, Change, Operation, Plan, Step
+from ..plan import STATUS, Action, Change, Operation, Plan, Step
 from ..planning.differences import early_names
 from ..planning.resolver import matching
 from ..scheduler import Job, State, run_jobs
@@ -152,6 +152,8 @@ class _Run:
         resource = operations.finish_marking(cloud, kind, resource)
         check = partial(check_delta, cloud, change)
         resource = operations.converge(cloud, kind, resource, outcome.values, names, wait=step.wait, check=check)
+        if change.action is Action.UPDATE and STATUS in change.fields:
+            resource = operations.recover(cloud, kind, resource)
         outcome.resource = ready(cloud, kind, resource) if step.wait else resource
         if planned := change.inputs.draft or change.inputs.resource:
             self._latest[change.kind, planned["id"]] = outcome.resource

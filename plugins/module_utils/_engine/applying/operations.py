@@ -18,6 +18,7 @@ from ..retry import retrying
 from ..schema.facets import Delta, Facet
 from ..schema.fields import Field, Role
 from ..schema.values import Resource, Values
+from ..traits import Recoverable
 from ..waiting import existing, gone, ready, refreshed, settled
 
 T = TypeVar("T")
@@ -129,7 +130,7 @@ def converge(
             resource, stale = refreshed(cloud, kind, resource), False
         delta = delta_of(fields)
         if delta.changed and kind.health(resource) is not Health.READY:
-            resource = ready(cloud, kind, resource)
+            resource = _writable(cloud, kind, resource)
             delta = delta_of(fields)
         if delta.changed:
             check(delta)
@@ -144,6 +145,19 @@ def converge(
     for facet, fields in kind.facets(updatable).items():
         retry_uncertain(cloud, partial(attempt, facet, fields), has_progressed)
     return refreshed(cloud, kind, resource) if stale else resource
+
+
+def _writable(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource:
+    if isinstance(kind, Recoverable):  # the write may be the very cure
+        return existing(kind, resource, settled(cloud, kind, resource))
+    return ready(cloud, kind, resource)
+
+
+def recover(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource:
+    if not isinstance(kind, Recoverable) or kind.health(resource) is not Health.FAILED:
+        return resource
+    kind.recover(cloud, resource)
+    return refreshed(cloud, kind, resource)
 
 
 def delete(

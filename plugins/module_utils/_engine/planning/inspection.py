@@ -18,7 +18,7 @@ from ..schema.fields import Field, Role
 from ..schema.pending import has_pending, is_pending
 from ..schema.references import Link, OnDelete, Ref
 from ..schema.values import Resource, Values
-from ..traits import Resettable, Resumable
+from ..traits import Recoverable, Resettable, Resumable
 from ..waiting import failure_message, settled, status_of
 from .composite import Composite
 from .creation import begin_replacement, creation_defaults, inherit, plan_creation
@@ -206,6 +206,8 @@ class Inspector:
         kind, declared = item.kind, item.values
         is_stuck = STATUS in item.differences and _is_unfinished(item, resource)
         has_failed = is_stuck or kind.health(resource) is Health.FAILED
+        if has_failed and isinstance(kind, Recoverable):
+            item.differences[STATUS], has_failed = Difference(status_of(resource), "ready"), False
         self._observe(cloud, reader, item, resource)
         if not has_failed:
             self._complete(cloud, reader, item, resource)
