@@ -5,11 +5,12 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from .schema.values import Resource
+from .plan import Blocker
+from .schema.values import Resource, Values
 
 PREFIX = "plumbline."
 OWNER = "owner"
@@ -49,6 +50,10 @@ class MarkStore:
     def write(self, cloud: Any, kind: Any, resource: Resource, marks: Marks) -> None:
         """Leave an existing resource with exactly these marks, in their final place."""
         raise NotImplementedError
+
+    def blockers(self, values: Values, resource: Resource, marks: Marks) -> Iterable[Blocker]:
+        """Why a resource cannot have both these values and these marks. The resource is empty for a creation."""
+        return ()
 
     def is_provisional(self, resource: Resource) -> bool:
         """Whether `write` has yet to finish. Where creating cannot set marks properly, it leaves them elsewhere."""

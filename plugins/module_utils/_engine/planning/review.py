@@ -42,6 +42,9 @@ def _ask(cloud: Cloud, item: Item) -> None:
     for proposal in map(item.proposal, halves):
         view = cloud.as_found() if proposal.deletes else cloud
         item.blockers += kind.blockers(view, proposal)
+        if proposal.builds and kind.mark_store:
+            marks = item.marks or kind.marks(proposal.resource)
+            item.blockers += kind.mark_store.blockers(proposal.values, proposal.resource, marks)
         for effect in kind.effects(view, proposal) if proposal.action is not Action.NONE else ():
             if isinstance(effect, Loss):
                 item.losses.append(effect)
