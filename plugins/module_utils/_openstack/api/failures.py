@@ -72,12 +72,25 @@ def _explanation(response: Any) -> tuple[str, str, bool]:
         body = response.json()
     except ValueError:
         return "", plain(response.text) or response.reason or "no reason given", False
+    if findings := _validation_errors(body):
+        return str(body.get("type", "")), short("; ".join(findings)), True
     # Glance and Octavia answer flat; Keystone, Nova, Neutron and Cinder wrap the fault in one key.
     for fault in (body, *body.values()) if isinstance(body, dict) else ():
         if isinstance(fault, dict) and (words := next(filter(None, map(fault.get, _TEXT_KEYS)), None)):
             has_fault_form = fault is not body or "faultstring" in fault or "title" in fault
             return str(fault.get("type", "")), short(str(words).replace("<br />", " ")), has_fault_form
     return "", short(response.text), False
+
+
+def _validation_errors(body: Any) -> list[str]:
+    """Designate answers an invalid body with no message, but with a list of what is wrong and where."""
+    try:
+        return [
+            f"{'.'.join(map(str, error['path']))}: {error['message']}" if error.get("path") else str(error["message"])
+            for error in body["errors"]["errors"]
+        ]
+    except (AttributeError, KeyError, TypeError):
+        return []
 
 
 def _advice(status: int, words: str) -> str:
