@@ -15,6 +15,8 @@ action_groups:
     - compute_flavor
     - compute_flavor_access
     - compute_flavor_info
+    - dns_zone
+    - dns_zone_info
     - endpoint
     - floating_ip
     - floating_ip_info
@@ -51,6 +53,7 @@ action_groups:
     - project
     - project_info
     - quota
+    - recordset
     - role_assignment
     - router
     - routers_info

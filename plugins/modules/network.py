@@ -70,7 +70,7 @@ options:
       - mtu_size
   dns_domain:
     description:
-      - The DNS domain of its ports.
+      - The DNS domain of its ports, with or without the final dot.
     type: str
   is_vlan_transparent:
     description:

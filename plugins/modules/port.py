@@ -108,11 +108,11 @@ options:
         type: int
   dns_name:
     description:
-      - Its name in DNS.
+      - Its name in DNS. Nova sets that of a server's port to the server's host name.
     type: str
   dns_domain:
     description:
-      - Its DNS domain.
+      - Its DNS domain, with or without the final dot.
     type: str
   binding_vnic_type:
     description:

@@ -80,6 +80,7 @@ def test_every_module_has_an_example(name):
 
 
 @pytest.mark.exhaustive
+@pytest.mark.usefixtures("designate")
 def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     tasks = [task for name in story() for task in examples(name)]
     ansible = Ansible(tmp_path, only=admin_modules.cloud)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 import yaml
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.differences import (
@@ -111,6 +112,8 @@ def stack(unique):
         {"lb_pool": {"name": "web", "listener": "http"}},
         {"lb_member": {"name": "web", "pool": "web", "address": "10.0.0.99", "protocol_port": 80}},
         {"lb_health_monitor": {"name": "up", "pool": "web", "delay": 5, "health_monitor_timeout": 3, "max_retries": 2}},
+        {"dns_zone": {"name": f"{unique}.test.", "email": "dns@example.org"}},
+        {"recordset": {"zone": f"{unique}.test.", "name": "www", "recordset_type": "a", "records": ["192.0.2.1"]}},
         {"project": {"name": f"{unique}-other"}},
         {"quota": {"name": unique}},
         {"identity_user": {"name": f"{unique}-other"}},
@@ -132,6 +135,7 @@ def absent_keys(documented, result, prefix=""):
             yield from absent_keys(about["contains"], inner, f"{prefix}{key}.")
 
 
+@pytest.mark.usefixtures("designate")
 def test_every_return_key_that_we_lack_is_in_the_manual(admin_modules, project):
     """A forecast passes through the same code as a real result, and costs seconds where the stack costs a minute."""
     theirs = peer.documentation(THEIRS)

@@ -60,6 +60,8 @@ class Story:
 
 @pytest.mark.parametrize("row", SCENARIOS, ids=lambda row: row.kind)
 def test_life_of_a_resource(row, request, project, proxy, admin_sdk):
+    for service in row.services:
+        request.getfixturevalue(service)
     story = Story(row, request.getfixturevalue("admin_modules" if row.admin else "modules"), proxy, project)
     modules, options = story.modules, row.options
 

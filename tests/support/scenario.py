@@ -28,3 +28,4 @@ class Scenario:
     info: tuple[str, dict] | None = None  # the query module, and the options with which it finds exactly this one
     admin: bool = False
     first_action: str = "create"  # "update" for what every project has from the start
+    services: tuple = ()  # the fixtures of the lab's optional services that it needs

@@ -172,6 +172,24 @@ def _server_volume_info() -> Any:
     return ServerVolumeInfo()
 
 
+def _recordset() -> Any:
+    from .dns.recordset import RecordSet
+
+    return RecordSet()
+
+
+def _dns_zone() -> Any:
+    from .dns.zone import Zone
+
+    return Zone()
+
+
+def _dns_zone_info() -> Any:
+    from .dns.zone import ZoneInfo
+
+    return ZoneInfo()
+
+
 def _identity_domain() -> Any:
     from .identity.project import Domain
 
@@ -494,6 +512,8 @@ KINDS = {
     "server_interface": Registration(_server_interface, surveyed=True, deleted_with=("server",)),
     "server_metadata": Registration(_server_metadata, surveyed=True, deleted_with=("server",)),
     "server_volume": Registration(_server_volume, surveyed=True, optional_service="block-storage", deleted_with=("server",)),
+    "recordset": Registration(_recordset, surveyed=True, optional_service="dns", deleted_with=("dns_zone",)),
+    "dns_zone": Registration(_dns_zone, surveyed=True, optional_service="dns"),
     "identity_domain": Registration(_identity_domain),
     "project": Registration(_project),
     "quota": Registration(_quota),
@@ -538,6 +558,7 @@ QUERIES = {
     "server_group_info": Registration(_server_group_info),
     "server_interface_info": Registration(_server_interface_info),
     "server_volume_info": Registration(_server_volume_info),
+    "dns_zone_info": Registration(_dns_zone_info),
     "project_info": Registration(_project_info),
     "identity_role_info": Registration(_identity_role_info),
     "catalog_service_info": Registration(_catalog_service_info),

@@ -69,3 +69,8 @@ def zone_changes(zone_name: str, *, take: float = 0, fail: bool = False) -> Iter
         yield
     finally:
         order.unlink()
+
+
+def call_designate(sdk: Any, method: str, path: str, **body: Any) -> Any:
+    """A request as the connection's user, whose catalog lacks Designate if it logged in before that started."""
+    return sdk.session.request(f"{url('designate')}/v2{path}", method, json=body or None).json()

@@ -24,6 +24,7 @@ _EXTENSIONS = {
     "dns_domain": "dns-integration",
     "dns_name": "dns-integration",
     "extra_dhcp_opts": "extra_dhcp_opt",
+    "port.dns_domain": "dns-domain-ports",
     "port_security_enabled": "port-security",
     "routes": "extraroute",
     "stateful": "stateful-security-group",
@@ -39,7 +40,7 @@ class NeutronKind(RestKind):
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         """An attribute that the resource shows is supported, so only the others take a look at the extensions."""
         for field in () if proposal.deletes or proposal.action is Action.REPLACE else self.fields:
-            extension = _EXTENSIONS.get(field.api_name)
+            extension = _EXTENSIONS.get(f"{self.name}.{field.api_name}") or _EXTENSIONS.get(field.api_name)
             is_unseen = (
                 proposal.values.get(field.name) not in (None, "", []) and field.api_name not in proposal.resource
             )

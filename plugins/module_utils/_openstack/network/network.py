@@ -15,7 +15,7 @@ from ..api.info import KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
 from .base import NeutronKind, tags_field
 from .port_holders import in_use_by, is_users_port
-from .port_values import LowerCase
+from .port_values import DnsDomain
 
 # The description of a network that only holds the records of a cluster pool.
 LEDGER = "Records which clusters of a plumbline.cloud pool are ready or claimed."
@@ -49,7 +49,7 @@ class Network(NeutronKind):
         Field("is_default", Boolean(), "Whether it is the default external network.", described=False),
         Field("port_security_enabled", Boolean(), "Whether new ports filter traffic.", cloud_default=True),
         Field("mtu", Integer(least=68), "The largest packet, in bytes.", aliases=("mtu_size",)),
-        Field("dns_domain", LowerCase(), "The DNS domain of its ports."),
+        Field("dns_domain", DnsDomain(), "The DNS domain of its ports, with or without the final dot."),
         Field(
             "is_vlan_transparent",
             Boolean(),

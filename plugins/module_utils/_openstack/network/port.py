@@ -24,7 +24,7 @@ from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
 from .base import NeutronKind, tags_field
 from .floating.addresses import detaching, floating_ips
 from .port_holders import holder_of, is_by_product
-from .port_values import ADDRESS_PAIRS, DHCP_OPTIONS, FIXED_IPS, LowerCase, MacAddress
+from .port_values import ADDRESS_PAIRS, DHCP_OPTIONS, FIXED_IPS, DnsDomain, LowerCase, MacAddress
 
 _SECURITY = "is_port_security_enabled"
 _FILTERING = ("security_groups", "allowed_address_pairs")
@@ -68,8 +68,8 @@ class Port(NeutronKind):
             wire="admin_state_up",
         ),
         Field("extra_dhcp_opts", DHCP_OPTIONS, "The exact extra DHCP options."),
-        Field("dns_name", LowerCase(), "Its name in DNS."),
-        Field("dns_domain", LowerCase(), "Its DNS domain."),
+        Field("dns_name", LowerCase(), "Its name in DNS. Nova sets that of a server's port to the server's host name."),
+        Field("dns_domain", DnsDomain(), "Its DNS domain, with or without the final dot."),
         Field(
             "binding_vnic_type",
             LowerCase(blank=False),
@@ -169,6 +169,8 @@ class Port(NeutronKind):
         for pair in values.get("allowed_address_pairs", ()):
             if pair.get("mac_address") == resource["mac_address"]:
                 del pair["mac_address"]
+        if holder_of(resource).kind == "server":  # Nova sets it, and refuses a port whose name is not the server's
+            values.pop("dns_name", None)
         if values.get(_SECURITY):
             values.setdefault("security_groups", [])  # left out, it would mean the default group
         networks = cloud.kinds["network"].lookup(cloud, resource["network_id"], {})

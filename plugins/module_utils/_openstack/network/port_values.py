@@ -23,6 +23,14 @@ class LowerCase(Text):
         return super().load(observed).lower()
 
 
+class DnsDomain(LowerCase):
+    """Neutron refuses a domain without the final dot."""
+
+    def parse(self, given: Any) -> str:
+        text = super().parse(given)
+        return text.removesuffix(".") + "." if text else ""
+
+
 class MacAddress(LowerCase):
     def parse(self, given: Any) -> str:
         text = super().parse(given).strip().replace("-", ":")

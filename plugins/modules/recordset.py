@@ -1,0 +1,159 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: recordset
+short_description: Manage the DNS records of one name and type
+version_added: 0.1.0
+description:
+  - Manage the DNS records of one name and type.
+  - An option that is left out is left as it is.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: full
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  name:
+    description:
+      - The full name, a name relative to O(zone), V(@) for the zone itself, or the id of an existing
+        one. Letter case and the final dot do not matter.
+    type: str
+    required: true
+  zone:
+    description:
+      - The zone that it is in. By name or id.
+    type: str
+    required: true
+  recordset_type:
+    description:
+      - The type of its records. It may be left out for an existing record set whose name no other has.
+        One of V(A), V(AAAA), V(CAA), V(CERT), V(CNAME), V(HTTPS), V(MX), V(NAPTR), V(NS), V(PTR), V(SPF),
+        V(SRV), V(SSHFP), V(SVCB), V(TLSA), V(TXT), in any letter case. Required to create.
+    type: str
+  records:
+    description:
+      - The exact records, such as V(192.0.2.1) or V(10 mail.example.org.). Host names in them are full
+        names. TXT data is quoted and split as needed, unless it is in double quotes already. Required
+        to create.
+    type: list
+    elements: str
+  ttl:
+    description:
+      - Seconds for which resolvers may cache it. A new one without this follows its zone.
+    type: int
+  description:
+    description:
+      - A description. It shares its 160 characters with the marks of a topology.
+    type: str
+  state:
+    description:
+      - Whether the resource should exist. One of V(present), V(absent), in any letter case.
+    type: str
+    default: present
+  allow_replace:
+    description:
+      - Delete and recreate a resource that differs in what cannot change in place, or that has failed.
+        The new one keeps whatever the task leaves out. Without it such a difference fails the task, and
+        check mode reports a C(replace) with a blocker.
+    type: bool
+    default: false
+"""
+
+EXAMPLES = r"""
+- name: Point www.shop.example. at two addresses
+  plumbline.cloud.recordset:
+    zone: shop.example.
+    name: www
+    recordset_type: A
+    records: [192.0.2.10, 192.0.2.11]
+    ttl: 300
+
+- name: Say who may send the domain's mail
+  plumbline.cloud.recordset:
+    zone: shop.example.
+    name: "@"
+    recordset_type: TXT
+    records: ["v=spf1 mx -all"]
+
+- name: Delete an alias
+  plumbline.cloud.recordset:
+    zone: shop.example.
+    name: legacy.shop.example.
+    recordset_type: CNAME
+    state: absent
+"""
+
+RETURN = r"""
+recordset:
+  description: The resource, unless it is absent. In check mode a new one is a forecast.
+  returned: success
+  type: dict
+id:
+  description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
+  returned: success
+  type: str
+changes:
+  description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
+    C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
+    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
+    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
+  returned: success
+  type: list
+  elements: dict
+blockers:
+  description: In check mode, the reasons for which a real run would be refused.
+  returned: success
+  type: list
+  elements: str
+unchecked:
+  description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
+  returned: success
+  type: list
+  elements: dict
+graph:
+  description: The declared resources, each with C(kind), C(name), C(id), C(refers_to) and C(depends_on),
+    which holds positions in this list.
+  returned: success
+  type: list
+  elements: dict
+failures:
+  description: The changes that failed, in the form of RV(changes), each with a C(msg).
+  returned: success
+  type: list
+  elements: dict
+skipped_changes:
+  description: The changes that were not tried because one that they need failed.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.resource import ResourceModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = ResourceModule(OPENSTACK, "recordset")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()
