@@ -11,19 +11,30 @@
       ansible.builtin.include_tasks: tasks/read_file.yml
       when: "'topology_file' in _topology_given"
 
+    - name: Check the variables
+      plumbline.cloud.playbook_variables:
+        prefixes: [topology_]
+        files: "{{ _topology_loaded.ansible_included_var_files | default([]) }}"
+
     - name: Make the cloud match the topology
       plumbline.cloud.topology:
         name: "{{ _topology_name }}"
         resources: "{{ topology_resources }}"
         prune: "{{ topology_prune | default(omit) }}"
         allow_replace: "{{ topology_allow_replace | default(omit) }}"
+        allow_data_loss: "{{ topology_allow_data_loss | default(omit) }}"
         concurrency: "{{ topology_concurrency | default(omit) }}"
         timeout: "{{ topology_timeout | default(omit) }}"
         cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
         region_name: "{{ topology_region if 'topology_region' in _topology_given else omit }}"
-        auth: "{{ {'project_name': _topology_project} if 'topology_project' in _topology_given else omit }}"
+        auth: "{{ {'project_name': topology_project | string | trim} if 'topology_project' in _topology_given else omit }}"
         chdir: "{{ _topology_directory | default(omit, true) }}"
       register: topology_result
 
     - name: Publish the outcome
       ansible.builtin.import_tasks: tasks/publish_changes.yml
+
+    - name: End check mode as the real run would end
+      ansible.builtin.fail:
+        msg: "{{ topology_result.blockers }}"
+      when: topology_result.blockers | length > 0

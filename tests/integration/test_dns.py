@@ -137,6 +137,7 @@ def test_a_description_that_leaves_no_room_for_the_marks_is_refused(modules, pro
     assert 0 < room <= 160 - len(suffix)
     modules.run("topology", name="shop", resources=[zone_entry(zone, description="x" * room)])
     assert "shorter description" in modules.is_blocked("dns_zone", name=zone, description="y" * (room + 1))
+    assert "protect=true" in modules.is_blocked("dns_zone", name=zone, protect=True)
     updated = modules.run("dns_zone", name=zone, description="y" * room)
     assert updated["zone"]["description"] == "y" * room
     raw = call_designate(project.sdk, "GET", f"/zones/{updated['id']}")["description"]

@@ -15,6 +15,8 @@ from .polling import SharedPoll
 from .schema.values import Resource
 from .traits import Recoverable
 
+_REPLACING = "Fix the cause, then run again with `allow_replace: true`."
+
 
 def watch(
     cloud: Cloud, kind: Kind[Any], resource: Resource, what: str, done: Callable[[Resource], bool]
@@ -44,11 +46,11 @@ def settled(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource | Non
     return watch(cloud, kind, resource, "to be ready", lambda latest: kind.health(latest) is not Health.BUSY)
 
 
-def ready(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource:
+def ready(cloud: Cloud, kind: Kind[Any], resource: Resource, advice: str = _REPLACING) -> Resource:
     latest = existing(kind, resource, settled(cloud, kind, resource))
     if kind.health(latest) is Health.FAILED:
-        option = "" if isinstance(kind, Recoverable) else " with `allow_replace: true`"
-        raise Failure(f"{failure_message(cloud, kind, latest)} Fix the cause, then run again{option}.")
+        advice = "Fix the cause, then run again." if isinstance(kind, Recoverable) else advice
+        raise Failure(f"{failure_message(cloud, kind, latest)} {advice}".rstrip())
     return latest
 
 

@@ -1,6 +1,5 @@
 import errno
 import os
-import tempfile
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Failure
@@ -63,14 +62,14 @@ def test_one_file_moves_alone(project):
 
 def test_a_full_disk_changes_no_file(project, monkeypatch):
     files = [project.write(name, TASK) for name in ("a.yml", "b/b.yml")]
-    before, make = project.contents(), tempfile.mkstemp
+    before, real_open = project.contents(), os.open
 
-    def full_in_b(**where):
-        if where["dir"].name == "b":
+    def full_in_b(path, *arguments):
+        if path.startswith(f"{project.root}/b/"):
             raise OSError(errno.ENOSPC, "No space left on device")
-        return make(**where)
+        return real_open(path, *arguments)
 
-    monkeypatch.setattr(tempfile, "mkstemp", full_in_b)
+    monkeypatch.setattr(os, "open", full_in_b)
     with pytest.raises(Failure, match=r"b/b\.yml: No space left on device\. No file was changed"):
         project.run()
     assert project.contents() == before
@@ -104,3 +103,26 @@ def test_the_playbook_shows_the_rewrite_and_never_templates_what_it_read(project
     assert "{{ 6 * 7 }}.yml:1: server: It gets no floating IP" in run.output
     assert run.count("changed") == 1
     assert project.contents() == before
+
+
+@pytest.mark.parametrize("name", [".ci/deploy.yml", ".deploy.yml", "bin/deploy"])
+def test_defaults_in_a_hidden_file_or_one_without_an_extension_follow_their_tasks(project, name):
+    defaults = "{group/«openstack|plumbline».cloud.openstack: {cloud: staging}}"
+    project.write(name, f"- hosts: all\n  module_defaults: {defaults}\n  roles: [net]\n")
+    project.write("roles/net/tasks/main.yml", TASK)
+    project.write(".github/workflow.yml", "- a: b: c\n")
+    project.write(".git/old", f"- hosts: all\n  module_defaults: {{group/os: {{}}}}\n  tasks:\n  {OLD_TASK}")
+    project.write(".venv/pyvenv.cfg", "")
+    result = project.migrate()
+    assert result["unread"] == []
+    assert not any("No `cloud`" in note["why"] for note in result["differences"])
+
+
+def test_tasks_whose_cloud_may_come_from_outside_the_path_are_pointed_out(project):
+    with_cloud = TASK.replace("name: a", "name: a, cloud: staging")
+    project.write("roles/net/tasks/main.yml", with_cloud + TASK + TASK)
+    project.write("roles/named/tasks/main.yml", with_cloud)
+    project.write("roles/play.yml", f"- hosts: all\n  tasks:\n  {TASK}")
+    (note,) = (note for note in project.migrate("roles")["differences"] if "No `cloud`" in note["why"])
+    assert (note["file"], note["line"]) == ("net/tasks/main.yml", 2)
+    assert "for 2 of the tasks" in note["why"]

@@ -71,5 +71,5 @@ def test_the_longest_marks_fit_and_never_cut_the_text():
     store, marks = RECORDSET.mark_store, {"owner": "o" * 42, "twin": "t" * 42, "key": "0" * 16, "protect": "true"}
     stored = store.extract(store.stamp({"description": "A [short] text "}, marks))
     assert (stored["description"], store.read(stored)) == ("A [short] text ", marks)
-    with pytest.raises(Blocked, match="leave room for 16"):
-        store.stamp({"description": "x" * 17}, marks)
+    with pytest.raises(Blocked, match="leave room for 15"):
+        store.stamp({"description": "x" * 16}, marks)

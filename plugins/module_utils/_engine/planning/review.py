@@ -10,8 +10,10 @@ from ..cloud import Cloud
 from ..errors import InvalidInput, concerning, quoted
 from ..plan import Action, Blocker, Loss
 from ..schema.references import Target
+from ..traits import Coexisting
 from .composite import Composite
 from .item import Item
+from .survey import Found
 
 
 def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target]) -> frozenset[Target]:
@@ -42,16 +44,19 @@ def _ask(cloud: Cloud, item: Item) -> None:
     for proposal in map(item.proposal, halves):
         view = cloud.as_found() if proposal.deletes else cloud
         item.blockers += kind.blockers(view, proposal)
-        if proposal.builds and kind.mark_store:
-            marks = item.marks or kind.marks(proposal.resource)
+        if kind.mark_store and (proposal.builds or (item.new_marks and not proposal.deletes)):
+            planned = item.marks if item.draft else kind.marks(proposal.resource) | item.new_marks
+            marks = {name: value for name, value in planned.items() if value is not None}
             item.blockers += kind.mark_store.blockers(proposal.values, proposal.resource, marks)
         for effect in kind.effects(view, proposal) if proposal.action is not Action.NONE else ():
             if isinstance(effect, Loss):
                 item.losses.append(effect)
             else:
                 item.side_effects.append(effect)
+    if item.action is Action.REPLACE and is_buildable and isinstance(kind, Coexisting):
+        item.beside = kind.beside(cloud, item.proposal(Action.CREATE))
     if item.removes and item.resource and kind.holds_data:
-        item.losses.insert(0, Loss(kind.name, item.resource["id"], item.declaration.label, holds_data=True))
+        item.losses.insert(0, Found(kind, item.resource).loss(item.declaration.label))
 
 
 def check_references(items: Sequence[Item]) -> None:

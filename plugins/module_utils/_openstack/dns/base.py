@@ -4,8 +4,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
+from ..._engine.kind import Proposal
+from ..._engine.plan import Action, Blocker
 from ..._engine.schema.values import Resource, Values
 from ..._engine.store import Filters
 from ..._engine.traits import Recoverable
@@ -27,7 +30,7 @@ class DesignateKind(RestKind, Recoverable[OpenStack]):
         return row | {FOLDED_NAME: row["name"].lower()}
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
-        """Designate refuses most filters, `project_id` among them. That of names ignores case, and takes `*` for any."""
+        """Designate refuses a `project_id` filter. Its `name` filter ignores letter case, and `*` matches any text."""
         return {"limit": "max"} | ({"name": filters[FOLDED_NAME]} if FOLDED_NAME in filters else {})
 
     def named(self, cloud: OpenStack, listing: Listing, text: str, **filters: Any) -> list[Resource]:
@@ -36,6 +39,10 @@ class DesignateKind(RestKind, Recoverable[OpenStack]):
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return self.reshape(super().draft(cloud, values))
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        if proposal.action is Action.UPDATE and "name" in proposal.changing:
+            yield Blocker(f"Designate cannot rename {proposal.resource['name']}. Delete that, or keep its name.")
 
     def fault(self, cloud: OpenStack, resource: Resource) -> str:
         change = {"CREATE": "creation", "DELETE": "deletion"}.get(resource.get("action", ""), "last change")

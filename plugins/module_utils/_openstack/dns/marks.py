@@ -54,10 +54,18 @@ class BesideDescription(BodyStore):
     def read(self, resource: Resource) -> Marks:
         return dict(resource.get(_MARKS, {}))
 
+    def can_write(self, resource: Resource) -> bool:
+        return resource.get("action") != "DELETE"
+
     def blockers(self, values: Values, resource: Resource, marks: Marks) -> Iterator[Blocker]:
         text = values.get("description", resource.get("description")) or ""
         room = _LONGEST - len(_suffix(marks))
-        if len(text) > room:
+        if room < 0:
+            yield Blocker(
+                f"the marks {_suffix(marks).strip()} exceed the {_LONGEST} characters of a description in Designate. "
+                "Give the topology a shorter name."
+            )
+        elif len(text) > room:
             yield Blocker(
                 f"description is {len(text)} characters long, but Designate allows {_LONGEST} and the marks "
                 f"{_suffix(marks).strip()} leave room for {room}. Give a shorter description."

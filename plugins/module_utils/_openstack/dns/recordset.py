@@ -161,6 +161,7 @@ class RecordSet(DesignateKind):
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         if proposal.action is Action.NONE:
             return
+        yield from super().blockers(cloud, proposal)
         zone = proposal.values["zone"].resource if isinstance(proposal.values.get("zone"), Link) else {}
         if zone.get("type") == SECONDARY:
             yield Blocker("its zone is a secondary one, whose records can only be changed on its masters.")

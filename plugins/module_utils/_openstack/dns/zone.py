@@ -129,10 +129,11 @@ class Zone(DesignateKind):
         return values
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
-        zone_type = replacement.values.get("type", replacement.resource["type"])
+        zone_type = replacement.values.get("type") or replacement.resource["type"]
         return without(self.export(cloud, replacement.resource), *_NOT_FOR[zone_type]) | replacement.values
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
         zone = proposal.resource
         if proposal.builds and zone.get("action") == "DELETE":
             yield Blocker("its deletion has begun and cannot be undone. Finish that with `state: absent` first.")
