@@ -7,11 +7,13 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from .plan import Blocker
 from .schema.values import Resource, Values
+
+if TYPE_CHECKING:
+    from .plan import Blocker
 
 PREFIX = "plumbline."
 OWNER = "owner"

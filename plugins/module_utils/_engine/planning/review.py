@@ -4,10 +4,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..cloud import Cloud
 from ..errors import InvalidInput, concerning, quoted
+from ..kind import Proposal
 from ..plan import Action, Blocker, Loss
 from ..schema.references import Target
 from ..traits import Coexisting
@@ -44,10 +45,7 @@ def _ask(cloud: Cloud, item: Item) -> None:
     for proposal in map(item.proposal, halves):
         view = cloud.as_found() if proposal.deletes else cloud
         item.blockers += kind.blockers(view, proposal)
-        if kind.mark_store and (proposal.builds or (item.new_marks and not proposal.deletes)):
-            planned = item.marks if item.draft else kind.marks(proposal.resource) | item.new_marks
-            marks = {name: value for name, value in planned.items() if value is not None}
-            item.blockers += kind.mark_store.blockers(proposal.values, proposal.resource, marks)
+        item.blockers += _mark_blockers(item, proposal)
         for effect in kind.effects(view, proposal) if proposal.action is not Action.NONE else ():
             if isinstance(effect, Loss):
                 item.losses.append(effect)
@@ -57,6 +55,18 @@ def _ask(cloud: Cloud, item: Item) -> None:
         item.beside = kind.beside(cloud, item.proposal(Action.CREATE))
     if item.removes and item.resource and kind.holds_data:
         item.losses.insert(0, Found(kind, item.resource).loss(item.declaration.label))
+
+
+def _mark_blockers(item: Item, proposal: Proposal) -> Iterator[Blocker]:
+    store, resource = item.kind.mark_store, proposal.resource
+    if not store or proposal.deletes:
+        return
+    planned = item.marks if item.draft else store.read(resource) | item.new_marks
+    marks = {name: value for name, value in planned.items() if value is not None}
+    if item.new_marks and resource:  # they are written before any field changes
+        yield from store.blockers({}, resource, marks)
+    if proposal.builds:
+        yield from store.blockers(proposal.values, resource, marks)
 
 
 def check_references(items: Sequence[Item]) -> None:

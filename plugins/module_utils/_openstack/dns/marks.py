@@ -66,9 +66,10 @@ class BesideDescription(BodyStore):
                 "Give the topology a shorter name."
             )
         elif len(text) > room:
+            advice = "Give a shorter description." if "description" in values else "Shorten it in a run of its own."
             yield Blocker(
                 f"description is {len(text)} characters long, but Designate allows {_LONGEST} and the marks "
-                f"{_suffix(marks).strip()} leave room for {room}. Give a shorter description."
+                f"{_suffix(marks).strip()} leave room for {room}. {advice}"
             )
 
     def stamp(self, body: dict[str, Any], marks: Marks) -> dict[str, Any]:
