@@ -189,7 +189,7 @@ def test_a_secondary_zone(modules, zone):
         assert not modules.run("dns_zone", **options)["changed"]
         assert modules.run("topology_info")["resources"] == [{"dns_zone": options | {"type": "SECONDARY"}}]
         assert "on its masters" in modules.is_blocked("recordset", **record(zone, "www")["recordset"])
-        assert modules.run("dns_zone", name=zone, description="A copy", timeout=15)["zone"]["description"] == "A copy"
+        assert modules.run("dns_zone", name=zone, description="A copy")["zone"]["description"] == "A copy"
         primary = {"name": zone, "type": "primary", "email": EMAIL}
         assert "allow_replace" in modules.is_blocked("dns_zone", **primary)
         assert modules.run("dns_zone", **primary, allow_replace=True)["zone"]["type"] == "PRIMARY"

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ..._engine.errors import Conflict, InvalidInput, quoted
-from ..._engine.kind import Proposal
+from ..._engine.kind import Health, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Blocker
 from ..._engine.schema.containers import ListOf
@@ -28,6 +28,7 @@ from .names import absolute, checked, is_below
 from .service import DESIGNATE
 
 PRIMARY, SECONDARY = "PRIMARY", "SECONDARY"
+_UPDATED_SECONDARY = (SECONDARY, "UPDATE", "PENDING")
 _NOT_FOR = {PRIMARY: ("masters",), SECONDARY: ("email", "ttl")}
 
 
@@ -112,6 +113,11 @@ class Zone(DesignateKind):
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         return self.named(cloud, self.visible(), text)
 
+    def health(self, resource: Resource) -> Health:
+        """An update sends nothing to the name servers for a secondary zone, which so stays PENDING for many minutes."""
+        is_idle = (resource.get("type"), resource.get("action"), resource.get("status")) == _UPDATED_SECONDARY
+        return Health.READY if is_idle else super().health(resource)
+
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         return without(super().export(cloud, resource), *_NOT_FOR.get(resource["type"], ()))
 
@@ -154,6 +160,7 @@ class Zone(DesignateKind):
     def recover(self, cloud: OpenStack, resource: Resource) -> None:
         if resource["type"] == SECONDARY:  # setting the masters starts a transfer
             self.send_update(cloud, resource, {"masters": resource["masters"]})
+            cloud.warn(f"Zone {resource['name']} is being transferred again. Designate shows only later if that works.")
         else:
             super().recover(cloud, resource)
 
