@@ -144,6 +144,16 @@ def test_a_description_that_leaves_no_room_for_the_marks_is_refused(modules, pro
     assert (len(raw), "owner=shop" in raw) == (160, True)
 
 
+def test_marks_change_beside_the_description(modules, zone):
+    modules.run_all(zone_entry(zone, description="The shop"))
+    entries = [zone_entry(zone, adopt=True, protect=True)]
+    adopted = modules.run("topology", name="shop", resources=entries)["resources"]["dns_zone"][zone]
+    assert adopted["description"] == "The shop"
+    assert "is protected" in modules.keeps("topology", name="shop")
+    assert modules.run("dns_zone", name=zone, protect=False)["zone"]["description"] == "The shop"
+    assert summary(modules.check("topology", name="shop", state="absent"))[0][:3] == ("dns_zone", zone, "delete")
+
+
 def test_a_failed_zone_is_healed_and_never_replaced(modules, zone):
     entries = [zone_entry(zone), record(zone, "www")]
     zone_id = modules.run("topology", name="shop", resources=entries)["resources"]["dns_zone"][zone]["id"]

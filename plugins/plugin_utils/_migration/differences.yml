@@ -271,7 +271,7 @@
     Records are compared by meaning, and written in [one spelling](dns.md#records).
 - modules: [recordset]
   state: present
-  equal: {recordset_type: TXT}
+  equal: {recordset_type: txt}
   text: TXT data that is not in double quotes is the text itself, so a backslash in it is no escape.
 - modules: [recordset]
   state: absent

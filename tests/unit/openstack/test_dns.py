@@ -58,7 +58,7 @@ def test_stored_text_without_quotes_is_in_the_syntax_of_a_zone_file():
         ({"recordset_type": "MX", "records": ["70000 mail.shop.test."]}, "from 0 to 65535"),
         ({"recordset_type": "CNAME", "records": ["web"]}, "must be a full name"),
         ({"recordset_type": "CNAME", "records": ["a.test", "b.test"]}, "has one record"),
-        ({"description": "x" * 181}, "the limit is 160"),
+        ({"description": "x" * 161}, "the limit is 160"),
         ({"description": "Mine [plumbline owner=other]"}, "where marks are kept"),
     ],
 )
@@ -72,4 +72,4 @@ def test_the_longest_marks_fit_and_never_cut_the_text():
     stored = store.extract(store.stamp({"description": "A [short] text "}, marks))
     assert (stored["description"], store.read(stored)) == ("A [short] text ", marks)
     with pytest.raises(Blocked, match="leave room for 17"):
-        store.stamp({"description": "x" * 16}, marks)
+        store.stamp({"description": "x" * 18}, marks)
