@@ -9,7 +9,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.differe
 @pytest.mark.parametrize(
     ("task", "why"),
     [
-        ("dns_zone: {name: a}", "no module `dns_zone`"),
+        ("coe_cluster: {name: a}", "no module `coe_cluster`"),
         ("network: name=a availability_zone=b", "no option `availability_zone`"),
         ("network: {name: a}\n  args: {colour: b}", "no option `colour`"),
         ("server: {name: '{{ a }}', nics: [{net-name: '{{ b }}', colour: c}]}", "nics: there is no option `colour`"),
