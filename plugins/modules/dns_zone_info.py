@@ -31,23 +31,25 @@ attributes:
 options:
   name:
     description:
-      - A name, id or shell pattern. Letter case and the final dot do not matter.
+      - A name, id or shell pattern. Letter case and the final dot do not matter. Null and empty text
+        are refused.
     type: str
   type:
     description:
-      - Only zones of this type. One of V(PRIMARY), V(SECONDARY), in any letter case.
+      - Only zones of this type. One of V(PRIMARY), V(SECONDARY), in any letter case. Null and empty text
+        are refused.
     type: str
   email:
     description:
-      - Only zones with this address.
+      - Only zones with this address. Null and empty text are refused.
     type: str
   ttl:
     description:
-      - Only zones with this TTL.
+      - Only zones with this TTL. Null and empty text are refused.
     type: int
   description:
     description:
-      - Only zones with this description.
+      - Only zones with this description. Null and empty text are refused.
     type: str
 """
 

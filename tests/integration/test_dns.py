@@ -99,7 +99,7 @@ def test_other_spellings_of_what_exists_are_no_difference(modules, project, zone
 
 
 def test_an_export_with_awkward_text_audits_clean_and_deploys(modules, zone):
-    texts = ["two words", '"quoted already"', 'say "hi"', "ends in \\", "é; ü", "", "k" * 600, '" ' * 200]
+    texts = ["two words", '"quoted already"', 'say "hi"', "ends in \\", "é; ü", '""', "k" * 600, '" ' * 200]
     texts += [f'"{"a" * 255}" "{"b" * 255}"', "x" * 251 + '" ' + "y" * 9]
     entries = [
         zone_entry(zone, description="The shop"),

@@ -21,8 +21,8 @@ def test_names_and_domains_are_set_changed_and_cleared(modules):
 
     assert settle("network", dns_domain="example.com.") == ["example.com."]
     assert settle("port", dns_name="DB.lab.test.", dns_domain="example.com") == ["db.lab.test.", "example.com."]
-    assert settle("port", dns_name="", dns_domain="") == ["", ""]
-    assert settle("network", dns_domain="") == [""]
+    assert settle("port", dns_name=False, dns_domain=False) == ["", ""]
+    assert settle("network", dns_domain=False) == [""]
 
 
 def test_the_domain_of_a_port_needs_an_extension_of_its_own(modules, proxy):

@@ -9,8 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from .._engine.schema.declaration import TIMEOUT, WAIT
-from .._engine.schema.fields import Field, Role
-from .._engine.schema.selectors import PathSelector, TextSelector
+from .._engine.schema.fields import Field, Role, Unset
 from .._engine.schema.values import Boolean, Integer, Path, Text, Value
 
 PREFIX = "nutanix_"
@@ -20,25 +19,33 @@ def variable(option: str) -> str:
     return f"{PREFIX}{option.removeprefix(PREFIX)}".upper()
 
 
-def _setting(name: str, value_type: Value, doc: str, *, secret: bool = False) -> Field:
-    return Field(name, value_type, f"{doc} Also read from E({variable(name)}).", Role.SETTING, secret=secret)
+def _setting(name: str, value_type: Value, doc: str, *, secret: bool = False, unset: Unset | None = None) -> Field:
+    return Field(
+        name, value_type, f"{doc} Also read from E({variable(name)}).", Role.SETTING, secret=secret, unset=unset
+    )
 
 
 # These may also come from the environment or the credentials file.
 SETTINGS = (
-    _setting("nutanix_host", TextSelector(), "Prism Central's name or address, or its URL."),
+    _setting("nutanix_host", Text(), "Prism Central's name or address, or its URL.", unset=Unset.REFUSED),
     _setting("nutanix_port", Integer(1, 65535), "Its port, where that is not 9440."),
-    _setting("nutanix_username", Text(), "The user who logs in."),
-    _setting("nutanix_password", Text(longest=1024), "That user's password.", secret=True),
-    _setting("nutanix_api_key", Text(longest=1024), "A service account's key, in place of a password.", secret=True),
+    _setting("nutanix_username", Text(blank=True), "The user who logs in."),
+    _setting("nutanix_password", Text(longest=1024, blank=True), "That user's password.", secret=True),
+    _setting(
+        "nutanix_api_key",
+        Text(longest=1024, blank=True),
+        "A service account's key, in place of a password.",
+        secret=True,
+    ),
     _setting("ca_cert", Path(), "A PEM file of the CA certificates to trust, in place of the system's."),
     _setting("validate_certs", Boolean(), "Verify the TLS certificate, which is the default."),
 )
 CREDENTIALS_FILE = _setting(
     "credentials_file",
-    PathSelector(),
+    Path(),
     "A YAML or JSON file with any of the keys C(host), C(port), C(username), C(password), C(api_key), C(ca_cert) and "
     "C(validate_certs), or the credentials file of OpenShift on Nutanix. Options win over it.",
+    unset=Unset.REFUSED,
 )
 API_TIMEOUT = Field(
     "api_timeout",

@@ -34,7 +34,7 @@ class _Description(Text):
 
 DESCRIPTION = Field(
     "description",
-    _Description(longest=_LONGEST),
+    _Description(longest=_LONGEST, free=True),
     f"A description. It shares its {_LONGEST} characters with the marks of a topology.",
 )
 

@@ -69,7 +69,7 @@ class RecordSet(DesignateKind):
     fields = (
         replace(
             NAME,
-            type=Text(blank=False),
+            type=Text(),
             doc="The full name, a name relative to O(zone), V(@) for the zone itself, or the id of an existing one. "
             "Letter case and the final dot do not matter.",
             read=lambda recordset: recordset[FOLDED_NAME],

@@ -105,7 +105,7 @@ class Zone(DesignateKind):
         _TYPE,
         Field("email", _Email(), "The address of whoever runs the zone. Creating a primary zone requires it."),
         Field("ttl", Integer(), "Seconds for which resolvers may cache a primary zone's records."),
-        Field("masters", ListOf(_Master(blank=False)), "The exact servers of a secondary zone, as C(address[:port])."),
+        Field("masters", ListOf(_Master()), "The exact servers of a secondary zone, as C(address[:port])."),
         DESCRIPTION,
         Field("parent", Ref("dns_zone"), "The zone above it.", Role.FIXED, facet=_Nesting(), option=False),
     )
@@ -175,7 +175,7 @@ class ZoneInfo(KindQuery):
         Field("type", _TYPE.type, "Only zones of this type.", Role.KEY),
         Field("email", Text(), "Only zones with this address.", Role.KEY),
         Field("ttl", Integer(), "Only zones with this TTL.", Role.KEY),
-        Field("description", Text(), "Only zones with this description.", Role.KEY),
+        Field("description", Text(free=True), "Only zones with this description.", Role.KEY),
     )
 
     def resources(self, cloud: OpenStack, values: Values) -> list[Resource]:

@@ -50,7 +50,7 @@ class Network(NeutronKind, Coexisting[OpenStack]):
         Field("is_default", Boolean(), "Whether it is the default external network.", described=False),
         Field("port_security_enabled", Boolean(), "Whether new ports filter traffic.", cloud_default=True),
         Field("mtu", Integer(least=68), "The largest packet, in bytes.", aliases=("mtu_size",)),
-        Field("dns_domain", DnsDomain(), "The DNS domain of its ports, with or without the final dot."),
+        Field("dns_domain", DnsDomain(), "The DNS domain of its ports, with or without the final dot.", clearable=True),
         Field(
             "is_vlan_transparent",
             Boolean(),
