@@ -6,11 +6,14 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from .schema.values import Resource
+from .schema.values import Resource, Values
+
+if TYPE_CHECKING:
+    from .plan import Blocker
 
 PREFIX = "plumbline."
 OWNER = "owner"
@@ -68,6 +71,10 @@ class MarkStore:
     def write(self, cloud: Any, kind: Any, resource: Resource, marks: Marks) -> None:
         """Leave an existing resource with exactly these marks, in their final place."""
         raise NotImplementedError
+
+    def blockers(self, values: Values, resource: Resource, marks: Marks) -> Iterable[Blocker]:
+        """Why a resource cannot have both these values and these marks. The resource is empty for a creation."""
+        return ()
 
     def is_provisional(self, resource: Resource) -> bool:
         """Whether `write` has yet to finish. Where creating cannot set marks properly, it leaves them elsewhere."""

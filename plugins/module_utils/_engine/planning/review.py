@@ -4,10 +4,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..cloud import Cloud
 from ..errors import InvalidInput, concerning, quoted
+from ..kind import Proposal
 from ..plan import Action, Blocker, Loss
 from ..schema.references import Target
 from ..traits import Coexisting
@@ -45,6 +46,7 @@ def _ask(cloud: Cloud, item: Item) -> None:
     for proposal in map(item.proposal, halves):
         view = cloud.as_found() if proposal.deletes else cloud
         item.blockers += kind.blockers(view, proposal)
+        item.blockers += _mark_blockers(item, proposal)
         for effect in kind.effects(view, proposal) if proposal.action is not Action.NONE else ():
             if isinstance(effect, Loss):
                 item.losses.append(effect)
@@ -54,6 +56,18 @@ def _ask(cloud: Cloud, item: Item) -> None:
         item.beside = kind.beside(cloud, item.proposal(Action.CREATE))
     if item.removes and item.resource and kind.holds_data:
         item.losses.insert(0, Found(kind, item.resource).loss(item.declaration.label))
+
+
+def _mark_blockers(item: Item, proposal: Proposal) -> Iterator[Blocker]:
+    store, resource = item.kind.mark_store, proposal.resource
+    if not store or proposal.deletes:
+        return
+    planned = item.marks if item.draft else store.read(resource) | item.new_marks
+    marks = {name: value for name, value in planned.items() if value is not None}
+    if item.new_marks and resource:  # they are written before any field changes
+        yield from store.blockers({}, resource, marks)
+    if proposal.builds:
+        yield from store.blockers(proposal.values, resource, marks)
 
 
 def check_references(items: Sequence[Item]) -> None:
