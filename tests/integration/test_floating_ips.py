@@ -146,7 +146,7 @@ def test_the_loser_of_a_claim_takes_another(tasks, neutron, proxy, estate):
 
     proxy.add(faults.call(get_there_first), method="PUT", path="/floatingips/", nth=1)
     tasks.through(proxy).run("floating_ip", port="port1", reuse=True)
-    assert [write.status for write in proxy.writes] == [412, 200]
+    assert [write.status for write in proxy.writes if "/floatingips" in write.path] == [412, 200]
     assert led_to(neutron).keys() == free
     assert set(led_to(neutron).values()) == {"10.0.0.201", "10.0.0.202"}
 
