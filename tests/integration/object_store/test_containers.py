@@ -59,7 +59,7 @@ def test_a_non_ascii_key_of_another_tool_hides_no_header(tasks, proxy, box):
         response = forward(request)
         return replace(response, headers={"x-container-meta-größe".encode().decode("latin-1"): "1", **response.headers})
 
-    proxy.add(add_key, service="swift", method="HEAD")
+    proxy.add(add_key, method="HEAD", path=f"/{box}$")
     options = {"name": box, "read_ACL": ".r:*", "metadata": {"zone": "Åre"}}
     assert tasks.run("object_container", **options)["container"]["metadata"] == {"zone": "Åre"}
     assert not tasks.run("object_container", **options)["changed"]
