@@ -188,7 +188,6 @@ def test_an_export_shows_no_drift_and_holds_no_by_product(tasks, neutron):
     assert tasks.check("topology", name=exported["name"], resources=entries)["changes"] == []
 
 
-@pytest.mark.exhaustive
 def test_a_topology_keeps_its_addresses_and_releases_only_its_own(modules, project):
     neutron = project.sdk.network
     borrowed = allocate(neutron, description="borrowed").floating_ip_address

@@ -120,7 +120,6 @@ def test_an_admin_acts_in_another_project_only_when_asked(cloud, admin_modules):
     changes(admin_modules, "server_action", name=server["id"], action="stop", all_projects=True)
 
 
-@pytest.mark.exhaustive
 def test_a_boot_volume_made_from_an_image(cloud, shared_project, other_image):
     options = TINY | {"boot_from_volume": True, "volume_size": 1}
     (root,) = converged(cloud, "rooted", **options)["attached_volumes"]
@@ -133,7 +132,6 @@ def test_a_boot_volume_made_from_an_image(cloud, shared_project, other_image):
     shared_project.sdk.block_storage.wait_for_delete(volume, interval=0.3)
 
 
-@pytest.mark.exhaustive
 def test_given_volumes_are_never_taken_or_lost(cloud):
     root = cloud.run("volume", name="root", size=1, image="cirros")["id"]
     data, logs = (cloud.run("volume", name=name, size=1)["id"] for name in ("data", "logs"))

@@ -51,7 +51,6 @@ def test_a_real_choice_is_refused_with_the_choices(cloud):
     assert "not an external network" in cloud.refuses("server", name="unsure", **TINY, nics=[nic])
 
 
-@pytest.mark.exhaustive
 def test_a_sole_interface_moves_and_a_given_port_survives(cloud, shared_project, proxy):
     sdk = shared_project.sdk
     converged(cloud, "mover", **TINY, network="front", security_groups=["web"])
@@ -69,7 +68,6 @@ def test_a_sole_interface_moves_and_a_given_port_survives(cloud, shared_project,
     assert sdk.network.get_port(port.id).device_id == ""
 
 
-@pytest.mark.exhaustive
 def test_runs_that_end_after_every_write_leak_nothing(modules, project, proxy):
     modules.run("topology", name="base", resources=NETWORKS)
     proxy.add(faults.after_forwarding(faults.answer(403)), write=True)
@@ -107,7 +105,6 @@ def test_a_floating_ip_follows_its_flag_and_its_server(cloud, shared_project):
     assert list(sdk.network.ips()) == []
 
 
-@pytest.mark.exhaustive
 def test_a_topology_keeps_and_then_destroys_what_its_servers_allocated(modules, project):
     server = {"name": "web", **TINY, "boot_from_volume": True, "volume_size": 1, "auto_ip": True}
     resources = [

@@ -160,7 +160,6 @@ def test_parallel_forks(tasks, shared_project, tmp_path):
     assert f"attached to server '{winner}'" in run.output
 
 
-@pytest.mark.exhaustive
 def test_a_topology_moves_prunes_and_destroys_by_marks_alone(modules, project):
     servers, kept = [server("a"), server("b")], [volume("moved"), volume("by-hand")]
     snapshot = {"volume_snapshot": {"name": "first", "volume": "moved"}}

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from email.utils import formatdate
 from typing import IO, Any
 
 
@@ -174,6 +175,16 @@ def edit_json(edit: Callable[[Any], object]) -> Action:
         document = json.loads(response.body)
         edit(document)
         return replace(response, body=json.dumps(document).encode())
+
+    return act
+
+
+def clock_ahead(seconds: Callable[[], float]) -> Action:
+    """Make the service's clock look later, so that a killed run's lease has expired without a wait."""
+
+    def act(request: Request, forward: Forward) -> Response:
+        response = forward(request)
+        return replace(response, headers={**response.headers, "date": formatdate(time.time() + seconds(), usegmt=True)})
 
     return act
 

@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 import signal
 import threading
 
@@ -10,7 +11,7 @@ import pytest
 
 from tests.lab.steps import wait_for
 from tests.support.fault_stack import NETWORKING, NETWORKING_CENSUS, STACK, STACK_CENSUS, census, topology_process
-from tests.support.faults import after_forwarding, answer, call, cap_microversion, drop, truncate
+from tests.support.faults import after_forwarding, answer, call, cap_microversion, clock_ahead, drop, truncate
 from tests.support.playbook import Ansible, finish
 
 pytestmark = pytest.mark.slow
@@ -23,7 +24,8 @@ def novel():
     seen = set()
 
     def is_new(request):
-        key = request.method, request.path, json.dumps(request.json, sort_keys=True)
+        path = re.sub(r"(plumbline\.lease).*", r"\1", request.path)  # each run's lease has a name of its own
+        key = request.method, path, json.dumps(request.json, sort_keys=True)
         return key not in seen and not seen.add(key)
 
     return is_new
@@ -55,7 +57,6 @@ def test_every_write_loses_its_answer(modules, project, proxy, record_property):
 
 
 @pytest.mark.usefixtures("short_pauses")
-@pytest.mark.exhaustive
 def test_every_write_fails_once_on_an_old_cloud_with_flaky_reads_and_short_tokens(
     modules, project, proxy, record_property
 ):
@@ -76,7 +77,6 @@ def test_every_write_fails_once_on_an_old_cloud_with_flaky_reads_and_short_token
     assert min(expired.fired, unread.fired) > 3
 
 
-@pytest.mark.exhaustive
 def test_a_kill_after_each_write_in_turn(modules, project, proxy, record_property):
     """Each run gets one new write through, and is killed before it hears the answer."""
     flaky, one_at_a_time = modules.through(proxy), threading.Lock()
@@ -93,6 +93,7 @@ def test_a_kill_after_each_write_in_turn(modules, project, proxy, record_propert
                 os.kill(process.pid, signal.SIGKILL)
             return response
 
+    proxy.add(clock_ahead(lambda: 3600 * len(runs)), method="GET", path="/security-groups$")
     proxy.add(kill, write=True)
     for state, expected in PHASES:
         for kills in range(60):
@@ -133,7 +134,6 @@ def interruptible():
 
 @pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "SIGKILL"])
-@pytest.mark.exhaustive
 def test_an_interrupted_playbook_is_finished_by_a_rerun(modules, project, proxy, tmp_path, how):
     ansible = Ansible(tmp_path, shop=modules.through(proxy).cloud)
     stack = ansible.write(

@@ -44,7 +44,6 @@ def test_a_bad_cluster_pool_is_refused(shared_modules, options, words):
     assert words in shared_modules.refuses("cluster_pool", **pool | options)
 
 
-@pytest.mark.exhaustive
 def test_a_topology_with_a_pool_is_a_cluster_that_goes_as_far_as_it_can(modules, project):
     template = TINY | {"network": "nodes", "auto_ip": True, "boot_from_volume": True, "volume_size": 1}
     pool = {"name": "workers", "replicas": 2, "template": template, "labels": {"kubernetes.io/role": "worker"}}

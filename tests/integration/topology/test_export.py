@@ -91,7 +91,6 @@ APPLICATION = [
 ]
 
 
-@pytest.mark.exhaustive
 def test_an_application_is_covered_copied_and_deleted_by_its_marks(modules, project, tmp_path):
     modules.run("topology", name="shop", resources=APPLICATION)
     exported = modules.run("topology_info")["resources"]

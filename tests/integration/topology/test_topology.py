@@ -101,7 +101,6 @@ def test_a_failure_stops_only_its_dependants_and_a_rerun_finishes(shared_modules
     assert done(shared_modules.run("topology", **options)) == ["create router halt", "create subnet halt"]
 
 
-@pytest.mark.exhaustive
 def test_a_replacement_needs_leave_and_brings_its_dependants_along(shared_modules):
     first = shared_modules.run("topology", name="swap", resources=stack("swap"))
     moved = {"name": "swap", "resources": stack("swap", "10.9.0.0/24")}
@@ -113,7 +112,6 @@ def test_a_replacement_needs_leave_and_brings_its_dependants_along(shared_module
     assert "delete subnet swap" in done(shared_modules.check("topology", name="swap", state="absent"))
 
 
-@pytest.mark.exhaustive
 def test_a_deletion_takes_no_stranger_along(shared_modules, shared_project, proxy):
     neutron = shared_project.sdk.network
     made = shared_modules.run("topology", name="host", resources=stack("host"))["resources"]
@@ -141,7 +139,6 @@ def test_a_deletion_takes_no_stranger_along(shared_modules, shared_project, prox
     assert "delete network host" in done(shared_modules.run("topology", name="host", state="absent", resources=guests))
 
 
-@pytest.mark.exhaustive
 def test_a_floating_ip_added_by_hand_neither_blocks_a_deletion_nor_goes_with_it(shared_modules, shared_project):
     resources = [*stack("float"), {"port": {"name": "float", "network": "float"}}]
     port = shared_modules.run("topology", name="float", resources=resources)["resources"]["port"]["float"]
