@@ -15,6 +15,8 @@ action_groups:
     - compute_flavor
     - compute_flavor_access
     - compute_flavor_info
+    - dns_zone
+    - dns_zone_info
     - endpoint
     - floating_ip
     - floating_ip_info
@@ -46,11 +48,15 @@ action_groups:
     - machine_pool_info
     - network
     - networks_info
+    - object
+    - object_container
+    - object_containers_info
     - port
     - port_info
     - project
     - project_info
     - quota
+    - recordset
     - role_assignment
     - router
     - routers_info

@@ -55,6 +55,8 @@ class Loss(NamedTuple):
     is_intended: bool = False  # an option says that it goes with the changed resource, as `terminate_volume` does
     is_protected: bool = False
     listed_by: str | None = None  # the mark of a topology that has it as an entry
+    # Where one loss stands for too many resources to name, a fingerprint of each. No view shows them.
+    members: frozenset[int] = frozenset()
 
     @property
     def target(self) -> Target:

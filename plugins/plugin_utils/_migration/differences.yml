@@ -255,6 +255,28 @@
   state: present
   given: [http_method, url_path, expected_codes]
   text: HTTP options on another type of monitor are an error.
+- modules: [dns_zone]
+  listed: false
+  text: >-
+    Letter case and the final dot of `name` do not matter, and a new zone is named in lower case. A zone in ERROR is sent
+    to the name servers again.
+- modules: [dns_zone]
+  state: present
+  given: [type]
+  text: Another `type` needs `allow_replace`.
+- modules: [recordset]
+  listed: false
+  text: >-
+    `name` may be relative to the zone, or `@`. A record set is known by its name and type, and there are more types.
+    Records are compared by meaning, and written in [one spelling](dns.md#records).
+- modules: [recordset]
+  state: present
+  equal: {recordset_type: txt}
+  text: TXT data that is not in double quotes is the text itself, so a backslash in it is no escape.
+- modules: [recordset]
+  state: absent
+  omitted: [recordset_type]
+  text: Without `recordset_type`, a name that has record sets of several types is an error.
 - modules: [identity_user]
   state: present
   equal: {update_password: always}
@@ -305,6 +327,33 @@
 - modules: [host_aggregate]
   equal: {availability_zone: false}
   text: Removing its zone needs `allow_replace`, as Nova refuses that in place.
+- modules: [object_container]
+  listed: false
+  text: An empty `read_ACL` or `write_ACL` is refused, as an unset variable gives that too. `false` removes an ACL.
+- modules: [object_container]
+  state: present
+  given: [metadata]
+  omitted: [delete_metadata_keys]
+  text: "`metadata` is exact. Add `delete_metadata_keys: []` to leave the other keys."
+- modules: [object_container]
+  state: present
+  given: [metadata]
+  text: "`_` in a key means `-`. System metadata, such as `sync_to` or `versions_location`, is refused."
+- modules: [object_container]
+  state: absent
+  equal: {delete_with_all_objects: true}
+  text: Objects that arrive during the run stay, and the task fails. A container that keeps versions must be empty.
+- modules: [object_container, object_containers_info]
+  registered: true
+  text: "`meta_temp_url_key`, `meta_temp_url_key_2` and `sync_key` read `(secret)` where they are set."
+- modules: [object]
+  state: present
+  given: [data, filename]
+  text: Other content overwrites the object, which keeps its metadata. Content above 512 MiB goes up in segments.
+- modules: [object]
+  state: present
+  omitted: [data, filename]
+  text: Without `data` and `filename`, a missing object is created empty.
 - modules: [inventory]
   omitted: [fail_on_errors]
   text: "`fail_on_errors` is true by default."

@@ -14,7 +14,7 @@ from ..cloud import Cloud
 from ..errors import Blocked, Failure, ServiceError, Uncertain, joined, quoted
 from ..kind import Kind
 from ..marks import KEY, PROTECT, SUCCEEDS, TRIAL, Marks
-from ..plan import Action, Change, Operation, Plan, Step
+from ..plan import STATUS, Action, Change, Operation, Plan, Step
 from ..planning.asked import asked_mark
 from ..planning.identity import succession_mark
 from ..planning.resolver import namesakes
@@ -204,7 +204,7 @@ class _Run:
 
     def _mark(self, cloud: Cloud, step: Step, outcome: Outcome) -> None:
         change, kind = outcome.change, cloud.kinds[outcome.change.kind]
-        resource = ready(cloud, kind, refreshed(cloud, kind, outcome.resource or {}))
+        resource = operations.writable(cloud, kind, refreshed(cloud, kind, outcome.resource or {}))
         check_owner(kind, change, resource)
         outcome.resource = ready(cloud, kind, operations.change_marks(cloud, kind, resource, change.new_marks))
 
@@ -219,6 +219,8 @@ class _Run:
         resource = operations.finish_marking(cloud, kind, resource)
         check = partial(check_delta, cloud, change)
         resource = operations.converge(cloud, kind, resource, outcome.values, step.fields, wait=step.wait, check=check)
+        if change.action is Action.UPDATE and STATUS in change.fields:
+            resource = operations.recover(cloud, kind, resource)
         outcome.resource = ready(cloud, kind, resource) if step.wait else resource
         self._latest[change.kind, (change.inputs.draft or resource)["id"]] = outcome.resource
 
