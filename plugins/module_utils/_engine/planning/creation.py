@@ -74,8 +74,10 @@ def inherit(cloud: Cloud, item: Item) -> None:
     item.inherited = values.keys() - item.values.keys()
 
     def looked_up(ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
-        """A link that was read off the old resource holds only an id."""
-        if not isinstance(link, Link) or "name" in link.resource or link.pending:
+        """A link that was read off the old resource holds only an id, or only a name as a server's flavor does."""
+        if not isinstance(link, Link) or link.pending:
+            return link
+        if "name" in link.resource and link.resource != {"id": link, "name": link}:
             return link
         found = cloud.kinds[ref.kind].lookup(cloud, str(link), {})
         if not found and (ref.on_delete is OnDelete.KEEP or ref.by != "id"):
@@ -99,7 +101,7 @@ def follow_replacements(items: Sequence[Item]) -> None:
     deleted = {item.found for item in items if item.action is Action.DELETE and item.reset is None}
 
     def successor(ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
-        is_replaced = isinstance(link, Link) and link.target in drafts and ref.by == "id"
+        is_replaced = isinstance(link, Link) and ref.by in drafts.get(link.target, ())
         return ref.link(drafts[link.target]) if is_replaced else link
 
     for item in (item for item in items if item.action is Action.REPLACE):
