@@ -4,6 +4,7 @@ import importlib
 import itertools
 import json
 import multiprocessing
+import socket
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,9 @@ class Subject:
         modules = request.getfixturevalue("admin_modules" if row.admin else "modules")
         self.witness = Witness(modules, proxy, Reader(self.project, admin_sdk if row.admin else None))
         self.modules = self.witness.modules
+        self._closed_port = socket.socket()
+        request.addfinalizer(self._closed_port.close)
+        self._closed_port.bind(("127.0.0.1", 0))
         if row.admin:  # what belongs to no project would outlive this one
             request.addfinalizer(lambda: modules.run(row.kind, state="absent", **self._filled(row.key)))
         self.modules.run_all(*self._filled(row.given))
@@ -67,7 +71,8 @@ class Subject:
         row.by_hand(self.project.sdk, made)
 
     def _filled(self, options):
-        return json.loads(json.dumps(options).replace("PROJECT", self.project.name))
+        text = json.dumps(options).replace("CLOSED_PORT", "{}:{}".format(*self._closed_port.getsockname()))
+        return json.loads(text.replace("PROJECT", self.project.name))
 
     def task(self, change):
         return self._filled(self.row.key | self.row.unreadable | change | {"allow_replace": True})
@@ -76,7 +81,8 @@ class Subject:
         kind = OPENSTACK.kinds[self.row.kind]
         changed = {f"{kind.name}.{kind.field[name].api_name}" for name in self.row.change}
         found = what_differs(before, after)
-        assert found - changed - set(self.row.follows) == set()
+        unexpected = found - changed - set(self.row.follows)
+        assert not unexpected, sorted(unexpected)
         assert found
 
 
@@ -84,9 +90,10 @@ class Subject:
 def test_a_replacement_keeps_what_the_task_omits(row, request, proxy, admin_sdk):
     subject = Subject(row, request, proxy, admin_sdk)
     task, witness = subject.task(row.change), subject.witness
+    plan = subject.modules.check(row.kind, **task)
     before = witness.state()
 
-    if NOTHING_IS_LEFT not in subject.modules.check(row.kind, **task)["changes"][0]["side_effects"]:
+    if NOTHING_IS_LEFT not in plan["changes"][0]["side_effects"]:
         refusal = proxy.add(faults.answer(400, {"message": "Not today."}), method="POST", write=True, times=1)
         result = subject.modules.attempt(row.kind, **task)
         assert refusal.fired
@@ -113,6 +120,7 @@ def test_a_rerun_heals_a_replacement_that_was_killed_at_any_write(row, request, 
     subject = Subject(row, request, proxy, admin_sdk)
     modules, context = subject.modules, multiprocessing.get_context("forkserver")
     back = {name: row.samples[name] for name in row.change}
+    assert modules.check(row.kind, **subject.task(row.change))["changed"]
     before = subject.witness.state()
     for nth in itertools.count(1):
         task = subject.task(row.change)

@@ -45,7 +45,8 @@ class Reader:
         session = (self.admin_sdk if as_admin else self.project.sdk).session
         endpoint = session.auth.get_endpoint(session, service_type=_SERVICE_TYPES[service], interface="public")
         prefix = _VERSION_PREFIXES.get(service, "")
-        headers = {"OpenStack-API-Version": _MICROVERSIONS[service]} if service in _MICROVERSIONS else {}
+        is_versioned = service in _MICROVERSIONS and "quota" not in path  # newer versions hide some of Nova's quotas
+        headers = {"OpenStack-API-Version": _MICROVERSIONS[service]} if is_versioned else {}
         return session.request(endpoint.rstrip("/").removesuffix(prefix) + prefix + path, method, headers=headers)
 
     def _get(self, service, path, *, as_admin=False):

@@ -66,6 +66,7 @@ _DERIVED = {
     "network": "subnets",
     "object_container": "x-container-object-count x-container-bytes-used",
     "port": "status",
+    "quota": "loadbalancer healthmonitor",  # Octavia's older spellings
     "recordset": "version",
     "security_group": "security_group_rules",
     "server": "addresses security_groups os-extended-volumes:volumes_attached",
@@ -111,7 +112,8 @@ class Witness:
     def run(self, module_name, /, **options):
         """Like `observe`, for a run that must do all that check mode showed and nothing else."""
         plan, result, evidence = self.observe(module_name, **options)
-        assert departures(evidence) == []
+        found = departures(evidence)
+        assert not found, "\n".join(found)
         return plan, result, evidence
 
 

@@ -24,12 +24,12 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 @dataclass(frozen=True)
 class Replacement:
-    """In options, "PROJECT" stands for the name of the test's own project."""
+    """In options, "PROJECT" stands for the name of the test's own project, and "CLOSED_PORT" for a port it holds."""
 
     kind: str
     key: dict  # the options that identify the resource
     samples: dict  # a value other than the default for each field
-    change: dict  # the one option that forces the replacement
+    change: dict  # the option that forces the replacement, with any that it requires
     unsampled: dict = field(default_factory=dict)  # why a field has no sample, or a kind of attachment is missing
     follows: tuple = ()  # the API's attributes that depend on the changed field, as "kind.attribute"
     given: list = field(default_factory=list)  # entries that exist beforehand

@@ -64,7 +64,7 @@ REPLACEMENTS = [
         ],
         key={"name": "db"},
         samples={"flavor": "m1.tiny", "nics": [], "boot_volume": "root", "config_drive": True, "key_name": "deploy"},
-        change={"key_name": ""},
+        change={"key_name": False},
     ),
     Replacement(
         "keypair",
@@ -104,7 +104,7 @@ REPLACEMENTS = [
         key={"name": "PROJECT"},
         samples={"availability_zone": "PROJECT", "metadata": {"rack": 4}},
         unsampled={"hosts": "A host would move to the aggregate's zone, and other tests boot servers on it."},
-        change={"availability_zone": ""},
+        change={"availability_zone": False},
         follows=("host_aggregate.metadata", "host_aggregate.id", "host_aggregate.uuid"),
     ),
 ]

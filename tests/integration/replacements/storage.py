@@ -20,7 +20,7 @@ REPLACEMENTS = [
             "is_bootable": "It follows from the source.",
             "availability_zone": "The lab's Cinder has one zone.",
         },
-        change={"image": ""},
+        change={"image": False},
         follows=("volume.bootable", "volume.volume_image_metadata"),
     ),
     Replacement(
