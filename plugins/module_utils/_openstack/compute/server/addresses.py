@@ -118,7 +118,7 @@ class _Handover(Facet[OpenStack]):
             ports = ordered_ports(cloud, resource)
             vacant = [port for port in ports if port["network_id"] == former["network_id"] and not held(cloud, [port])]
             if vacant:
-                Assignment(former["floating_ip_address"]).add(cloud, vacant[0]["id"])
+                Assignment(former["floating_ip_address"], handed_over=[former]).add(cloud, vacant[0]["id"])
 
 
 class _Floating(HolderFacet):

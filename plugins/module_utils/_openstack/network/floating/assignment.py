@@ -6,11 +6,12 @@ from __future__ import annotations
 
 import random
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...._engine.applying.lease import Lease
 from ...._engine.applying.locks import locked
-from ...._engine.applying.operations import finish_marking
+from ...._engine.applying.operations import change_marks, finish_marking
 from ...._engine.errors import Blocked, Conflict, Failure, InvalidInput, NotFound, joined, quoted
 from ...._engine.marks import Marks, belonging
 from ...._engine.plan import Blocker
@@ -45,6 +46,7 @@ class Assignment:
     reuse: bool = False  # prefer a free address of the project to a new one
     marks: Marks = field(default_factory=dict)  # those of the resource that asks for the address
     fixed_address: str = ""  # needed for a port with several IPv4 addresses
+    handed_over: Sequence[Resource] = ()  # addresses as they were on the holder's former ports
 
     def check(self, cloud: OpenStack) -> None:
         """Fail if the declaration asks for what does not exist."""
@@ -64,11 +66,22 @@ class Assignment:
 
     def add(self, cloud: OpenStack, port_id: str) -> None:
         """Put the wanted address on the port, beside any from other external networks."""
+        self._renew_marks(cloud, port_id)
         address = self.obtain(cloud, port_id, {}, belonging(self.marks) | {ALLOCATED_FOR: port_id})
         address = finish_marking(cloud, floating_kind(cloud), address)
         if not is_address(self.wanted) and not was_assigned(cloud, address) and "tags" in address:
             (tag,) = as_tags({REUSED_FOR: port_id})
             cloud.put(NEUTRON, floating_kind(cloud).url(address, "tags", tag), None)
+
+    def _renew_marks(self, cloud: OpenStack, port_id: str) -> None:
+        """An address that was allocated for a former port is from now on released with this one.
+
+        This comes before the move, as a rerun that finds the address in place has nothing left to do.
+        """
+        for former in (one for one in self.handed_over if one["floating_ip_address"] == self.wanted):
+            kind, address = floating_kind(cloud), self._named(cloud)
+            if kind.marks(address).get(ALLOCATED_FOR) == former["port_id"] != port_id:
+                change_marks(cloud, kind, address, {ALLOCATED_FOR: port_id})
 
     def obtain(self, cloud: OpenStack, port_id: str | None, values: Values, marks: Marks) -> Resource:
         """One successful write gets an address, on the port if there is one. `values` are of the floating_ip kind."""

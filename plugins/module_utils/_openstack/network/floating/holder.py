@@ -114,7 +114,8 @@ class HolderFacet(Facet[OpenStack]):
         """A holder may move an address among its own ports."""
         is_own = is_address(wanted) and any(one["floating_ip_address"] == wanted for one in self.held(cloud, holder))
         marks = cloud.kinds[self.holder_kind].marks(holder)
-        return Assignment(wanted, values.get("allow_move", False) or is_own, self.reuses(values), marks)
+        allow_move = values.get("allow_move", False) or is_own
+        return Assignment(wanted, allow_move, self.reuses(values), marks, handed_over=HANDED_OVER.of(values))
 
 
 def _is_handed_over(address: Resource, values: Values) -> bool:
