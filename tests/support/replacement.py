@@ -19,6 +19,7 @@ _OF_THE_INSTANCE = {
     "port_details",
     "standard_attr_id",
 }
+_SUCCESSION = "succeeds"
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -65,7 +66,7 @@ def what_differs(before, after):
     for key, row in before.items():
         if successor := after.get(successors.get(key, key)):
             expected = json.loads(_UUID.sub(lambda match: new_ids.get(match[0], match[0]), json.dumps(row)))
-            names = differing(key.kind, *map(_without_own_mac, (expected, successor)))
+            names = differing(key.kind, *map(_comparable, (expected, successor)))
             found |= {f"{key.kind}.{name}" for name in names - _OF_THE_INSTANCE}
     return found
 
@@ -77,5 +78,12 @@ def _traits(key, row):
     return key.kind, name, network, row.get("delete_on_termination")
 
 
-def _without_own_mac(row):
-    return json.loads(json.dumps(row).replace(row["mac_address"], "its own")) if "mac_address" in row else row
+def _comparable(row):
+    """Without the mark that names a replacement's predecessor, and without a port's own MAC address."""
+    row = json.loads(json.dumps(row).replace(row["mac_address"], "its own")) if "mac_address" in row else dict(row)
+    for name in ("tags", "metadata"):
+        if isinstance(row.get(name), dict):
+            row[name] = {key: value for key, value in row[name].items() if _SUCCESSION not in key}
+        elif row.get(name):
+            row[name] = [tag for tag in row[name] if _SUCCESSION not in tag]
+    return {name: value for name, value in row.items() if _SUCCESSION not in name}

@@ -60,11 +60,12 @@ REPLACEMENTS = [
         "server",
         given=[
             {"volume": {"name": "root", "size": 1, "image": "cirros"}},
+            {"keypair": {"name": "other", "public_key": OTHER_KEY}},
             {"keypair": {"name": "deploy", "public_key": PUBLIC_KEY}},
         ],
         key={"name": "db"},
         samples={"flavor": "m1.tiny", "nics": [], "boot_volume": "root", "config_drive": True, "key_name": "deploy"},
-        change={"key_name": False},
+        change={"key_name": "other"},
     ),
     Replacement(
         "keypair",

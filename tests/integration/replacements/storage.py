@@ -5,6 +5,7 @@ ONE_SOURCE = "A volume has one source, and that is the changed field."
 REPLACEMENTS = [
     Replacement(
         "volume",
+        given=[{"image": {"name": "other", "filename": __file__, "disk_format": "raw"}}],
         key={"name": "data"},
         samples={
             "description": "Orders",
@@ -20,8 +21,8 @@ REPLACEMENTS = [
             "is_bootable": "It follows from the source.",
             "availability_zone": "The lab's Cinder has one zone.",
         },
-        change={"image": False},
-        follows=("volume.bootable", "volume.volume_image_metadata"),
+        change={"image": "other"},
+        follows=("volume.volume_image_metadata",),
     ),
     Replacement(
         "image",
