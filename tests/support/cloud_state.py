@@ -94,7 +94,8 @@ class Reader:
         paths = {"network": "networks", "subnet": "subnets", "router": "routers", "port": "ports"}
         paths |= {"floating_ip": "floatingips", "security_group": "security-groups"}
         for kind, path in paths.items():
-            for row in self._get("neutron", f"/{path}?project_id={self.project.id}"):
+            # Only an admin sees a network's segment.
+            for row in self._get("neutron", f"/{path}?project_id={self.project.id}", as_admin=bool(self.admin_sdk)):
                 yield kind, row
                 yield from (("security_group_rule", rule) for rule in row.get("security_group_rules", ()))
         yield from self._quota("neutron", "/quotas")
