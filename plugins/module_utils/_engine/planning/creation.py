@@ -72,6 +72,9 @@ def inherit(cloud: Cloud, item: Item) -> None:
     kind, cloud, replacement = item.kind, cloud.as_found(), item.proposal(Action.REPLACE)
     values = kind.inherit(cloud, replacement)
     item.inherited = values.keys() - item.values.keys()
+    # An inherited value still answers the request that it was built from, such as an image's name.
+    requests = {ASKED + name for name in item.inherited}
+    item.marks |= {name: mark for name, mark in kind.marks(replacement.resource).items() if name in requests}
 
     def looked_up(ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
         """A link that was read off the old resource holds only an id, or only a name as a server's flavor does."""
