@@ -15,8 +15,12 @@ LIFE = "life"  # in place of a field: creating or deleting the resource
 # Leases, a topology's records of what it made, and the journal of a replacement.
 _NOTICE = re.compile(r"/v2\.0/security-groups/([^/]+)/tags/plumbline\.(lease|made|kept)\.")
 
+_HOLDING = " ".join(
+    f"floating_ip.{word}" for word in ("+", "port_id", "fixed_ip_address", "port_details", "router_id", "tags")
+)
 # A field is stored in the attribute of its name or its API name. This adds where else the API keeps it, and the words
 # of the requests that write it. "port.device_id" is an attribute of a related resource, and "port.*" the whole of one.
+# "volume.+" is a related resource that may appear, but that may vanish only as a loss which the plan names.
 _REACH = {
     "compute_flavor": {"extra_specs": "os-extra_specs"},
     "compute_flavor_access": {LIFE: "compute_flavor.addTenantAccess compute_flavor.removeTenantAccess"},
@@ -26,7 +30,7 @@ _REACH = {
     "image": {"kernel": "kernel_id"},
     "lb_l7policy": {"rules": "lb_l7rule.*"},
     "lb_pool": {"members": "lb_member.*", "listener": "lb_listener.default_pool_id"},
-    "loadbalancer": {LIFE: "port.* floating_ip.*"},
+    "loadbalancer": {LIFE: f"port.* {_HOLDING}"},
     "object": {"content": "hash bytes last_modified content_type slo_etag object.*", LIFE: "object.*"},
     "object_container": {
         "read_ACL": "x-container-read",
@@ -40,7 +44,7 @@ _REACH = {
     },
     "security_group": {"security_group_rules": "security_group_rule.*"},
     "server": {
-        LIFE: "port.* server_volume.* floating_ip.*",
+        LIFE: f"port.* server_volume.* volume.+ {_HOLDING}",
         "security_groups": "port.security_groups",
     },
     "server_interface": {LIFE: "server.os-interface"},
@@ -132,7 +136,7 @@ def _settled(name, row):
     value = row.get(name)
     if name == "tags" and value is not None:
         return sorted(tag for tag in value if not re.match(r"plumbline\.(lease|made|kept)\.", tag))
-    return sorted(value) if name in ("security_groups", "hosts") and all(isinstance(v, str) for v in value) else value
+    return sorted(value, key=str) if name in ("security_groups", "hosts") and isinstance(value, list) else value
 
 
 def _words(change, field_name):
@@ -222,6 +226,8 @@ class _Comparison:
                 kind, dot, attribute = word.partition(".")
                 is_elsewhere = dot and kind in OPENSTACK.kinds
                 keys = self._related(subject, kind) if is_elsewhere else [subject]
+                if is_elsewhere and attribute == "+":
+                    keys, attribute = self._appeared.intersection(keys), ANYTHING
                 reached += [(key, {attribute if is_elsewhere else word}) for key in keys]
         for key, permitted in reached:
             self._permitted[key] |= permitted

@@ -84,6 +84,7 @@ def _comparable(row):
     for name in ("tags", "metadata"):
         if isinstance(row.get(name), dict):
             row[name] = {key: value for key, value in row[name].items() if _SUCCESSION not in key}
+            row[name].pop("availability_zone", None)  # Nova repeats an aggregate's zone in its metadata
         elif row.get(name):
             row[name] = [tag for tag in row[name] if _SUCCESSION not in tag]
     return {name: value for name, value in row.items() if _SUCCESSION not in name}

@@ -106,6 +106,6 @@ REPLACEMENTS = [
         samples={"availability_zone": "PROJECT", "metadata": {"rack": 4}},
         unsampled={"hosts": "A host would move to the aggregate's zone, and other tests boot servers on it."},
         change={"availability_zone": False},
-        follows=("host_aggregate.metadata", "host_aggregate.id", "host_aggregate.uuid"),
+        follows=("host_aggregate.id", "host_aggregate.uuid"),
     ),
 ]
