@@ -80,7 +80,7 @@ class Subject:
     def assert_only_the_change(self, before, after):
         kind = OPENSTACK.kinds[self.row.kind]
         changed = {f"{kind.name}.{kind.field[name].api_name}" for name in self.row.change}
-        found = what_differs(before, after)
+        found = what_differs(before, after, self.row.change)
         unexpected = found - changed - set(self.row.follows)
         assert not unexpected, sorted(unexpected)
         assert found

@@ -19,7 +19,6 @@ _OF_THE_INSTANCE = {
     "port_details",
     "standard_attr_id",
 }
-_SUCCESSION = "succeeds"
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -50,11 +49,13 @@ def run_task(cloud, directory, module_name, options):
     Modules(cloud, directory).run(module_name, **options)
 
 
-def what_differs(before, after):
+def what_differs(before, after, changed_fields=()):
     """Each "kind.attribute" that differs once new resources stand in for the old, and what has no counterpart."""
     gone, new = (
         {key: one[key] for key in one.keys() - other.keys()} for one, other in ((before, after), (after, before))
     )
+    # A replacement is marked with its predecessor, and with what the changed fields were asked to be.
+    new_marks = ("plumbline.succeeds", *(f"plumbline.asked_{name}" for name in changed_fields))
     successors = {}
     for key, row in gone.items():
         alike = [other for other in new.keys() - successors.values() if _traits(other, new[other]) == _traits(key, row)]
@@ -66,7 +67,7 @@ def what_differs(before, after):
     for key, row in before.items():
         if successor := after.get(successors.get(key, key)):
             expected = json.loads(_UUID.sub(lambda match: new_ids.get(match[0], match[0]), json.dumps(row)))
-            names = differing(key.kind, *map(_comparable, (expected, successor)))
+            names = differing(key.kind, _comparable(expected, new_marks), _comparable(successor, new_marks))
             found |= {f"{key.kind}.{name}" for name in names - _OF_THE_INSTANCE}
     return found
 
@@ -78,13 +79,13 @@ def _traits(key, row):
     return key.kind, name, network, row.get("delete_on_termination")
 
 
-def _comparable(row):
-    """Without the mark that names a replacement's predecessor, and without a port's own MAC address."""
+def _comparable(row, marks):
+    """Without these marks, and without a port's own MAC address."""
     row = json.loads(json.dumps(row).replace(row["mac_address"], "its own")) if "mac_address" in row else dict(row)
     for name in ("tags", "metadata"):
         if isinstance(row.get(name), dict):
-            row[name] = {key: value for key, value in row[name].items() if _SUCCESSION not in key}
+            row[name] = {key: value for key, value in row[name].items() if not key.startswith(marks)}
             row[name].pop("availability_zone", None)  # Nova repeats an aggregate's zone in its metadata
         elif row.get(name):
-            row[name] = [tag for tag in row[name] if _SUCCESSION not in tag]
-    return {name: value for name, value in row.items() if _SUCCESSION not in name}
+            row[name] = [tag for tag in row[name] if not tag.startswith(marks)]
+    return {name: value for name, value in row.items() if not name.startswith(marks)}

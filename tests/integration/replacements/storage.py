@@ -38,10 +38,10 @@ REPLACEMENTS = [
             "ramdisk": "cirros",
             "properties": {"os_distro": "debian"},
             "tags": ["base"],
-            "is_active": False,
         },
         unsampled={
             "is_protected": "A protected image is replaced only by a task that turns this off.",
+            "is_active": "No task omits it, as `state` declares it.",
             "checksum": "It describes the data, which the task gives again.",
         },
         unreadable={"filename": __file__},
