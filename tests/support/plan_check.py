@@ -41,6 +41,7 @@ _REACH = {
     "router": {
         "network": "external_gateway_info",
         "interfaces": "add_router_interface remove_router_interface port.*",
+        "routes": "add_extraroutes remove_extraroutes",
     },
     "security_group": {"security_group_rules": "security_group_rule.*"},
     "server": {
@@ -255,7 +256,7 @@ class _Comparison:
     # The plan against the requests.
 
     def _judge(self, request, answer, transient):
-        """Why the write is outside the plan, if it is. `transient` gathers the ids of trial copies."""
+        """Why the write is outside the plan, if it is. `transient` gathers what the run both made and deleted."""
         path = unquote(request.path)
         if notice := _NOTICE.match(path):
             group = next((row for key, row in self._rows.items() if key.id == notice[1]), {"name": "default"})
@@ -265,6 +266,9 @@ class _Comparison:
         own = [key for key in self._rows if key.service == request.service]
         made = _ids_in(answer) if request.method == "POST" else set()
         if any(key.id in made for key in own if key in self._appeared or ANYTHING in self._permitted[key]):
+            # Neutron gives a new group default rules, which an exact list then removes.
+            born_with = set(re.findall(r'"id": "([0-9a-f-]{36})"', json.dumps(answer)))
+            transient |= born_with - {key.id for key in self._rows}
             return ""  # the comparison with the cloud has judged what it made
         named = [key for key in own if (f"/{key.id}/" in f"{path}/" and key.kind != "quota") or _is_quota(key, path)]
         target = max(named, key=lambda key: path.rindex(key.id) + len(key.id), default=None)

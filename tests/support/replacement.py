@@ -76,7 +76,8 @@ def _traits(key, row):
     """What a resource shares with its successor. Octavia puts the load balancer's id in the name of its port."""
     name = _UUID.sub("", row.get("name") or "")
     network = row["network_id"] if key.kind == "port" else None
-    return key.kind, name, network, row.get("delete_on_termination")
+    kept_volume = key.id.partition("/")[2] if row.get("delete_on_termination") is False else None
+    return key.kind, name, network, kept_volume
 
 
 def _comparable(row, marks):
