@@ -31,7 +31,10 @@ _REACH = {
     "lb_l7policy": {"rules": "lb_l7rule.*"},
     "lb_pool": {"members": "lb_member.*", "listener": "lb_listener.default_pool_id"},
     "loadbalancer": {LIFE: f"port.* {_HOLDING}"},
-    "object": {"content": "hash bytes last_modified content_type slo_etag object.*", LIFE: "object.*"},
+    # New content may take up leftover segments, which then stay.
+    "object": dict.fromkeys(
+        ("content", "leftover_segments"), "hash bytes last_modified content_type slo_etag object.*"
+    ),
     "object_container": {
         "read_ACL": "x-container-read",
         "write_ACL": "x-container-write",
@@ -62,7 +65,7 @@ _RESENT = {"lb_l7policy": {"redirect_http_code"}}
 # Attributes that the cloud keeps up by itself: times, counters, and copies of what another resource says.
 _DERIVED = {
     ANYTHING: "updated updated_at revision_number operating_status links",
-    "dns_zone": "serial version",
+    "dns_zone": "serial version action status",
     "floating_ip": "status",
     "lb_l7policy": "rules",
     "lb_listener": "l7policies",
@@ -183,6 +186,9 @@ class _Comparison:
         """Permit what the change covers, and tell of any part of it that did not happen."""
         action, kind = change["action"], _STORED_AS.get(change["kind"], change["kind"])
         old = [key for key in self._evidence.before if key.kind == kind and self._is_meant(key, change)]
+        containers = (key for key in self._rows if key.kind == "object_container")
+        effects = " ".join(change.get("side_effects", ()))
+        self._permit([key for key in containers if f"container '{key.id}'" in effects], {ANYTHING})
         for loss in change.get("losses", ()):
             lost = [key for key in self._vanished if key.id == loss["id"]]
             self._permit(lost, {ANYTHING})
@@ -237,6 +243,9 @@ class _Comparison:
     def _related(self, subject, kind):
         if kind == "floating_ip":  # it names only the port of its holder
             return [key for port in self._related(subject, "port") for key in self._naming(port, kind)]
+        if subject.kind == "object":  # its segments
+            segments = f"{subject.id.partition('/')[0]}_plumbline_segments/"
+            return [key for key in self._rows if key.kind == kind and key.id.startswith(segments)]
         return self._naming(subject, kind)
 
     def _naming(self, subject, kind):
@@ -263,6 +272,8 @@ class _Comparison:
             return "" if group["name"] == "default" else "puts a notice on another group than the default one"
         if any(one in path for one in transient):
             return ""
+        if "bulk-delete" in request.query:  # the proxy keeps no such body, but the cloud shows which objects went
+            return "" if any(key.kind == "object" for key in self._vanished) else "deletes nothing of the plan"
         own = [key for key in self._rows if key.service == request.service]
         made = _ids_in(answer) if request.method == "POST" else set()
         if any(key.id in made for key in own if key in self._appeared or ANYTHING in self._permitted[key]):
