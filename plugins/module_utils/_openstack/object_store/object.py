@@ -181,13 +181,13 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
         overwrites = overwrites and proposal.values["content"] != resource["content"]
         if overwrites:
             yield SideEffect(f"Its present content ({resource['content']}) is overwritten.")
-        if proposal.builds and len(_PARTS.of(proposal.values)) > 1:
-            container = quoted(segment_container(proposal.values["container"]))
-            yield SideEffect(f"Its segments go to container {container}, which is created or given the same readers.")
         if (overwrites or proposal.deletes) and (
             paths := foreign_segments(resource["container"], resource["name"], resource["segments"] or [])
         ):
             yield SideEffect(f"The {len(paths)} segments that another tool uploaded for it are deleted.")
+        if proposal.builds and len(_PARTS.of(proposal.values)) > 1:
+            container = quoted(segment_container(proposal.values["container"]))
+            yield SideEffect(f"Its segments go to container {container}, which is created or given the same readers.")
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return {"container": values["container"], "name": values["name"], "headers": {}}
