@@ -85,7 +85,7 @@ def test_a_loss_that_the_plan_hides_and_a_change_that_does_not_happen_are_found_
     assert departures(silent) == [f"subnet {child['id']} vanished unplanned"]
     assert "network doomed: it was to go, and did not" in departures(replace(evidence, after=evidence.before))
     unplanned = departures(replace(evidence, changes=[]))
-    assert f"DELETE /v2.0/networks/{parent['id']} writes what the plan does not show: *" in unplanned
+    assert f"DELETE /v2.0/networks/{parent['id']} writes what the plan does not show: DELETE" in unplanned
 
 
 # What goes along with a deletion.

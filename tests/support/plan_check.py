@@ -195,6 +195,7 @@ class _Comparison:
             if not lost and loss["kind"] not in _ALWAYS_THERE:
                 yield f"{loss['kind']} {loss['id']} was to be lost, and was not"
         if action == "update" or change["kind"] in _ALWAYS_THERE:
+            self._permit(old, {"DELETE"} if action == "delete" else ())
             for name in change["fields"]:
                 reached = self._permit(old, _words(change, name))
                 if not any(self._shows(key, words) for key, words in reached) and action == "update":
@@ -290,7 +291,7 @@ class _Comparison:
         old = self._evidence.before.get(target, {})
         sent = _sent(request, path[path.rindex(target.id) + len(target.id) :])
         words = {name for name in sent if name not in _RESENT.get(target.kind, ()) or sent[name] != old.get(name)}
-        unplanned = self._unplanned(target, words or {ANYTHING})
+        unplanned = self._unplanned(target, words or {request.method})
         return unplanned and f"writes what the plan does not show: {unplanned}"
 
 
