@@ -114,7 +114,9 @@ def test_an_overwrite_shows_in_the_plan_and_keeps_the_metadata(tasks, account, b
     kept = {"Content-Type": "text/x-ours", "X-Object-Meta-City": "Åre à".encode().decode("latin-1")}
     account.put(f"{box}/large", OLD, kept | {"X-Object-Meta-X-Sdk-Md5": "stale"})
     (change,) = tasks.check("object", **large)["changes"]
-    assert change["side_effects"] == [f"Its present content ({change['fields']['content']['before']}) is overwritten."]
+    overwriting, segmenting = change["side_effects"]
+    assert overwriting == f"Its present content ({change['fields']['content']['before']}) is overwritten."
+    assert f"'{box}_plumbline_segments'" in segmenting
     result = tasks.run("object", **large)["object"]
     assert result["etag"].strip('"') in change["fields"]["content"]["after"]
     headers = account.headers(f"{box}/large")
