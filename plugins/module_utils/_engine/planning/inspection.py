@@ -109,10 +109,11 @@ class Inspector:
             if item.resource:
                 self._plan_absence(cloud, item, item.resource)
             return
+        # First, as an old resource whose deletion has begun is then gone, and the journal stands in for it.
+        reader = self._let_settle(cloud, item)
         is_journaled = item.declared and self._journaled and journal_key(item.declaration) in self._journaled
         if is_journaled and self._board and (inheritance := read_journal(self._board, journal_key(item.declaration))):
             resume(cloud, item, inheritance)
-        reader = self._let_settle(cloud, item)
         if item.resource:
             self._plan_change(cloud, reader, item, item.resource)
         else:
