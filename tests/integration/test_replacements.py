@@ -113,7 +113,7 @@ def assert_untouched(before, after):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
-    "row", [row for row in ROWS if row.change.keys() <= row.samples.keys()], ids=lambda row: row.title
+    "row", [row for row in ROWS if row.is_killed and row.change.keys() <= row.samples.keys()], ids=lambda row: row.title
 )
 def test_a_rerun_heals_a_replacement_that_was_killed_at_any_write(row, request, proxy, admin_sdk):
     """The changed field goes back and forth, and each run is killed one write later than the last."""
@@ -158,3 +158,20 @@ def test_a_server_stays_if_nova_would_refuse_its_replacement(project, modules, p
     ):
         assert reason in modules.through(proxy).is_blocked("server", name="db", allow_replace=True, **change)
     assert proxy.writes == []
+
+
+def test_a_rerun_inherits_from_a_server_that_is_still_being_deleted(request, proxy, admin_sdk):
+    (row,) = (row for row in ROWS if row.title == "server-key_name")
+    subject = Subject(row, request, proxy, admin_sdk)
+    modules, task = subject.modules, subject.task(row.change)
+    assert modules.check(row.kind, **task)["changed"]
+    before = subject.witness.state()
+    arguments = modules.cloud, modules.directory, row.kind, task
+    process = multiprocessing.get_context("forkserver").Process(target=run_task, args=arguments)
+    kill = faults.after_forwarding(faults.call(lambda request: process.kill()))
+    rule = proxy.add(kill, service="nova", method="DELETE", nth=1)
+    process.start()
+    process.join()
+    assert rule.fired
+    modules.run(row.kind, **task)
+    subject.assert_only_the_change(before, subject.witness.state())

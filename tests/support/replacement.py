@@ -36,6 +36,7 @@ class Replacement:
     attached: list = field(default_factory=list)  # entries that are then added to the resource
     by_hand: Callable = lambda sdk, made: None  # changes what no option of the resource reaches
     unreadable: dict = field(default_factory=dict)  # options that the replacing task has to give again
+    is_killed: bool = True  # false keeps it out of the test that kills a run at each write
     admin: bool = False
     services: tuple = ()  # the fixtures of the lab's optional services that it needs
 

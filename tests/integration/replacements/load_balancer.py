@@ -98,6 +98,14 @@ REPLACEMENTS = [
             "monitor_port": 81,
         },
         change={"protocol_port": 8080},
+        is_killed=False,  # the lab's Octavia worker can crash on deleting a member that names a subnet
+    ),
+    Replacement(
+        "lb_member",
+        given=[*BALANCER, {"lb_pool": WEB}],
+        key={"name": "web1", "pool": "web"},
+        samples={"address": "10.0.0.5", "protocol_port": 80, "weight": 5},
+        change={"address": "10.0.0.7"},
     ),
     Replacement(
         "lb_health_monitor",
