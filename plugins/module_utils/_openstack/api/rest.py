@@ -118,9 +118,10 @@ class RestKind(Kind[OpenStack], WithCandidates[OpenStack]):
         return scope | {key: value for key, value in filters.items() if value not in (None, "")}
 
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
-        return list_all(
-            cloud, self.service, listing.url_path + self.list_suffix, self.plural, self.query(listing, filters)
-        )
+        query, project_query = self.query(listing, filters), self.service.project_query
+        if project_query and listing.project_id and listing.project_id != cloud.token_project:
+            query |= project_query(listing.project_id)
+        return list_all(cloud, self.service, listing.url_path + self.list_suffix, self.plural, query)
 
     @final
     def normalize(self, row: Resource) -> Resource:

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from .marks import BodyStore
@@ -24,12 +25,23 @@ class Service:
     status_attribute: str = "status"
     answers_in_json: bool = True  # false where the state is in headers, and only listings are JSON
     optional: bool = False  # a working cloud may lack it
+    # Given a project's id, the query with which an admin lists that project from another. None where nobody can.
+    project_query: Callable[[str], Mapping[str, object]] | None = None
     microversion_name: str = ""
     oldest: str = ""
     newest: str = ""  # where set, every request asks for this microversion or the service's highest
 
     def __str__(self) -> str:
         return f"{self.title} ({self.type})"
+
+
+def by_project_id(project_id: str) -> dict[str, object]:
+    return {"project_id": project_id}
+
+
+def among_all_tenants(project_id: str) -> dict[str, object]:
+    """For services that ignore `project_id` by itself, and list the token's project."""
+    return {"all_tenants": True, "project_id": project_id}
 
 
 def version_order(version: str) -> tuple[int, ...]:

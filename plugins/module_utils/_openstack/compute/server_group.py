@@ -27,7 +27,9 @@ _RULES_SINCE = "2.64"
 class ServerGroup(NovaKind):
     name = "server_group"
     summary = "Manage a server group"
-    service = replace(NOVA, paging=UntilEmpty(parameter="offset"))
+    service = replace(
+        NOVA, paging=UntilEmpty(parameter="offset"), project_query=lambda project_id: {"all_projects": True}
+    )
     collection, singular, plural = "/os-server-groups", "server_group", "server_groups"
     sdk_class = "compute.v2.server_group.ServerGroup"
     filterable = False

@@ -5,7 +5,16 @@
 from __future__ import annotations
 
 from ..api.paging import LINKS_LIST
-from ..api.service import Service
+from ..api.service import Service, among_all_tenants
 
 # Later microversions add nothing that is used here, and make listing servers slower.
-NOVA = Service("Nova", "compute", "v2.1", LINKS_LIST, microversion_name="compute", oldest="2.55", newest="2.95")
+NOVA = Service(
+    "Nova",
+    "compute",
+    "v2.1",
+    LINKS_LIST,
+    microversion_name="compute",
+    oldest="2.55",
+    newest="2.95",
+    project_query=among_all_tenants,
+)

@@ -6,6 +6,8 @@ from __future__ import annotations
 
 from ..api.marks import InTags
 from ..api.paging import NextLink
-from ..api.service import Service
+from ..api.service import Service, by_project_id
 
-GLANCE = Service("Glance", "image", "v2", NextLink(lambda page: page.get("next")), InTags())
+GLANCE = Service(
+    "Glance", "image", "v2", NextLink(lambda page: page.get("next")), InTags(), project_query=by_project_id
+)

@@ -6,8 +6,15 @@ from __future__ import annotations
 
 from ..api.marks import InTags
 from ..api.paging import LINKS_LIST
-from ..api.service import Service
+from ..api.service import Service, by_project_id
 
 OCTAVIA = Service(
-    "Octavia", "load-balancer", "v2", LINKS_LIST, InTags(), status_attribute="provisioning_status", optional=True
+    "Octavia",
+    "load-balancer",
+    "v2",
+    LINKS_LIST,
+    InTags(),
+    status_attribute="provisioning_status",
+    optional=True,
+    project_query=by_project_id,
 )

@@ -10,7 +10,7 @@ from ..api.cloud import OpenStack
 from ..api.marks import InDescription, in_tags, with_marks
 from ..api.paging import LINKS_LIST
 from ..api.rest import RestKind
-from ..api.service import Service
+from ..api.service import Service, by_project_id
 
 
 class _TagsAfterDescription(InDescription):
@@ -32,4 +32,6 @@ class _TagsAfterDescription(InDescription):
             super().write(cloud, kind, resource, {} if "tags" in resource else marks)
 
 
-NEUTRON = Service("Neutron", "network", "v2.0", LINKS_LIST, _TagsAfterDescription(longest=255))
+NEUTRON = Service(
+    "Neutron", "network", "v2.0", LINKS_LIST, _TagsAfterDescription(longest=255), project_query=by_project_id
+)

@@ -6,6 +6,15 @@ from __future__ import annotations
 
 from ..api.marks import InMetadata
 from ..api.paging import LINKS_LIST
-from ..api.service import Service
+from ..api.service import Service, among_all_tenants
 
-CINDER = Service("Cinder", "block-storage", "v3", LINKS_LIST, InMetadata(), optional=True, microversion_name="volume")
+CINDER = Service(
+    "Cinder",
+    "block-storage",
+    "v3",
+    LINKS_LIST,
+    InMetadata(),
+    optional=True,
+    microversion_name="volume",
+    project_query=among_all_tenants,
+)
