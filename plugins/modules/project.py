@@ -10,7 +10,7 @@ module: project
 short_description: Manage a project
 version_added: 0.1.0
 description:
-  - Deleting a project leaves its servers, networks and volumes behind. Remove those first.
+  - A project that still holds servers, networks, volumes or the like is not deleted.
   - An option that is left out is left as it is.
 author:
   - The plumbline.cloud maintainers (@plumbline)

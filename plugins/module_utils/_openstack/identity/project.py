@@ -4,10 +4,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import InvalidInput, joined
+from ..._engine.kind import Proposal
+from ..._engine.plan import Blocker
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field
@@ -16,6 +19,7 @@ from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import NAME
 from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, KeystoneKind, name_field
+from .project_contents import deletion_blockers
 
 _ATTRIBUTES = frozenset(
     ("id", "name", "description", "domain_id", "enabled", "is_domain", "parent_id", "tags", "options", "links", "extra")
@@ -37,7 +41,7 @@ class Domain(KeystoneKind):
 class Project(DomainMember):
     name = "project"
     summary = "Manage a project"
-    details = ("Deleting a project leaves its servers, networks and volumes behind. Remove those first.",)
+    details = ("A project that still holds servers, networks, volumes or the like is not deleted.",)
     collection, singular, plural = "/projects", "project", "projects"
     sdk_class = "identity.v3.project.Project"
     token_attribute = "project_id"
@@ -66,6 +70,10 @@ class Project(DomainMember):
         if token and not within and text in (token.project_id, token.project_name):
             return [{"id": token.project_id, "name": token.project_name}]
         return super().lookup(cloud, text, within)
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        refusals = list(super().blockers(cloud, proposal))
+        yield from deletion_blockers(cloud, proposal.resource) if proposal.deletes and not refusals else refusals
 
     def body(self, values: Values) -> dict[str, Any]:
         body = super().body(values)

@@ -1,0 +1,49 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What a project still holds. Keystone deletes a project without asking other services, which orphans all of that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..._engine.errors import Failure, joined, quoted
+from ..._engine.plan import Blocker
+from ..._engine.planning.survey import inventory, surveyed_kinds
+from ..._engine.schema.fields import Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Resource
+from ..api.cloud import OpenStack
+from ..api.rest import RestKind
+
+
+def deletion_blockers(cloud: OpenStack, project: Resource) -> Iterator[Blocker]:
+    """One for each resource, so that a plan which deletes the resource lifts it."""
+    kinds = [kind for kind in surveyed_kinds(cloud) if isinstance(kind, RestKind) and _can_be_orphaned(kind)]
+    kinds = [kind for kind in kinds if cloud.offers(kind.service.type)]
+    if unlistable := sorted({kind.service.title for kind in kinds if not kind.service.project_query}):
+        cloud.warn(f"Project {quoted(project['name'])} was not checked for what it holds in {joined(unlistable)}.")
+    kinds = [kind for kind in kinds if kind.service.project_query]
+    if kinds and not _sees_other_projects(cloud):
+        yield Blocker("only an admin can see whether it is empty. Log in to another project with the role `admin`.")
+        return
+    try:
+        contents = inventory(cloud.within(Ref("project").link(project)), kinds)
+    except Failure as error:
+        yield Blocker(f"it is not known to be empty. {error}")
+        return
+    for found in contents:
+        named = found.loss(found.resource.get("name") or found.resource.get("floating_ip_address", ""))
+        yield Blocker(f"it still holds {named}. Delete that first.", frozenset({found.target}))
+
+
+def _can_be_orphaned(kind: RestKind) -> bool:
+    """A child is covered by its parent, unless it can be in another project than that, as a subnet can."""
+    is_child = any(ref.cascades for field, ref in kind.single_refs)
+    has_own_project = bool(kind.mark_store) and any(field.role is Role.SCOPE for field in kind.fields)
+    return not kind.is_link and (has_own_project or not is_child)
+
+
+def _sees_other_projects(cloud: OpenStack) -> bool:
+    """Neutron, Cinder and Glance do not refuse anyone else. They leave out what that user may not see."""
+    token = cloud.client.access(cloud.deadline)
+    return not token or (bool(token.project_id) and "admin" in map(str.lower, token.role_names))
