@@ -33,6 +33,13 @@ from . import addresses, disks, feasibility, labels, nics, placement, ports, sec
 _MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
 # Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
 _ROOT_UNMARKED = "plumbline.root-volume-unmarked"
+_DOWN_CELLS_SINCE = "2.69"
+
+
+def _require_all_cells(servers: Iterable[Resource]) -> None:
+    """Of a server in a cell that does not answer, Nova gives little more than the id."""
+    if any("name" not in server for server in servers):
+        raise ServiceError("Nova cannot reach one of its cells, so it cannot say which servers exist.")
 
 
 class _ServerMarks(InTags):
@@ -126,13 +133,21 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
 
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
         rows = super().list_rows(cloud, listing, filters)
-        if any("name" not in row for row in rows):
-            raise ServiceError("Nova cannot reach one of its cells, so it cannot say which servers exist.")
-        return [row for row in rows if row["status"] not in ("DELETED", "SOFT_DELETED")]
+        _require_all_cells(rows)
+        rows = [row for row in rows if row["status"] not in ("DELETED", "SOFT_DELETED")]
+        is_own_project = listing.project_id == cloud.token_project
+        is_filtered = "name" in filters or (listing.project_id and not is_own_project)
+        is_found = any(row["name"] == filters.get("name") for row in rows)
+        if is_filtered and not is_found and cloud.speaks(NOVA, _DOWN_CELLS_SINCE):
+            # With any filter but `all_tenants`, Nova leaves out the servers of an unreachable cell without a word.
+            unfiltered = cloud.get(NOVA, self.collection, {} if is_own_project else {"all_tenants": True})
+            _require_all_cells(unfiltered["servers"])
+        return rows
 
     def fetch(self, cloud: OpenStack, url_path: str) -> Resource | None:
         """One that is DELETED is still being cleared away, and soon answers 404."""
         server = super().fetch(cloud, url_path)
+        _require_all_cells([server] if server else [])
         return server if server and server["status"] != "SOFT_DELETED" else None
 
     def health(self, resource: Resource) -> Health:

@@ -1,0 +1,36 @@
+"""A server in a cell that Nova cannot reach is not absent."""
+
+import uuid
+
+import pytest
+
+from tests.support import faults
+from tests.support.servers import TINY
+
+STUB = {"id": str(uuid.uuid4()), "status": "UNKNOWN", "links": []}  # all that Nova tells of such a server
+
+
+def cell_is_down(request, forward):
+    """As Nova does, shows the stub only in a listing without filters."""
+    stubs = [] if request.query.keys() - {"all_tenants"} else [STUB]
+    return faults.edit_json(lambda page: page["servers"].extend(stubs))(request, forward)
+
+
+@pytest.mark.parametrize(
+    ("module", "options"),
+    [
+        ("server", {**TINY, "nics": []}),
+        ("server", {"state": "absent"}),
+        ("machine_pool", {"cluster": "prod", "replicas": 1, "template": TINY | {"nics": []}}),
+    ],
+)
+def test_no_listing_passes_over_it(shared_modules, proxy, module, options):
+    proxy.add(cell_is_down, service="nova", method="GET", path="/servers(/detail)?$")
+    assert "cannot reach one of its cells" in shared_modules.through(proxy).refuses(module, name="web", **options)
+    assert proxy.writes == []
+
+
+def test_asking_by_id_names_the_cause(shared_modules, proxy):
+    proxy.add(faults.answer(200, {"server": STUB}), service="nova", path=STUB["id"])
+    message = shared_modules.through(proxy).refuses("server", name=STUB["id"], state="absent")
+    assert "cannot reach one of its cells" in message
