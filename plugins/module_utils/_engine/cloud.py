@@ -32,6 +32,7 @@ class Cloud:
         self.deadline = Deadline(timeout)
         self.scope: Link | None = None
         self.writable = False
+        self.check_mode = False  # no real run follows the plan
         # All views share what follows.
         self.warnings: list[str] = []
         self.polls: dict[Source, SharedPoll] = {}

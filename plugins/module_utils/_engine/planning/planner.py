@@ -38,6 +38,7 @@ MANY = 4  # from this many resources on, listing a kind once is cheaper than ask
 
 def reading_view(cloud: Cloud, goal: Goal) -> Cloud:
     view = cloud.view(timeout=cloud.deadline.seconds)
+    view.check_mode = goal.check_mode
     return view.reading_many() if goal.prune or _wants_many(goal) else view
 
 
