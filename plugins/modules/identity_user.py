@@ -69,7 +69,8 @@ options:
   update_password:
     description:
       - With V(always), the task logs in as the user and sets the password if it is refused. That is one
-        failed login a run, in check mode too. Setting the password clears Keystone's count of failures.
+        failed login a run, and setting the password clears Keystone's count of failures. Check mode cannot
+        clear it, so it compares the password only of a user that has O(ignore_lockout_failure_attempts).
         One of V(always), V(on_create), in any letter case.
     type: str
     default: on_create

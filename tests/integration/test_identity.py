@@ -120,6 +120,11 @@ def test_a_changed_password_converges_after_one_failed_login(admin, own, proxy, 
     assert (kept["changed"], [one["field"] for one in kept["unchecked"]]) == (False, ["password"])
 
     task = {"name": own, "password": NEW, "update_password": "always"}
+    audit = modules.check("identity_user", **task)
+    assert ([one["field"] for one in audit["unchecked"]], refused_logins(proxy)) == (["password"], 0)
+    assert "could lock the account" in modules.warnings[-1]
+
+    modules.run("identity_user", name=own, ignore_lockout_failure_attempts=True)
     results = [modules.check("identity_user", **task), modules.check("identity_user", **task)]
     assert can_log_in(user_id, OLD)
     results.append(modules.run("identity_user", **task))

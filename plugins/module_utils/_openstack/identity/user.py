@@ -58,7 +58,8 @@ class User(DomainMember):
             "update_password",
             Text(("always", "on_create")),
             "With V(always), the task logs in as the user and sets the password if it is refused. That is one failed "
-            "login a run, in check mode too. Setting the password clears Keystone's count of failures.",
+            "login a run, and setting the password clears Keystone's count of failures. Check mode cannot clear it, so "
+            f"it compares the password only of a user that has O({_NEVER_LOCKED}).",
             Role.SETTING,
             default="on_create",
         ),
@@ -84,6 +85,12 @@ class User(DomainMember):
             return values
         if not resource["enabled"] and not values.get(ENABLED.name):
             cloud.warn(f"User {quoted(resource['name'])} is disabled, so its password was neither compared nor set.")
+            return values
+        if cloud.check_mode and resource["enabled"] and not resource.get("options", {}).get(_NEVER_LOCKED):
+            cloud.warn(
+                f"Check mode did not compare the password of user {quoted(resource['name'])}, as failed logins could "
+                f"lock the account. A real run compares it, and so does check mode once the user has `{_NEVER_LOCKED}`."
+            )
             return values
         rest = {name: value for name, value in values.items() if name != "password"}
         if resource["enabled"] and is_password_of(cloud, resource["id"], values["password"]):
