@@ -19,6 +19,7 @@ TWIN = "twin"
 KEY = "key"  # a digest of the entry's natural key, by which a renamed resource is still found
 PROTECT = "protect"
 HEIR = "heir"  # another topology that lists the resource, and gets it when its owner lets go
+PINNED = "pinned"  # the heir names the machine's cluster, so a handover leaves it in that cluster
 SUCCEEDS = "succeeds"  # a digest of the id of the resource that this one was built to replace, or TRIAL
 TRIAL = "trial"
 ASKED = "asked_"  # with a field's name: a digest of what was declared, where the resource cannot show that
@@ -29,7 +30,7 @@ Marks = dict[str, str]
 
 _LONGEST = 42  # with "plumbline.cluster=" this fills the 60 characters that Nova allows in a tag
 _DIGEST = 16
-_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, SUCCEEDS, ASKED, "made.", "lease.", "kept."))
+_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, PINNED, SUCCEEDS, ASKED, "made.", "lease.", "kept."))
 
 
 def mark_value(text: str) -> str:

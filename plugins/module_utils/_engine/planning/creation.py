@@ -48,7 +48,7 @@ def plan_creation(cloud: Cloud, item: Item) -> None:
 
 def _own_marks(item: Item) -> Marks:
     declaration = item.declaration
-    is_foreign = declaration.marked_by and item.marks.get(OWNER) == declaration.marked_by and item.resource
+    is_foreign = declaration.marked_by and item.marks.get(OWNER) == declaration.marked_by
     wanted = {
         HEIR if is_foreign else OWNER: item.owner and mark_value(item.owner),
         KEY: has_key(item) and not is_foreign and declaration.key_digest,

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..cloud import Cloud
-from ..marks import CLUSTER, HEIR, KEY, OWNER, PROTECT, TEMPLATE, Marks, mark_value
+from ..marks import CLUSTER, HEIR, KEY, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
 from ..plan import Action, Blocker, Difference
 from ..traits import Enclosing
 from ..waiting import status_of
@@ -34,7 +34,7 @@ def plan_marks(cloud: Cloud, item: Item) -> None:
         wanted[PROTECT] = "true" if declaration.protect else None
     if mark and declaration.adopt and marks.get(OWNER) != mark:
         item.differences["owner"] = Difference(marks.get(OWNER), mark)
-        wanted |= _passing_to(marks, mark)
+        wanted |= _passing_to(marks | item.marks, mark)
     if not kind.mark_store.can_write(resource):
         message = f"its marks cannot change while it is {status_of(resource)}."
         item.blockers += [Blocker(message)] if wanted else []
@@ -43,14 +43,15 @@ def plan_marks(cloud: Cloud, item: Item) -> None:
     if mark and wanted.get(OWNER, marks.get(OWNER)) == mark:
         wanted |= item.new_marks | backfill(item, resource) | ({KEY: declaration.key_digest} if has_key(item) else {})
     elif mark and declaration.marked_by and marks.get(OWNER) == declaration.marked_by:
-        wanted[HEIR] = mark
+        wanted |= {HEIR: mark, PINNED: item.marks.get(PINNED)}
     item.new_marks = {name: value for name, value in wanted.items() if marks.get(name) != value}
 
 
 def _passing_to(marks: Marks, heir: str) -> dict[str, str | None]:
     """The changes of marks that make a resource another topology's."""
-    changes: dict[str, str | None] = {OWNER: heir, HEIR: None, KEY: None}
-    if OWNER in marks and marks.get(CLUSTER) == marks[OWNER]:  # a pool's machine is in the cluster of its topology
+    changes: dict[str, str | None] = {OWNER: heir, HEIR: None, KEY: None, PINNED: None}
+    # By default, a pool's machine is in the cluster of its topology.
+    if OWNER in marks and marks.get(CLUSTER) == marks[OWNER] and PINNED not in marks:
         changes |= {CLUSTER: heir, TEMPLATE: None}
     return changes
 
