@@ -85,6 +85,7 @@ class Inputs:
     scope: Link | None  # the project, if it is not that of the credentials
     twin_id: str | None
     timeout: float
+    warm_up: float
 
 
 @dataclass(frozen=True, eq=False)

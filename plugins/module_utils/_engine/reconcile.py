@@ -39,9 +39,9 @@ def reconcile(cloud: Cloud, goal: Goal, finished: Finished = lambda outcome: Non
     keys = (f"{cloud.account} {_lock_key(declaration)}" for declaration in goal.declarations)
     with locked(() if goal.check_mode else keys, Deadline(cloud.deadline.seconds)):
         report = _attempt(cloud, goal, finished)
-        lost: set[str] = set()
-        while newly_lost := _lost_races(report) - lost:
-            lost |= newly_lost
+        seen: set[str] = set()
+        while causes := (_lost_races(report) | _to_verify(report)) - seen:
+            seen |= causes
             done = [outcome for outcome in report.outcomes if outcome.jobs and outcome.state is State.DONE]
             report = replace(_attempt(cloud, goal, finished), earlier=[*report.earlier, *done])
     _assemble(report)
@@ -101,6 +101,16 @@ def _lost_races(report: Report) -> set[str]:
     """The parts of composites that another run created first."""
     parts = (report.outcomes[position] for change in report.plan.changes for position in change.parts)
     return {str(one.change) for one in parts if one.change.action is Action.CREATE and isinstance(one.error, Conflict)}
+
+
+def _to_verify(report: Report) -> set[str]:
+    """What the run has created for a composite that plans again after that. Nothing, if any change has failed."""
+    if any(outcome.state is not State.DONE for outcome in report.outcomes):
+        return set()
+    kinds = ((change, report.cloud.kinds[change.kind]) for change in report.plan.changes)
+    wholes = (change for change, kind in kinds if isinstance(kind, Composite) and kind.plans_again_after_creating)
+    parts = (report.outcomes[position] for change in wholes for position in change.parts)
+    return {f"created {one.change}" for one in parts if one.jobs and one.change.action is Action.CREATE}
 
 
 def _assemble(report: Report) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from time import sleep
 from typing import Any, cast
 
 from ..cloud import Cloud
@@ -188,6 +189,7 @@ class _Run:
         outcome.resource = resource
         resource = refreshed(cloud, kind, resource) if outcome.prepared or not step.wait else resource
         resource = ready(cloud, kind, resource) if step.wait else resource
+        _warm_up(cloud, change)
         outcome.resource = self._finish(cloud, change, resource, values, wait=step.wait)
 
     def _finish(self, cloud: Cloud, change: Change, resource: Resource, values: Values, *, wait: bool) -> Resource:
@@ -213,6 +215,7 @@ class _Run:
             self._write(cloud, step, outcome, step.interim)
             return
         change, kind = outcome.change, cloud.kinds[outcome.change.kind]
+        _warm_up(cloud, change)
         resource = refreshed(cloud, kind, outcome.resource or {})
         outcome.values = self._values(cloud, outcome, resource)
         check_update(cloud, self._plan, change, resource, outcome.values)
@@ -247,6 +250,12 @@ class _Run:
         change = outcome.change
         draft_id, marks = (change.inputs.draft or {})["id"], dict(change.inputs.marks)
         return Draft(cloud.kinds[change.kind], draft_id, self._values(cloud, outcome, None), marks)
+
+
+def _warm_up(cloud: Cloud, change: Change) -> None:
+    if change.inputs.warm_up:
+        sleep(change.inputs.warm_up)
+        cloud.deadline.restart()
 
 
 def _find(cloud: Cloud, change: Change, values: Values) -> list[Resource]:

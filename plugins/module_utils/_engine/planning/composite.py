@@ -35,6 +35,7 @@ class Composite(Kind[C]):
     """It only decides what its parts are. The engine plans, applies and reports them like any other resources."""
 
     part_kinds: ClassVar[tuple[str, ...]] = ()  # entries that refer to such a part by name are planned after it
+    plans_again_after_creating: ClassVar[bool] = False  # other runs may change its parts until one of them is created
 
     def expand(self, cloud: C, item: Item, planning: Planning) -> list[Item]:
         """Read the cloud and return the parts, present and absent. Also called when the item is declared absent.

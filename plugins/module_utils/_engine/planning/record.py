@@ -54,5 +54,6 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
             scope=item.scope,
             twin_id=declaration.twin_id,
             timeout=declaration.timeout,
+            warm_up=declaration.warm_up,
         ),
     )

@@ -89,6 +89,7 @@ class Declaration:
     ignore_changes: Collection[str] = ()
     is_explicit: bool = False  # the deletion or replacement is asked of this very resource, so its data may go
     is_entry: bool = True  # false for a pool's machine, which no entry names
+    warm_up: float = 0  # seconds for which it runs, once it is ready, before any update such as stopping it
     origin: str = ""  # where the user wrote it, such as "entry 3"
 
     @property
