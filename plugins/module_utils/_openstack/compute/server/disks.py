@@ -10,7 +10,7 @@ from typing import Any, cast
 from ...._engine.applying import operations
 from ...._engine.errors import InvalidInput, concerning, quoted
 from ...._engine.kind import Proposal
-from ...._engine.marks import belonging
+from ...._engine.marks import CLUSTER, belonging
 from ...._engine.plan import Action, Blocker, Loss, SideEffect
 from ...._engine.planning.survey import Found
 from ...._engine.schema.containers import ListOf
@@ -57,8 +57,12 @@ def booted_image(cloud: OpenStack, server: Resource) -> str | None:
 
 
 def mark_root_volume(cloud: OpenStack, server: Resource) -> None:
-    """Lets the teardown of a topology or a cluster find a root volume that Nova made and that outlives the server."""
+    """Lets the teardown of a topology find a root volume that Nova made and that outlives the server.
+
+    That of a pool's machine outlives it only where `terminate_volume: false` is given, so no topology gets to own it.
+    """
     whose, root = belonging(cloud.kinds["server"].marks(server)), root_volume(cloud, server)
+    whose = {CLUSTER: whose[CLUSTER]} if CLUSTER in whose else whose
     if whose and root and not root["name"]:
         volumes = rest_kind(cloud, "volume")
         cast(BodyStore, volumes.mark_store).write(cloud, volumes, root, volumes.marks(root) | whose)
