@@ -59,7 +59,7 @@ class PrismKind(Kind[Nutanix]):
 
     def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         """The API's object, with what the engine needs beside it."""
-        return answer | {"id": answer["extId"]}
+        return answer | {"id": answer["extId"], "created_at": answer.get("createTime", "")}
 
     def source(self, cloud: Nutanix, values: Values) -> Listing:
         return Listing(self.name, self.path, self)

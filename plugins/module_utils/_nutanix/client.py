@@ -43,6 +43,7 @@ class Request:
     query: Mapping[str, Any] = field(default_factory=dict)
     etag: str = ""
     writes: bool = False
+    is_notice: bool = False  # a write to the board, which changes nothing that the user asked for
     expects: str = ""  # a key without which a successful answer is not the API's
     # Prism Central carries out one write for one id, so a write whose answer was lost can be sent again.
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
@@ -60,6 +61,7 @@ class Client:
         self._overall = Pace(_LEAST_OVERALL)
         self._paces: dict[tuple[str, str], Pace] = {}
         self.began = ""  # when Prism Central first answered, by its own clock
+        self.latest_date = ""  # the Date header of its latest answer
 
     def close(self) -> None:
         self._pool.clear()
@@ -69,7 +71,7 @@ class Client:
             try:
                 return self._attempt(request, deadline)
             except ServiceError as error:
-                if error.uncertain_for:
+                if error.uncertain_for and not request.is_notice:
                     self._on_write()
                 raise
 
@@ -86,7 +88,7 @@ class Client:
             raise refusal(response, body, attempt, request.id)
         if not isinstance(body, dict) or (request.expects and request.expects not in body):
             raise retryable(f"{attempt.title} answered {response.status}, but not as the API does.", attempt, BROKEN)
-        if request.writes:
+        if request.writes and not request.is_notice:
             self._on_write()
         return Answer(body, response.headers.get("ETag", ""))
 
@@ -121,7 +123,8 @@ class Client:
                 tls_options="`nutanix_host` and `nutanix_port`",
                 was_up=bool(self.began),
             ) from None
-        self.began = self.began or _second(response.headers.get("Date", ""))
+        self.latest_date = response.headers.get("Date", "")
+        self.began = self.began or _second(self.latest_date)
         self._overall.learn(response.headers.get("X-Ratelimit-Limit", ""))
         if response.status < 300:  # an API that announces no limit of its own has only the overall one
             pace.learn(response.headers.get("X-Api-Ratelimit-Limit", str(_LEAST_OVERALL)))

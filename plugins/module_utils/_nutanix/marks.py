@@ -17,17 +17,24 @@ from .._pools.machines import POOL
 STARTING = "starting"  # from a machine's creation until it has first been powered on; its value is the cluster
 
 _NAMING_THE_CLUSTER = (OWNER, CLUSTER, STARTING, PROTECT)
+_CLUSTER_KEYS = tuple(PREFIX + mark for mark in _NAMING_THE_CLUSTER)
 _POOL_KEY = f"{PREFIX}{POOL}."  # the cluster follows
+# By option, the start of a category whose values are the keys that the option has set. The cluster follows.
+_SET_KEYS = {option: f"{PREFIX}{option}." for option in ("categories", "labels")}
 _IN_DESCRIPTION = re.compile(rf"(?<!\S){re.escape(PREFIX)}(\w+)=(\S*)")
 
 
 def as_categories(marks: Marks) -> list[tuple[str, str]]:
     """Keys and values."""
-    marks = marks | (
-        {PROTECT: marks[CLUSTER]} if PROTECT in marks else {}
-    )  # so that the category goes with the cluster
+    if PROTECT in marks:
+        marks = marks | {PROTECT: marks[CLUSTER]}  # so that the category goes with the cluster
     pairs = [(PREFIX + mark, marks[mark]) for mark in _NAMING_THE_CLUSTER if mark in marks]
     return pairs + ([(_POOL_KEY + marks[CLUSTER], marks[POOL])] if POOL in marks else [])
+
+
+def set_keys_category(option: str, cluster: str) -> str:
+    """The key of the category that remembers which keys `categories` or `labels` has set on a machine."""
+    return _SET_KEYS[option] + cluster
 
 
 def as_description(marks: Marks) -> str:
@@ -40,7 +47,7 @@ def of_machine(category_names: Iterable[str], description: str) -> Marks:
         key, _colon, value = name.partition(":")
         if key.startswith(_POOL_KEY):
             marks[POOL] = value
-        elif of_category(key, value):
+        elif key in _CLUSTER_KEYS:
             marks[key.removeprefix(PREFIX)] = value
     return marks
 
@@ -49,7 +56,9 @@ def of_category(key: str, value: str) -> Marks:
     """The cluster, and perhaps the pool, that a category stands for."""
     if key.startswith(_POOL_KEY):
         return {CLUSTER: key.removeprefix(_POOL_KEY), POOL: value}
-    return {CLUSTER: value} if key in (PREFIX + mark for mark in _NAMING_THE_CLUSTER) else {}
+    if start := next((start for start in _SET_KEYS.values() if key.startswith(start)), None):
+        return {CLUSTER: key.removeprefix(start)}
+    return {CLUSTER: value} if key in _CLUSTER_KEYS else {}
 
 
 def _is_described(mark: str) -> bool:

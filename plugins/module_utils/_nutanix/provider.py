@@ -19,6 +19,7 @@ from .cloud import Nutanix
 from .config import load_config
 from .libraries import IMPORT_ERROR
 from .options import CONNECTION_OPTIONS, true_secrets
+from .prism.board import CategoryBoard
 from .prism.category import CATEGORIES
 
 
@@ -27,6 +28,7 @@ def connect(options: Values, timeout: float, cache: RunCache) -> Iterator[Nutani
     if IMPORT_ERROR:
         raise Failure(f"Install urllib3 and PyYAML for {sys.executable}, which runs this module: {IMPORT_ERROR}.")
     cloud = Nutanix(NUTANIX.kinds, timeout, load_config(options))
+    cloud.board = CategoryBoard()
     with closing(cloud.client):
         # A wrong password is tried once, as a burst of parallel reads would lock the account.
         cloud.send(Request("GET", CATEGORIES, query={"$limit": 1}, expects="metadata"))

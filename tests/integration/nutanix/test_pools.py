@@ -26,7 +26,12 @@ def test_failure_domains_are_filled_in_turn_each_with_its_own_subnet_and_contain
     assert [one["prism_element"] for one in machines] == ["pe-c", "pe-a", "pe-b", "pe-c"]
     assert all(one["addresses"] for one in machines)
     vm = prism.vms[machines[0]["id"]]
-    assert prism.category_names(vm) == ["Environment:Dev", "plumbline.cluster:prod", "plumbline.pool.prod:workers"]
+    assert prism.category_names(vm) == [
+        "Environment:Dev",
+        "plumbline.categories.prod:Environment",
+        "plumbline.cluster:prod",
+        "plumbline.pool.prod:workers",
+    ]
 
     nutanix_site.run("machine_pool", **pool | {"replicas": 6, "failure_domains": None})
     assert sorted(one.zone for one in nutanix_site.machines()) == sorted(["pe-a", "pe-b", "pe-c"] * 2)
@@ -117,7 +122,8 @@ def test_a_template_is_compared_by_what_it_means(nutanix_site, prism):
     assert list(differences(user_data="other")) == ["user_data"]
     del prism.images[image]
     prism.add_image("debian-13")
-    assert differences() == {"image": {"before": image, "after": "debian-13"}}
+    assert differences() == {}
+    assert differences(follow_image=True) == {"image": {"before": image, "after": "debian-13"}}
 
 
 def test_the_most_disks_fit_into_the_description(nutanix_site):
@@ -156,8 +162,26 @@ def test_categories_and_labels_change_in_place(nutanix_site, prism):
 
     vm["categories"].remove({"extId": team})
     nutanix_site.changes("machine_pool", **pool("Team:web", tier="edge"))
-    assert "Team:web" in carried()
+    assert carried() == ["Backup:daily", "Team:web", "example.org_tier:edge"]
+
+    assert not nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))["changed"]
+    nutanix_site.changes("machine_pool", **nutanix_site.pool(replicas=1, labels={}))
+    assert carried() == ["Backup:daily", "Team:web"]
+    nutanix_site.changes("machine_pool", **nutanix_site.pool(replicas=1, template=TEMPLATE | {"categories": []}))
+    assert carried() == ["Backup:daily"]
     assert list(prism.vms.values()) == [vm]
+    nutanix_site.run("cluster", name="prod", state="absent")
+    assert [name for name in nutanix_site.leftovers() if name.startswith("plumbline.")] == []
+
+
+def test_a_machine_that_remembers_no_keys_does_not_differ(nutanix_site, prism):
+    """Release 0.1.0 built such machines."""
+    pool = nutanix_site.pool(replicas=1, labels={"tier": "worker"})
+    nutanix_site.run("machine_pool", **pool)
+    (vm,) = prism.vms.values()
+    (remembered,) = (key for key, one in prism.categories.items() if one["key"] == "plumbline.labels.prod")
+    vm["categories"].remove({"extId": remembered})
+    assert not nutanix_site.run("machine_pool", **pool)["changed"]
 
 
 def test_a_claim_too_long_for_its_record_is_refused_before_any_write(nutanix_site):

@@ -25,7 +25,7 @@ _TEMPLATE = Record(
     tuple(
         one if one.role is Role.SETTING else replace(one, role=Role.FIXED)
         for one in Machine.fields
-        if one.name not in _NOT_IN_TEMPLATE
+        if one.option and one.name not in _NOT_IN_TEMPLATE
     )
 )
 _DOMAIN = Record(
@@ -52,11 +52,11 @@ def place_of(domain: Values) -> Values:
 
 class _Machines(Platform):
     def template(self, pool: Values) -> Values:
-        return super().template(pool) | ({LABELS.name: pool[LABELS.name]} if pool.get(LABELS.name) else {})
+        return super().template(pool) | ({LABELS.name: pool[LABELS.name]} if LABELS.name in pool else {})
 
     def places(self, cloud: Cloud, pool: Values, machines: Sequence[Resource]) -> list[Values]:
         domains = pool.get(DOMAINS) or [self.machine.read(cloud, machine, _PLACE) for machine in machines]
         return list({repr(place): place for place in map(place_of, domains)}.values())
 
 
-MACHINES = _Machines(Machine(), ClusterRecord.name, DOMAINS)
+MACHINES = _Machines(Machine(), ClusterRecord.name, DOMAINS, LABELS.name)

@@ -22,7 +22,7 @@ from ..cloud import Nutanix
 from ..prism.category import CATEGORY
 from . import machine_origin as origin
 from .machine_body import GIB, MOST_USER_DATA, creation_body
-from .machine_categories import category_ids, change_categories, check_labels
+from .machine_categories import category_ids, change_categories, check_labels, with_keys
 from .machine_creation import VMS, build
 from .machine_fields import FIELDS, addresses
 
@@ -107,6 +107,7 @@ class Machine(PrismKind):
         if values.get("labels"):
             with concerning("labels"):
                 check_labels(cloud, values)
+        values = with_keys(values)
         if resource is not None:
             return self._localised(cloud, values, dig(resource, "cluster", "extId"))
         with concerning("image"):
@@ -137,7 +138,7 @@ class Machine(PrismKind):
         wanted = dict(marks)
         if CLUSTER in wanted:
             wanted[stored.STARTING] = wanted[CLUSTER]
-        categories = category_ids(cloud, values) + [
+        categories = category_ids(cloud, values, marks.get(CLUSTER, "")) + [
             CATEGORY.ensure(cloud, *one) for one in stored.as_categories(wanted)
         ]
         body = creation_body(values, categories, stored.as_description(wanted | origin.as_marks(values)))

@@ -2,7 +2,8 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """A machine's categories and labels, which change in place.
 
-Backup policies and the like add categories of their own, so only the keys that are given are managed.
+Backup policies and the like add categories of their own, so only the keys that are given are managed. The machine
+remembers those keys in further categories, and so loses a key that the task drops.
 """
 
 from __future__ import annotations
@@ -11,17 +12,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..._engine.errors import InvalidInput, joined, quoted
-from ..._engine.marks import PREFIX, is_mark
+from ..._engine.marks import CLUSTER, PREFIX, is_mark
 from ..._engine.schema.containers import ListOf, PartialMap
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Link
 from ..._engine.schema.values import Resource, Text, Values
 from ..cloud import Nutanix, member
+from ..marks import set_keys_category
 from ..prism.category import CATEGORY, CategoryRef
 from .machine_creation import VMS
 
 _LONGEST = 64
+_KEY_FIELDS = {"categories": "category_keys", "labels": "label_keys"}  # by option, the field that holds its keys
 _LABEL = "A label of machines that the Ansible collection plumbline.cloud manages."
 
 
@@ -59,6 +62,13 @@ class _Labels(PartialMap):
         return labels
 
 
+class _SetKeys(ListOf):
+    """Only a dropped key differs. A new one shows in its option, and a machine of release 0.1.0 remembers none."""
+
+    def matches(self, wanted: Any, current: Any) -> bool:
+        return set(current) <= set(wanted)
+
+
 class _Carried(Facet[Nutanix]):
     def observe(self, cloud: Nutanix, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         categories = _carried(cloud, resource)
@@ -66,12 +76,18 @@ class _Carried(Facet[Nutanix]):
         for name in sorted(category["name"] for category in categories):
             key, _colon, value = name.partition(":")
             values.setdefault(key, []).append(value)
-        return {"categories": categories, "labels": {key: " and ".join(some) for key, some in values.items()}}
+        cluster, labels = _cluster(resource), {key: " and ".join(some) for key, some in values.items()}
+        set_keys = {name: values.get(set_keys_category(option, cluster), []) for option, name in _KEY_FIELDS.items()}
+        return {"categories": categories, "labels": labels} | set_keys
 
     def update(self, cloud: Nutanix, resource: Resource, delta: Delta) -> None:
-        """What comes does so before its predecessor goes, so that no policy loses sight of the machine."""
-        wanted = category_ids(cloud, delta.changed)
-        keys = _keys(delta.changed.get("categories", ())) | set(delta.changed.get("labels", ()))
+        """New categories are added before old ones are removed, so that no policy loses sight of the machine."""
+        cluster, before = _cluster(resource), self.observe(cloud, resource, ())
+        wanted = category_ids(cloud, delta.wanted, cluster)
+        keys: set[str] = set()
+        for option, name in _KEY_FIELDS.items():
+            if name in delta.wanted:
+                keys |= {*delta.wanted[name], *before[name], set_keys_category(option, cluster)}
         current = [category["id"] for category in _carried(cloud, resource) if _key(category) in keys]
         if coming := [one for one in wanted if one not in current]:
             change_categories(cloud, resource, "associate", coming)
@@ -84,10 +100,26 @@ def _carried(cloud: Nutanix, machine: Resource) -> list[Resource]:
     return [{"id": one, "name": name} for one, name in named]
 
 
-def category_ids(cloud: Nutanix, values: Values) -> list[str]:
-    """Those of the labels are created if need be."""
-    labels = sorted(values.get("labels", {}).items())
-    return [*values.get("categories", ()), *(CATEGORY.ensure(cloud, key, value, _LABEL) for key, value in labels)]
+def _cluster(machine: Resource) -> str:
+    return str(machine.get("marks", {}).get(CLUSTER, ""))
+
+
+def with_keys(values: Values) -> Values:
+    """Adds the keys that each given option sets."""
+    keys = {"categories": _keys(values.get("categories", ())), "labels": set(values.get("labels", ()))}
+    return values | {name: sorted(keys[option]) for option, name in _KEY_FIELDS.items() if option in values}
+
+
+def category_ids(cloud: Nutanix, values: Values, cluster: str) -> list[str]:
+    """Those of the labels, and those that remember the keys, are created if need be."""
+    labels = [CATEGORY.ensure(cloud, *label, _LABEL) for label in sorted(values.get("labels", {}).items())]
+    set_keys = [
+        CATEGORY.ensure(cloud, set_keys_category(option, cluster), key)
+        for option, name in _KEY_FIELDS.items()
+        for key in values.get(name, ())
+        if cluster
+    ]
+    return [*values.get("categories", ()), *labels, *set_keys]
 
 
 def change_categories(cloud: Nutanix, machine: Resource, verb: str, ids: Sequence[str]) -> None:
@@ -110,7 +142,8 @@ CATEGORIES = Field(
     "categories",
     _Categories(CategoryRef(), most=100),
     "Categories that exist, each as V(Environment:Dev) or as a mapping with C(key) and C(value). They change in "
-    "place. A machine loses other values of these keys, and keeps those of other keys.",
+    "place. A machine loses other values of these keys, and any key that is dropped from here. It keeps those that "
+    "others have added.",
     facet=_CARRIED,
     described=False,
 )
@@ -121,4 +154,8 @@ LABELS = Field(
     "as C(_).",
     facet=_CARRIED,
     described=False,
+)
+SET_KEYS = tuple(
+    Field(name, _SetKeys(Text()), f"The keys that `{option}` has set.", facet=_CARRIED, described=False, option=False)
+    for option, name in _KEY_FIELDS.items()
 )

@@ -15,7 +15,7 @@ from ..._engine.schema.values import Integer, Resource, Text, Values
 from ..base import dig
 from ..infrastructure.prism_element import IN_ELEMENT
 from .machine_body import GIB, MIB, MOST_USER_DATA
-from .machine_categories import CATEGORIES, LABELS
+from .machine_categories import CATEGORIES, LABELS, SET_KEYS
 from .machine_origin import MOST_DATA_DISKS, MOST_DATA_IMAGES
 
 
@@ -150,6 +150,7 @@ FIELDS = (
     ),
     CATEGORIES,
     LABELS,
+    *SET_KEYS,
     Field(
         "data_disks",
         ListOf(_DATA_DISK, repeats=True, most=MOST_DATA_DISKS),
