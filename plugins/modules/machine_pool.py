@@ -11,7 +11,8 @@ short_description: Manage a pool of like machines
 version_added: 0.1.0
 description:
   - Machines are called C(CLUSTER-POOL-NUMBER), are built concurrently, and are found by their marks.
-  - Failed machines are replaced. Scaling down takes them first, and then keeps the zones even.
+  - Failed machines are replaced, but one that has run and whose boot volume would go needs O(allow_replace).
+    Scaling down takes them first, and then keeps the zones even.
   - Where the template differs from a machine in what cannot change while it serves, check mode reports
     C(replace), and O(allow_replace) rolls the pool. A new machine that fails halts the roll.
   - The result has C(name), C(cluster), C(replicas) and C(machines).

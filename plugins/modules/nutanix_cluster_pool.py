@@ -59,6 +59,12 @@ options:
       - The entries of a topology, or the contents of a topology file. In each cluster, names start with
         the cluster's name, and references among the entries follow. Required to create.
     type: raw
+  warm_up:
+    description:
+      - Seconds for which each machine of a new spare runs before it is stopped or can be claimed, so
+        that its user data can finish. They do not count against O(timeout).
+    type: int
+    default: 0
   follow_image:
     description:
       - Whether a newer image under the declared name is a difference. Without it, only new resources
@@ -72,7 +78,7 @@ options:
     default: present
   allow_replace:
     description:
-      - Replace the spare clusters that were built from another template.
+      - Replace the spare clusters that came from another template, or that have failed and hold data.
     type: bool
     default: false
   concurrency:

@@ -11,7 +11,8 @@ short_description: Manage a pool of like machines on Nutanix
 version_added: 0.1.0
 description:
   - Machines are called C(CLUSTER-POOL-NUMBER), are built concurrently, and are found by their marks.
-  - Failed machines are replaced. Scaling down takes them first, and then keeps the zones even.
+  - Failed machines are replaced, but one that has run and whose boot volume would go needs O(allow_replace).
+    Scaling down takes them first, and then keeps the zones even.
   - Where the template differs from a machine in what cannot change while it serves, check mode reports
     C(replace), and O(allow_replace) rolls the pool. A new machine that fails halts the roll.
   - The result has C(name), C(cluster), C(replicas) and C(machines).
@@ -116,8 +117,8 @@ options:
       categories:
         description:
           - Categories that exist, each as V(Environment:Dev) or as a mapping with C(key) and C(value).
-            They change in place. A machine loses other values of these keys, and keeps those of other
-            keys. By name or id.
+            They change in place. A machine loses other values of these keys, and any key that is dropped
+            from here. It keeps those that others have added. By name or id.
         type: list
         elements: raw
       data_disks:

@@ -1,5 +1,6 @@
 """A cloud as the pools' lifecycle tests see it, so that the same tests run on each."""
 
+import re
 from dataclasses import dataclass
 
 from tests.support.modules import summary
@@ -13,6 +14,11 @@ class Machine:
     name: str
     zone: str
     state: str  # running, stopped or failed
+
+
+def _with_unnamed_spares(result):
+    """A new spare's name is random, so check mode cannot foretell it."""
+    return sorted((kind, re.sub(r"-[0-9a-f]{8}\b", "", name), *rest) for kind, name, *rest in summary(result))
 
 
 class Site:
@@ -46,6 +52,14 @@ class Site:
         """One that passes every check, and whose machines then fail to start."""
         raise NotImplementedError
 
+    def publish_image(self):
+        """The name and id of a new image. It takes over the name from the one before, as a provider's refresh does."""
+        raise NotImplementedError
+
+    def image_ids(self):
+        """Of the machines, in the order of their names."""
+        raise NotImplementedError
+
     def attempt(self, module, /, **options):
         return self.modules.attempt(self.prefix + module, **options)
 
@@ -58,6 +72,9 @@ class Site:
     def refuses(self, module, /, **options):
         return self.modules.refuses(self.prefix + module, **options)
 
+    def is_blocked(self, module, /, **options):
+        return self.modules.is_blocked(self.prefix + module, **options)
+
     def changes(self, module, /, **options):
         """Run a task that must do what check mode foretold, and then have nothing left to do."""
         before = self.machines()
@@ -66,7 +83,7 @@ class Site:
         result = self.run(module, **options)
         assert plan["changed"]
         assert result["changed"]
-        assert summary(plan) == summary(result)
+        assert _with_unnamed_spares(plan) == _with_unnamed_spares(result)
         again = self.run(module, **options)
         assert (again["changed"], again["changes"]) == (False, [])
         return result
@@ -111,6 +128,18 @@ class OpenStackSite(Site):
 
     def fail(self, machine):
         self.admin.compute.reset_server_state(machine.id, "error")
+
+    def publish_image(self):
+        images = self.project.sdk.image
+        for former in list(images.images(name="monthly", owner=self.project.id)):
+            images.delete_image(former)
+        image = images.create_image(
+            "monthly", data=b"disk", disk_format="raw", container_format="bare", allow_duplicates=True
+        )
+        return image.name, images.wait_for_status(image, "active", wait=300).id
+
+    def image_ids(self):
+        return [one.image.id for one in sorted(self.project.sdk.compute.servers(), key=lambda server: server.name)]
 
     def failing_template(self):
         flavor = self.admin.compute.create_flavor(name=self.project.name, ram=10**8, vcpus=1, disk=1, is_public=False)

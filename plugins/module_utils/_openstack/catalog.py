@@ -64,6 +64,12 @@ def _cluster_record() -> Any:
     return ClusterRecord()
 
 
+def _topology_records() -> Any:
+    from .cluster.unmarked import TopologyRecords
+
+    return TopologyRecords()
+
+
 def _host_aggregate() -> Any:
     from .compute.aggregate import HostAggregate
 
@@ -484,6 +490,7 @@ KINDS = {
     "cluster_pool": Registration(_cluster_pool),
     "machine_pool": Registration(_machine_pool, surveyed=True),
     "cluster_record": Registration(_cluster_record),
+    "topology_records": Registration(_topology_records),
     "host_aggregate": Registration(_host_aggregate),
     "compute_flavor": Registration(_compute_flavor),
     "compute_flavor_access": Registration(_compute_flavor_access, deleted_with=("compute_flavor",)),

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from .._engine.schema.entries import MOST_ENTRIES, declare_all
 from .._engine.schema.fields import Role
 from .._engine.schema.references import Ref
 from .._engine.schema.values import Value
+from .ledger import Member
 from .machine_pool import MachinePool
 from .machines import digest
 from .platform import POWER, Platform
@@ -37,7 +38,6 @@ class Entries(Value):
 
 class Blueprint:
     def __init__(self, platform: Platform, cloud: Cloud, entries: Sequence[Any], asked: Declaration) -> None:
-        follows_image = asked.values.get(FOLLOW_IMAGE.name, False)
         self._machine = platform.machine.name
         steering = {"state": "present", "timeout": asked.timeout, "allow_replace": asked.allow_replace}
         with concerning("template"):
@@ -46,15 +46,31 @@ class Blueprint:
             for entry in self._entries:
                 with concerning(str(entry)):
                     self._check(entry)
-        written = sorted(digest(entry.kind.name, entry.values) for entry in self._entries)
-        self.digest = digest(written, self._outside_ids(cloud, with_images=follows_image))
-        # A spare from before the option, or from a run with it, holds the ids of its images in its digest.
-        self.digests = {self.digest, digest(written, self._outside_ids(cloud, with_images=True))}
+        followers = (
+            asked.values,
+            *(values for one in self._entries for values in (one.values, one.values.get("template", {}))),
+        )
+        self._follows_image = any(values.get(FOLLOW_IMAGE.name) for values in followers)
+        self._written = sorted(digest(entry.kind.name, entry.values) for entry in self._entries)
+        self._other_ids = self._outside_ids(cloud, images=False)
+        self.digests = self._digest(self._outside_ids(cloud, images=True)), self._digest(())
 
-    def _outside_ids(self, cloud: Cloud, *, with_images: bool) -> list[str]:
+    def _digest(self, image_ids: Collection[str]) -> str:
+        return digest(self._written, sorted([*self._other_ids, *image_ids]))
+
+    def is_source_of(self, member: Member, image_ids: Callable[[str], Collection[str]]) -> bool:
+        """Whether a cluster came from this template. `image_ids` gives the images of a cluster's machines."""
+        with_images, without_images = self.digests
+        if with_images in member.digests or self._follows_image:
+            return with_images in member.digests
+        if len(member.digests) == 1:  # the images that it digested may since have been refreshed
+            return self._digest(image_ids(member.name)) in member.digests
+        return without_images in member.digests
+
+    def _outside_ids(self, cloud: Cloud, *, images: bool) -> list[str]:
         """A new network under the old name makes another template, as a spare must not change once it is ready."""
         references = {(ref.kind, text) for one in self._entries for field, ref, text in one.kind.references(one.values)}
-        outside = {(kind, text) for kind, text in references - self._names if with_images or kind != "image"}
+        outside = {(kind, text) for kind, text in references - self._names if (kind == "image") is images}
         return sorted(found["id"] for kind, text in outside for found in cloud.kinds[kind].lookup(cloud, text, {}))
 
     def _check(self, entry: Declaration) -> None:
@@ -72,7 +88,7 @@ class Blueprint:
                 "cannot carry a cluster's mark, so it would outlive its cluster. Create it beforehand, and refer to it."
             )
 
-    def items(self, cluster: str, power: str) -> list[Item]:
+    def items(self, cluster: str, power: str, warm_up: int) -> list[Item]:
         """The entries for one cluster, whose name is put before theirs."""
 
         def rename(ref: Ref, text: str, siblings: Mapping[str, Any]) -> str:
@@ -89,7 +105,9 @@ class Blueprint:
             elif isinstance(entry.kind, MachinePool):
                 values["cluster"] = cluster
                 values |= {"template": values["template"] | {POWER: power}} if "template" in values else {}
-            items.append(Item(replace(entry, values=values), values, owner=cluster))
+            has_machines = entry.kind.name == self._machine or isinstance(entry.kind, MachinePool)
+            declaration = replace(entry, values=values, warm_up=warm_up if has_machines else 0)
+            items.append(Item(declaration, values, owner=cluster))
         return items
 
 

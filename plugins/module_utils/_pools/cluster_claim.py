@@ -37,6 +37,7 @@ class ClusterClaim(Composite[Any]):
     )
     returned_as = "cluster_claim"
     is_action = True
+    plans_again_after_creating = True  # until the claim is on record, the pool may hibernate the cluster
     platform: ClassVar[Platform]
     fields = (_NAME, _POOL, replace(STATE, doc="V(absent) releases the claim, which destroys its cluster."))
 
@@ -54,6 +55,10 @@ class ClusterClaim(Composite[Any]):
         if mine and not mine[0].is_ready:
             raise Failure(f"its cluster {mine[0].name} is partly destroyed. Finish that with `state: absent`.")
         member = next(iter(mine), None) or self._best_spare(cloud, estate, everyone)
+        if not member and any(one.is_spare and one.is_stopping for one in everyone):
+            everyone = self._once_stopped(cloud, estate, pool)
+            estate = Estate(self.platform, cloud)
+            member = self._best_spare(cloud, estate, everyone)
         if not member:
             message = f"Cluster pool {quoted(pool)} has no spare cluster that is ready. Run the pool's task to fill it."
             planning.miss(cloud, message)
@@ -69,13 +74,23 @@ class ClusterClaim(Composite[Any]):
         return [taking, *waking]
 
     @staticmethod
+    def _once_stopped(cloud: Cloud, estate: Estate, pool: str) -> list[Member]:
+        """The pool's clusters once it holds none for hibernating."""
+        cloud.wait(
+            f"cluster pool {quoted(pool)} to hibernate a spare. If the pool's run was interrupted, repeat that first",
+            lambda: not any(one.is_stopping for one in members(cloud, estate.record_kind, pool)),
+        )
+        cloud.deadline.restart()  # waiting does not use up the time for reading
+        return members(cloud, estate.record_kind, pool)
+
+    @staticmethod
     def _best_spare(cloud: Cloud, estate: Estate, everyone: list[Member]) -> Member | None:
         def delay(member: Member) -> tuple[bool, bool]:
             state = power_of(cloud, estate.machine_kind, estate.machines(member.name))
             return state != RUNNING, state != HIBERNATED
 
         broken = estate.broken_clusters()
-        ready = (one for one in everyone if one.is_spare and one.is_ready and one.name not in broken)
+        ready = (one for one in everyone if one.is_claimable and one.name not in broken)
         return min(ready, key=delay, default=None)
 
     def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:

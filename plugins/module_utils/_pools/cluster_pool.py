@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import re
+import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -22,11 +23,13 @@ from .._engine.schema.values import Integer, Resource, Text, Values
 from .blueprint import Blueprint, Entries
 from .ledger import MEMBER, READY, Member, members
 from .lifecycle import Estate
-from .machines import HIBERNATED, digest, power_of
+from .machines import HIBERNATED, is_running, lost_data, power_of
 from .platform import RUNNING, STOPPED, Platform
 
 MOST_CLUSTERS = 100
 
+_LONGEST_WARM_UP = 2 * 60 * 60
+_NAME_BYTES = 4  # with the longest pool name, a cluster's name must still be short enough to be its own mark
 _COUNT = Integer(most=MOST_CLUSTERS)
 _SPARES = Note[Mapping[str, str]]("spares", {})  # the state of each spare cluster after the run, by name
 _CLAIMED = Note[Sequence[Member]]("claimed", ())
@@ -77,9 +80,20 @@ class ClusterPool(Composite[Any]):
             required_to_create=True,
             secret=True,
         ),
+        Field(
+            "warm_up",
+            Integer(most=_LONGEST_WARM_UP),
+            "Seconds for which each machine of a new spare runs before it is stopped or can be claimed, so that its "
+            "user data can finish. They do not count against O(timeout).",
+            Role.SETTING,
+            default=0,
+        ),
         FOLLOW_IMAGE,
         replace(STATE, doc="With V(absent), the spare clusters are destroyed."),
-        replace(ALLOW_REPLACE, doc="Replace the spare clusters that were built from another template."),
+        replace(
+            ALLOW_REPLACE,
+            doc="Replace the spare clusters that came from another template, or that have failed and hold data.",
+        ),
     )
 
     def prepare(self, values: Values) -> Values:
@@ -108,33 +122,36 @@ class ClusterPool(Composite[Any]):
         blueprint = Blueprint(self.platform, cloud, values["template"], item.declaration)
         wanted = max(min(values["size"], values.get("max_size", len(claimed) + MOST_CLUSTERS) - len(claimed)), 0)
         sound = [member for member in everyone if member.is_spare and member.name not in broken]
-        kept = [member for member in sound if member.template in blueprint.digests]
-        kept = sorted(kept, key=lambda member: not member.is_ready)[:wanted]
-        outdated = [member for member in sound if member.template not in blueprint.digests and member.is_ready]
+        current = [member for member in sound if blueprint.is_source_of(member, estate.image_ids)]
+        kept = sorted(current, key=lambda member: not member.is_ready)[:wanted]
         staying = {member.name for member in (*kept, *claimed)}
-        retirements = _retirements(estate, item, (member for member in everyone if member.name not in staying))
-        if outdated and len(kept) < wanted and not item.declaration.allow_replace:
-            names = joined([member.name for member in outdated])
-            message = f"the template of {item} differs from the one that {names} came from."
-            retirements[0].blockers.append(
-                Blocker(f"{message} Set `allow_replace: true` to replace the spare clusters.")
-            )
-            retirements[0].best_effort = False
+        parts: list[Item] = []
+        for member in (member for member in everyone if member.name not in staying):
+            retirement = estate.retirement(item, member)
+            is_replaced = member.is_spare and len(kept) < wanted
+            if is_replaced and not item.declaration.allow_replace:
+                _guard_replacement(cloud, estate, member, retirement, is_outdated=member in sound)
+            parts += retirement
         first = max((member.number for member in everyone), default=0) + 1
         numbers = range(first, first + wanted - len(kept))
-        spares = {member.number: member for member in kept} | {n: _newcomer(values["name"], n) for n in numbers}
-        parts, states, retired = list(retirements), {}, Stage(retirements)
+        spares = {member.number: member for member in kept} | {n: _newcomer(values["name"]) for n in numbers}
+        states, retired = {}, Stage(parts)
         for rank, (number, member) in enumerate(spares.items()):
             power = RUNNING if rank < values["running_count"] else STOPPED
             states[member.name] = RUNNING if power == RUNNING else HIBERNATED
-            enrolment = estate.record(item, member, MEMBER, f"{number} {member.template or blueprint.digest}")
+            note = member.note(MEMBER) or " ".join((str(number), *blueprint.digests))
+            enrolment, readiness = estate.record(item, member, MEMBER, note), estate.record(item, member, READY)
             enrolment.needs += [retired] if "max_size" in values else []
-            entries, readiness = blueprint.items(member.name, power), estate.record(item, member, READY)
+            entries = blueprint.items(member.name, power, 0 if member.is_ready else values.get("warm_up", 0))
             enrolled = Stage([enrolment])
             for entry in entries:
                 entry.needs.append(enrolled)
             readiness.needs += (enrolled, Stage(entries))
             parts += (enrolment, *entries, readiness)
+            if member.is_stopping:
+                parts.append(estate.release(member, entries))
+            elif member.is_ready and power == STOPPED and _has_running_machine(cloud, estate, member):
+                parts += estate.held_while_stopping(item, member, entries)
         item.values = values | _SPARES.set(states) | _CLAIMED.set(claimed)
         return parts
 
@@ -160,9 +177,28 @@ class ClusterPoolInfo(Query[Any]):
         return [_described(name, _as_they_are(cloud, estate, clusters)) for name, clusters in pools.items()]
 
 
-def _newcomer(pool: str, number: int) -> Member:
-    """The name is one that no topology of the user's is likely to have, and check mode foresees it."""
-    return Member(pool, f"{pool}-{digest(pool, number)[:6]}")
+def _newcomer(pool: str) -> Member:
+    """The name is random, as an emptied pool leaves nothing in the cloud that could tell which names it has used."""
+    return Member(pool, f"{pool}-{secrets.token_hex(_NAME_BYTES)}")
+
+
+def _has_running_machine(cloud: Cloud, estate: Estate, member: Member) -> bool:
+    return any(is_running(cloud, estate.machine_kind, machine) for machine in estate.machines(member.name))
+
+
+def _guard_replacement(
+    cloud: Cloud, estate: Estate, spare: Member, retirement: list[Item], *, is_outdated: bool
+) -> None:
+    """Refuse to replace a spare that only `allow_replace` may replace: a finished one, or one that holds data."""
+    reason = "came from another template" if is_outdated and spare.is_ready else ""
+    if estate.has_failed_after_running(spare.name):
+        data = [str(loss) for item in retirement if item.removes for loss in lost_data(cloud, item)]
+        reason = f"has a machine that failed after it had run, and holds {joined(data)}" if data else ""
+    if reason:
+        retirement[0].blockers.append(
+            Blocker(f"spare cluster {spare.name} {reason}. Set `allow_replace: true` to replace it.")
+        )
+        retirement[0].best_effort = False
 
 
 def _retirements(estate: Estate, pool: Item, leaving: Iterable[Member]) -> list[Item]:

@@ -21,11 +21,12 @@ RECORD_FIELDS = (
     Field("note", Text(longest=200), "Details of the fact.", Role.FIXED),
 )
 
-MEMBER = "member"  # written first; its note is the cluster's number and a digest of its template
+MEMBER = "member"  # written first; its note is the cluster's number and the digests of its template
 READY = "ready"  # written once all is built, and removed before anything else is
-TAKEN = "taken"  # its note is that of a claim, or RETIRING
+TAKEN = "taken"  # its note is that of a claim, RETIRING or STOPPING
 
 RETIRING = "retiring"
+STOPPING = "stopping"  # the pool holds a spare while it hibernates it, and then lets go
 _CLAIM = "claim "
 
 
@@ -50,8 +51,9 @@ class Member:
         return int(number) if number.isdecimal() else 0
 
     @property
-    def template(self) -> str:
-        return self.note(MEMBER).partition(" ")[2]
+    def digests(self) -> list[str]:
+        """Of its template, with the ids of its images and without them. Release 0.1.0 wrote only the first."""
+        return self.note(MEMBER).split()[1:]
 
     @property
     def claim(self) -> str | None:
@@ -60,11 +62,19 @@ class Member:
 
     @property
     def is_spare(self) -> bool:
-        return MEMBER in self.records and TAKEN not in self.records
+        return MEMBER in self.records and (TAKEN not in self.records or self.is_stopping)
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.note(TAKEN) == STOPPING
 
     @property
     def is_ready(self) -> bool:
         return READY in self.records
+
+    @property
+    def is_claimable(self) -> bool:
+        return self.is_spare and self.is_ready and not self.is_stopping
 
     @property
     def is_leftover(self) -> bool:

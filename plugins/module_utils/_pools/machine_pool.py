@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from .._engine.cloud import Cloud
 from .._engine.errors import InvalidInput, concerning
 from .._engine.kind import Order
-from .._engine.marks import CLUSTER, OWNER, mark_value
+from .._engine.marks import CLUSTER, OWNER, PINNED, mark_value
 from .._engine.planning.composite import Composite, Part, Planning
 from .._engine.planning.item import Item
 from .._engine.provider import Query
@@ -37,7 +37,8 @@ class MachinePool(Composite[Any]):
     summary = "Manage a pool of like machines"
     details: ClassVar[tuple[str, ...]] = (
         "Machines are called C(CLUSTER-POOL-NUMBER), are built concurrently, and are found by their marks.",
-        "Failed machines are replaced. Scaling down takes them first, and then keeps the zones even.",
+        "Failed machines are replaced, but one that has run and whose boot volume would go needs O(allow_replace). "
+        "Scaling down takes them first, and then keeps the zones even.",
         "Where the template differs from a machine in what cannot change while it serves, check mode reports "
         "C(replace), and O(allow_replace) rolls the pool. A new machine that fails halts the roll.",
         "The result has C(name), C(cluster), C(replicas) and C(machines).",
@@ -80,6 +81,7 @@ class MachinePool(Composite[Any]):
         return self.platform.machine.order(values["template"]) if "template" in values else Order()
 
     def expand(self, cloud: Cloud, item: Item, planning: Planning) -> list[Item]:
+        is_pinned = "cluster" in item.values and item.declaration.marked_by
         item.values = {"cluster": self._default_cluster(cloud, item)} | item.values
         if not item.values["cluster"]:
             raise InvalidInput("missing required option: cluster.")
@@ -87,6 +89,7 @@ class MachinePool(Composite[Any]):
         parts = sizing.parts() if item.declaration.present else sizing.removal()
         for part in parts:
             asked, part.owner = item.declaration, item.owner
+            part.marks |= {PINNED: "true"} if is_pinned else {}
             part.declaration = replace(
                 part.declaration,
                 marked_by=asked.marked_by,

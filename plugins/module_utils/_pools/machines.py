@@ -13,11 +13,12 @@ from urllib.parse import unquote
 
 from .._engine.cloud import Cloud
 from .._engine.errors import Timeout
-from .._engine.kind import Health, Kind
+from .._engine.kind import Health, Kind, Proposal
 from .._engine.marks import CLUSTER, OWNER, Marks, belonging
-from .._engine.plan import STATUS, Difference
+from .._engine.plan import STATUS, Action, Difference, Loss
 from .._engine.planning.composite import Part
 from .._engine.planning.item import Item
+from .._engine.planning.survey import Found
 from .._engine.polling import Deadline
 from .._engine.schema.declaration import Declaration
 from .._engine.schema.values import Resource, Values
@@ -98,11 +99,20 @@ def power_of(cloud: Cloud, kind: Kind[Any], machines: Iterable[Resource]) -> str
 
 
 def part(whole: Item, kind: Kind[Any], values: Values, resource: Resource | None = None) -> Item:
-    """A resource that a composite wants, with the composite's own `wait` and `timeout`."""
+    """A resource that a composite wants, with the composite's own `wait`, `timeout` and `warm_up`."""
     asked = whole.declaration
-    return Item(
-        Declaration(kind, values, wait=asked.wait, timeout=asked.timeout, is_entry=False), values, resource=resource
+    declaration = Declaration(
+        kind, values, wait=asked.wait, timeout=asked.timeout, warm_up=asked.warm_up, is_entry=False
     )
+    return Item(declaration, values, resource=resource)
+
+
+def lost_data(cloud: Cloud, deletion: Item) -> list[Loss]:
+    """The data that a planned deletion takes, be it the resource's own or that of a boot volume."""
+    kind, resource = deletion.kind, deletion.resource or {}
+    own = [Found(kind, resource).loss(deletion.declaration.label)] if kind.holds_data else []
+    effects = kind.effects(cloud.as_found(), Proposal(Action.DELETE, deletion.values, resource))
+    return own + [effect for effect in effects if isinstance(effect, Loss) and effect.holds_data]
 
 
 def presented(cloud: Cloud, kind: Kind[Any], parts: Iterable[Part]) -> list[Values]:

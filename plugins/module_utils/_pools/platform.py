@@ -10,6 +10,7 @@ from typing import Any
 
 from .._engine.cloud import Cloud
 from .._engine.kind import Kind
+from .._engine.planning.item import Item
 from .._engine.schema.values import Resource, Values
 
 POWER = "power_state"
@@ -21,6 +22,7 @@ class Platform:
     machine: Kind[Any]  # it carries marks, and has the fields `name` and `power_state`
     record: str  # the name of a kind with the fields in `ledger.RECORD_FIELDS`
     spread_by: str  # the pool's option that lists zones
+    labelled_by: str  # the machine's field that holds the pool's labels
     disruptive: tuple[str, ...] = ()  # fields that a machine can change in place, but not while it serves
 
     def machine_kind(self, cloud: Cloud) -> Kind[Any]:
@@ -33,6 +35,14 @@ class Platform:
     def disposal(self, template: Values) -> Values:
         """The values with which a machine is deleted. The template may be empty."""
         return template
+
+    def has_run(self, failed_machine: Resource) -> bool:
+        """Whether it came up before it failed, so that its disks may hold something."""
+        return False
+
+    def unmarked_deletions(self, cloud: Cloud, cluster: str, teardown: Sequence[Item]) -> list[Item]:
+        """What a cluster's teardown must delete besides the resources that carry its mark."""
+        return []
 
     def places(self, cloud: Cloud, pool: Values, machines: Sequence[Resource]) -> list[Values]:
         """For each zone to spread over, in order, the canonical values that put a machine there.

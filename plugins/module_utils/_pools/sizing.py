@@ -5,13 +5,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from .._engine.cloud import Cloud
 from .._engine.errors import InvalidInput, concerning, joined, quoted
 from .._engine.marks import CLUSTER, OWNER, TEMPLATE, mark_value
-from .._engine.plan import Difference
+from .._engine.plan import Blocker, Difference
 from .._engine.planning.composite import Planning
 from .._engine.planning.differences import AS_BUILT
 from .._engine.planning.item import Item, Stage, cannot_change
@@ -19,7 +19,19 @@ from .._engine.planning.survey import Found
 from .._engine.planning.unlisted import deletion
 from .._engine.schema.fields import Role
 from .._engine.schema.values import Resource, Values, without
-from .machines import POOL, REPLACES, at_rest, by_cluster, digest, has_failed, is_running, is_stuck, part, unreadiness
+from .machines import (
+    POOL,
+    REPLACES,
+    at_rest,
+    by_cluster,
+    digest,
+    has_failed,
+    is_running,
+    is_stuck,
+    lost_data,
+    part,
+    unreadiness,
+)
 from .platform import Platform
 from .roll import roll
 from .spread import Machine, spread
@@ -34,19 +46,25 @@ class Sizing:
         values = self._values = pool.values
         self._marks = {CLUSTER: mark_value(values["cluster"]), POOL: mark_value(values["name"])}
         self._template: Values = values.get("template", {})
-        ignored = pool.declaration.ignore_changes
-        self._ignored = (
-            set(self._template)
-            if "template" in ignored
-            else {name.removeprefix("template.") for name in ignored if "." in name}
-        )
-        if unknown := sorted(self._ignored - kind.field.keys()):
-            raise InvalidInput(f"ignore_changes: a machine has no option {joined(list(map(quoted, unknown)))}.")
+        with concerning("ignore_changes"):
+            self._ignored = {name for option in pool.declaration.ignore_changes for name in self._fields_of(option)}
         self._unreadable = {
             name: value for name, value in self._template.items() if kind.field[name].role is Role.CREATE_ONLY
         }
         self._digest = digest(self._marks, self._unreadable)
         self._names = self._free_names()
+
+    def _fields_of(self, option: str) -> Collection[str]:
+        """The fields of a machine that are left alone if changes to this option of the pool are ignored."""
+        wholes = {"replicas": (), "labels": (self._platform.labelled_by,), "template": tuple(self._template)}
+        if option in wholes:
+            return wholes[option]
+        if not option.startswith("template."):
+            raise InvalidInput(f"a pool can ignore only replicas, labels, template and template.OPTION, not {option}.")
+        spelling = option.removeprefix("template.")
+        if names := [field.name for field in self._kind.fields if spelling in (field.name, *field.aliases)]:
+            return names
+        raise InvalidInput(f"a machine has no option {quoted(spelling)}.")
 
     def removal(self) -> list[Item]:
         return [self._deletion(machine) for machine in self._members()]
@@ -159,11 +177,17 @@ class Sizing:
         item = deletion(self._cloud, Found(self._kind, machine), self._platform.disposal(self._template))
         asked = self._pool.declaration
         item.declaration = replace(item.declaration, wait=asked.wait, timeout=asked.timeout)
+        # One that never came up holds nothing to protect, and Nova would not even let its protection be lifted.
+        item.is_leftover = has_failed(self._kind, machine) and not self._platform.has_run(machine)
         return item
 
     def _failure(self, machine: Resource, successor: Item) -> Item:
         item = self._deletion(machine)
         item.successor, item.differences = successor, unreadiness(machine)
+        is_allowed = item.is_leftover or self._pool.declaration.allow_replace
+        if not is_allowed and (data := lost_data(self._cloud, item)):
+            message = f"it has failed after it had run, and replacing it deletes {joined(list(map(str, data)))}."
+            item.blockers.append(Blocker(f"{message} Repair it, or set `allow_replace: true` on {self._pool}."))
         return item
 
     def _outdated(self, machine: Resource, place: Values) -> Item:

@@ -105,3 +105,83 @@ def test_an_unchanged_pool_takes_few_requests(modules, proxy):
     modules.run("machine_pool", **pool)
     assert not modules.through(proxy).run("machine_pool", **pool)["changed"]
     assert len(proxy.requests) <= 10, [request.path for request in proxy.requests]
+
+
+ON_VOLUME = BARE | {"boot_from_volume": True, "volume_size": 1}
+
+
+def volume_ids(project):
+    return {volume.id for volume in project.sdk.block_storage.volumes() if volume.status != "deleting"}
+
+
+def test_a_failed_machine_that_has_run_keeps_its_boot_volume_until_replacing_is_allowed(openstack_site, project):
+    site = openstack_site
+    pool = site.pool(replicas=1, template=ON_VOLUME)
+    spares = {"name": "ci", "size": 1, "running_count": 1, "template": site.blueprint(ON_VOLUME)}
+    site.run("machine_pool", **pool)
+    site.run("cluster_pool", **spares)
+    volumes = volume_ids(project)
+    for machine in site.machines():
+        site.fail(machine)
+    for module, task in (("machine_pool", pool), ("cluster_pool", spares)):
+        message = site.is_blocked(module, **task)
+        assert "allow_replace: true" in message
+        assert any(volume in message for volume in volumes)
+        site.run(module, **task, allow_replace=True)
+    assert site.states() == ["running"] * 2
+
+
+def test_terminate_volume_false_keeps_a_boot_volume_through_every_removal(modules, project):
+    def stack(replicas):
+        pool = {"name": "workers", "replicas": replicas, "template": ON_VOLUME | {"terminate_volume": False}}
+        return {"name": "prod", "resources": [{"machine_pool": pool}], "prune": True}
+
+    modules.run("topology", **stack(2))
+    volumes = volume_ids(project)
+    modules.run("topology", **stack(1))
+    assert not modules.run("topology", **stack(1))["changed"]
+    modules.run("cluster", name="prod", state="absent")
+    assert "terminate_volume: false" in modules.warnings[-1]
+    modules.run("topology", **stack(1), state="absent")
+    assert (len(volumes), volume_ids(project), list(project.sdk.compute.servers())) == (2, volumes, [])
+
+
+def test_a_destroy_is_bound_by_a_pools_protection(modules):
+    pool = {"name": "workers", "replicas": 1, "template": BARE, "protect": True}
+    modules.run("topology", name="prod", resources=[{"machine_pool": pool}])
+    assert "is protected" in modules.keeps("topology", name="prod", resources=[{"machine_pool": pool}])
+    assert "is protected" in modules.is_blocked(
+        "topology", name="prod", resources=[{"network": {"name": "a"}}], prune=True
+    )
+
+
+@pytest.mark.parametrize("cluster", [{}, {"cluster": "old"}], ids=["default cluster", "named cluster"])
+def test_a_pool_moves_to_another_topology_with_its_machines(openstack_site, modules, cluster):
+    def stack(name, **options):
+        pool = {"name": "workers", "template": BARE | {"userdata": "hello"}} | cluster | options
+        return {"name": name, "resources": [{"machine_pool": pool}], "prune": True, "allow_replace": True}
+
+    modules.run("topology", **stack("old", replicas=1))
+    grown = modules.run("topology", **stack("new", replicas=2, marked_by="old"))
+    assert [change["action"] for change in grown["changes"]] == ["create"]
+    machines = openstack_site.machines()
+    assert "'new' lists it" in modules.keeps("cluster", name="old")
+
+    handover = modules.run("topology", name="old", resources=[{"network": {"name": "rest"}}], prune=True)
+    assert [change[2:] for change in summary(handover) if change[0] == "server"] == [("update", ["owner"])] * 2
+    for listing in ({"marked_by": "old"}, {}):
+        assert modules.run("topology", **stack("new", replicas=2, **listing))["changes"] == []
+    modules.run("topology", name="old", state="absent")
+    assert openstack_site.machines() == machines
+
+
+def test_a_cluster_takes_along_what_its_topology_made_and_could_not_mark(modules, project):
+    def group(name):
+        return {"server_group": {"name": name, "policy": "anti-affinity"}}
+
+    modules.run_all(group("found"))
+    modules.run("topology", name="prod", resources=[group("made"), group("found"), {"network": {"name": "nodes"}}])
+    changes(modules, "cluster", name="prod", state="absent")
+    assert [one.name for one in project.sdk.compute.server_groups()] == ["found"]
+    (board,) = project.sdk.network.security_groups(project_id=project.id)
+    assert board.tags == []

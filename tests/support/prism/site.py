@@ -1,5 +1,7 @@
 """The stand-in for Prism Central as the pools' lifecycle tests see it."""
 
+import re
+
 from tests.support.sites import Machine, Site
 
 from .api import HOST_MEMORY
@@ -50,6 +52,16 @@ class NutanixSite(Site):
             if one["key"] == STARTING and machine.name.startswith(f"{one['value']}-")
         )
         vm |= {"powerState": "OFF", "categories": [*vm["categories"], {"extId": mark["extId"]}]}
+
+    def publish_image(self):
+        for former in [key for key, image in self.prism.images.items() if image["name"] == "monthly"]:
+            del self.prism.images[former]
+        self.prism.add_image("monthly")
+        return "monthly", self.prism.images.named("monthly")["extId"]
+
+    def image_ids(self):
+        descriptions = (self.prism.vms[machine.id]["description"] for machine in self.machines())
+        return [re.search(r"plumbline\.image=(\S+)", text)[1] for text in descriptions]
 
     def failing_template(self):
         return TEMPLATE | {"memory_mib": (HOST_MEMORY >> 20) + 1}

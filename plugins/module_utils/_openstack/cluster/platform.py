@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from ..._engine.cloud import Cloud
 from ..._engine.errors import InvalidInput, concerning, joined, quoted
+from ..._engine.planning.item import Item
 from ..._engine.schema.containers import ListOf, MapOf, Record
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Resource, Text, Value, Values, Visitor
@@ -20,6 +21,7 @@ from ..compute.server.labels import ServerMetadataMap
 from ..compute.server.server import Server
 from ..network.floating.addresses import is_address
 from .record import ClusterRecord
+from .unmarked import recorded_deletions
 
 _ZONE, _ZONES = "availability_zone", "availability_zones"
 _ONE_SERVERS_OWN = ("boot_volume", "volumes", "floating_ips")
@@ -75,6 +77,12 @@ class _Servers(Platform):
     def disposal(self, template: Values) -> Values:
         return template | addresses.RELEASES_OWN.set("delete_ips" not in template)
 
+    def has_run(self, failed_machine: Resource) -> bool:
+        return bool(failed_machine.get("OS-SRV-USG:launched_at"))
+
+    def unmarked_deletions(self, cloud: Cloud, cluster: str, teardown: Sequence[Item]) -> list[Item]:
+        return recorded_deletions(cloud, cluster, teardown)
+
     def places(self, cloud: Cloud, pool: Values, machines: Sequence[Resource]) -> list[Values]:
         used = {self.machine.read(cloud, machine, [_ZONE]).get(_ZONE, "") for machine in machines} - {""}
         if not pool.get(_ZONES):
@@ -96,4 +104,4 @@ def _refuse_what_one_server_holds(template: Values) -> None:
         raise InvalidInput(f"only one machine could have {joined(own)}.")
 
 
-SERVERS = _Servers(Server(), ClusterRecord.name, _ZONES, disruptive=("flavor", "nics", "volume_size"))
+SERVERS = _Servers(Server(), ClusterRecord.name, _ZONES, "metadata", disruptive=("flavor", "nics", "volume_size"))
