@@ -112,13 +112,13 @@ options:
         type: str
       project:
         description:
-          - The project that it counts against. Needs pc.7.3. By name or id.
+          - The project that it counts against. Needs pc.7.3. By name or id. Null and empty text are refused.
         type: str
       categories:
         description:
           - Categories that exist, each as V(Environment:Dev) or as a mapping with C(key) and C(value).
             They change in place. A machine loses other values of these keys, and any key that is dropped
-            from here. It keeps those that others have added. By name or id.
+            from here. It keeps those that others have added. By name or id. Null and empty text are refused.
         type: list
         elements: raw
       data_disks:

@@ -13,7 +13,7 @@ from ..errors import InvalidInput, concerning, quoted
 from ..kind import Kind
 from ..marks import fingerprint
 from .containers import ListOf, Record
-from .fields import Field, Role
+from .fields import Field, Role, Unset
 from .values import Boolean, Integer, Text, Values, suggestion
 
 DEFAULT_TIMEOUT = 180
@@ -41,13 +41,14 @@ TIMEOUT = Field(
 CONCURRENCY = Field("concurrency", Integer(1, 64), "How many resources change at once.", Role.SETTING, default=16)
 TWIN_ID = Field(
     "twin_id",
-    Text(longest=36, blank=False),
+    Text(longest=36),
     "Tells an entry from others with the same name. References may use it in place of the name.",
     Role.SETTING,
+    unset=Unset.REFUSED,
 )
 MARKED_BY = Field(
     "marked_by",
-    Text(blank=False),
+    Text(),
     "The mark of another topology, whose resource this entry may manage, and gets once that topology lets go of it.",
     Role.SETTING,
 )
@@ -61,7 +62,7 @@ PROTECT_OPTION = Field(
 )
 IGNORE_CHANGES = Field(
     "ignore_changes",
-    ListOf(Text(blank=False)),
+    ListOf(Text()),
     "Options that are used on creation, and never compared or audited.",
     Role.SETTING,
 )

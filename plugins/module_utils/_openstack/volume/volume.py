@@ -132,7 +132,7 @@ class Volume(CinderKind, Coexisting[OpenStack]):
         DESCRIPTION,
         Field(
             "image",
-            Ref("image", blank=True, on_delete=OnDelete.KEEP),
+            Ref("image", on_delete=OnDelete.KEEP),
             "The image to fill it from.",
             FIXED,
             wire="imageRef",
@@ -142,7 +142,7 @@ class Volume(CinderKind, Coexisting[OpenStack]):
         FOLLOW_IMAGE,
         Field(
             "snapshot",
-            Ref("volume_snapshot", blank=True, on_delete=OnDelete.KEEP),
+            Ref("volume_snapshot", on_delete=OnDelete.KEEP),
             "The snapshot to copy.",
             FIXED,
             aliases=("snapshot_id",),
@@ -150,7 +150,7 @@ class Volume(CinderKind, Coexisting[OpenStack]):
         ),
         Field(
             "volume",
-            Ref("volume", blank=True, on_delete=OnDelete.KEEP),
+            Ref("volume", on_delete=OnDelete.KEEP),
             "The volume to copy.",
             FIXED,
             wire="source_volid",

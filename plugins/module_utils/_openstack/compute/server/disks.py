@@ -16,7 +16,7 @@ from ...._engine.planning.survey import Found
 from ...._engine.schema.containers import ListOf
 from ...._engine.schema.declaration import FOLLOW_IMAGE
 from ...._engine.schema.facets import Delta, Facet
-from ...._engine.schema.fields import Field, Role
+from ...._engine.schema.fields import Field, Role, Unset
 from ...._engine.schema.references import Link, OnDelete, Ref
 from ...._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
 from ...._engine.waiting import ready, watch
@@ -150,6 +150,7 @@ FIELDS = (
         f"Changing it needs Nova microversion {_TERMINATION_CHANGES_SINCE}.",
         cloud_default=False,
         facet=_ROOT,
+        unset=Unset.REFUSED,
     ),
     Field(
         "volumes",

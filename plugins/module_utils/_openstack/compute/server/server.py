@@ -73,7 +73,7 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
     deletable_while_busy = True
     # Changes are made in this order. What Nova refuses a shelved server comes first, and its power state last.
     fields = (
-        replace(NAME, type=Text(blank=False)),
+        replace(NAME, type=Text()),
         *size.FIELDS,
         *labels.FIELDS,
         *nics.FIELDS,
@@ -84,13 +84,13 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         DESCRIPTION,
         Field(
             "key_name",
-            Ref("keypair", by="name", blank=True, on_delete=OnDelete.KEEP),
+            Ref("keypair", by="name", on_delete=OnDelete.KEEP),
             "The keypair to install.",
             Role.FIXED,
         ),
         Field(
             "userdata",
-            Text(longest=_MOST_USER_DATA),
+            Text(longest=_MOST_USER_DATA, free=True),
             "User data for cloud-init.",
             Role.CREATE_ONLY,
             secret=True,
