@@ -53,7 +53,7 @@ class Estate:
         return self.all_resources.get(mark_value(cluster), [])
 
     def broken_clusters(self) -> set[str]:
-        """The marks of those with a failed machine. A pool's clusters have names that are their own marks."""
+        """The marks of the clusters with a failed machine. For a pool's cluster, the mark is also its name."""
         kind = self.machine_kind
         return {mark for mark, machines in self.all_machines.items() if any(has_failed(kind, one) for one in machines)}
 

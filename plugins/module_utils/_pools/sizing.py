@@ -76,7 +76,7 @@ class Sizing:
         members = at_rest(self._cloud, kind, self._members(), asked)
         count = self._count(members)
         failed = [machine for machine in members if has_failed(kind, machine)]
-        # One that is stuck may yet come round, so it goes unasked only where the pool has too many.
+        # A stuck machine may still recover, so it is deleted without `allow_replace` only if the pool has too many.
         stuck = [machine for machine in members if is_stuck(kind, machine, asked)]
         failed += stuck[: max(len(members) - len(failed) - count, 0)]
         leaving = {machine["id"] for machine in failed}
@@ -105,7 +105,7 @@ class Sizing:
         return [*kept, *new, *cleared, *surplus.values(), *old]
 
     def _order(self, kept: list[Item], succeeded: list[Item], old: list[Item], new: list[Item]) -> None:
-        """A roll that is resumed first finishes the machines that it had begun, and drops those that they succeed."""
+        """A resumed roll first finishes the machines that it had begun, and deletes those that they replace."""
         surge, unavailable = self._values["max_surge"], self._values["max_unavailable"]
         finished, dropped = Stage(kept), Stage(succeeded)
         for item in (*succeeded, *old[: surge + unavailable]):
@@ -138,7 +138,7 @@ class Sizing:
         return self._planning.compare(self._cloud, self._kind, machine, values | {"name": machine["name"]})
 
     def _objections(self, machine: Resource) -> Differences:
-        """How it differs from the template in what takes a new machine."""
+        """The differences from the template that only a new machine can remove."""
         if is_stuck(self._kind, machine, self._pool.declaration):
             return unreadiness(machine)
         if "template" not in self._values:
@@ -156,7 +156,7 @@ class Sizing:
         return objections
 
     def _free_names(self) -> Iterator[str]:
-        """Not even a stranger's name is taken, as the engine would then take the stranger for the machine."""
+        """Skips the names of machines outside the pool too, as the engine would take such a one for the new machine."""
         taken = {machine["name"] for machine in self._kind.everything(self._cloud.as_found())}
         names = (f"{self._values['cluster']}-{self._values['name']}-{number}" for number in itertools.count())
         return (name for name in names if name not in taken)
@@ -177,7 +177,7 @@ class Sizing:
         item = deletion(self._cloud, Found(self._kind, machine), self._platform.disposal(self._template))
         asked = self._pool.declaration
         item.declaration = replace(item.declaration, wait=asked.wait, timeout=asked.timeout)
-        # One that never came up holds nothing to protect, and Nova would not even let its protection be lifted.
+        # A machine that never came up holds nothing to protect, and Nova would not even let its protection be lifted.
         item.is_leftover = has_failed(self._kind, machine) and not self._platform.has_run(machine)
         return item
 

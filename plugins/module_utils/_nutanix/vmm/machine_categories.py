@@ -112,7 +112,7 @@ def with_keys(values: Values) -> Values:
 
 def category_ids(cloud: Nutanix, values: Values, cluster: str) -> list[str]:
     """Those of the labels, and those that remember the keys, are created if need be."""
-    labels = [CATEGORY.ensure(cloud, *label, _LABEL) for label in sorted(values.get("labels", {}).items())]
+    labels = [CATEGORY.ensure(cloud, key, value, _LABEL) for key, value in sorted(values.get("labels", {}).items())]
     set_keys = [
         CATEGORY.ensure(cloud, set_keys_category(option, cluster), key)
         for option, name in _KEY_FIELDS.items()
