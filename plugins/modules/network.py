@@ -70,7 +70,7 @@ options:
       - mtu_size
   dns_domain:
     description:
-      - The DNS domain of its ports. V(false) means none.
+      - The DNS domain of its ports, with or without the final dot. V(false) means none.
     type: raw
   is_vlan_transparent:
     description:

@@ -108,11 +108,11 @@ options:
         type: int
   dns_name:
     description:
-      - Its name in DNS. V(false) means none.
+      - Its name in DNS. Nova sets that of a server's port to the server's host name. V(false) means none.
     type: raw
   dns_domain:
     description:
-      - Its DNS domain. V(false) means none.
+      - Its DNS domain, with or without the final dot. V(false) means none.
     type: raw
   binding_vnic_type:
     description:

@@ -146,7 +146,7 @@ def test_the_loser_of_a_claim_takes_another(tasks, neutron, proxy, estate):
 
     proxy.add(faults.call(get_there_first), method="PUT", path="/floatingips/", nth=1)
     tasks.through(proxy).run("floating_ip", port="port1", reuse=True)
-    assert [write.status for write in proxy.writes] == [412, 200]
+    assert [write.status for write in proxy.writes if "/floatingips" in write.path] == [412, 200]
     assert led_to(neutron).keys() == free
     assert set(led_to(neutron).values()) == {"10.0.0.201", "10.0.0.202"}
 
@@ -188,7 +188,6 @@ def test_an_export_shows_no_drift_and_holds_no_by_product(tasks, neutron):
     assert tasks.check("topology", name=exported["name"], resources=entries)["changes"] == []
 
 
-@pytest.mark.exhaustive
 def test_a_topology_keeps_its_addresses_and_releases_only_its_own(modules, project):
     neutron = project.sdk.network
     borrowed = allocate(neutron, description="borrowed").floating_ip_address

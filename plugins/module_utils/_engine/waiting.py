@@ -13,6 +13,7 @@ from .errors import Failure
 from .kind import Health, Kind
 from .polling import SharedPoll
 from .schema.values import Resource
+from .traits import Recoverable
 
 _REPLACING = "Fix the cause, then run again with `allow_replace: true`."
 
@@ -48,6 +49,7 @@ def settled(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource | Non
 def ready(cloud: Cloud, kind: Kind[Any], resource: Resource, advice: str = _REPLACING) -> Resource:
     latest = existing(kind, resource, settled(cloud, kind, resource))
     if kind.health(latest) is Health.FAILED:
+        advice = "Fix the cause, then run again." if isinstance(kind, Recoverable) else advice
         raise Failure(f"{failure_message(cloud, kind, latest)} {advice}".rstrip())
     return latest
 

@@ -178,6 +178,24 @@ def _server_volume_info() -> Any:
     return ServerVolumeInfo()
 
 
+def _recordset() -> Any:
+    from .dns.recordset import RecordSet
+
+    return RecordSet()
+
+
+def _dns_zone() -> Any:
+    from .dns.zone import Zone
+
+    return Zone()
+
+
+def _dns_zone_info() -> Any:
+    from .dns.zone import ZoneInfo
+
+    return ZoneInfo()
+
+
 def _identity_domain() -> Any:
     from .identity.project import Domain
 
@@ -454,6 +472,24 @@ def _subnets_info() -> Any:
     return SubnetsInfo()
 
 
+def _object_container() -> Any:
+    from .object_store.container import Container
+
+    return Container()
+
+
+def _object_containers_info() -> Any:
+    from .object_store.container import ContainersInfo
+
+    return ContainersInfo()
+
+
+def _object() -> Any:
+    from .object_store.object import Object
+
+    return Object()
+
+
 def _volume() -> Any:
     from .volume.volume import Volume
 
@@ -501,6 +537,8 @@ KINDS = {
     "server_interface": Registration(_server_interface, surveyed=True, deleted_with=("server",)),
     "server_metadata": Registration(_server_metadata, surveyed=True, deleted_with=("server",)),
     "server_volume": Registration(_server_volume, surveyed=True, optional_service="block-storage", deleted_with=("server",)),
+    "recordset": Registration(_recordset, surveyed=True, optional_service="dns", deleted_with=("dns_zone",)),
+    "dns_zone": Registration(_dns_zone, surveyed=True, optional_service="dns"),
     "identity_domain": Registration(_identity_domain),
     "project": Registration(_project),
     "quota": Registration(_quota),
@@ -528,6 +566,8 @@ KINDS = {
     "network_segment": Registration(_network_segment),
     "subnet": Registration(_subnet, surveyed=True, deleted_with=("network",)),
     "subnet_pool": Registration(_subnet_pool),
+    "object_container": Registration(_object_container, surveyed=True, optional_service="object-store"),
+    "object": Registration(_object, surveyed=True, optional_service="object-store"),
     "volume": Registration(_volume, surveyed=True, optional_service="block-storage"),
     "volume_snapshot": Registration(_volume_snapshot, surveyed=True, optional_service="block-storage"),
     "volume_type": Registration(_volume_type, optional_service="block-storage"),
@@ -545,6 +585,7 @@ QUERIES = {
     "server_group_info": Registration(_server_group_info),
     "server_interface_info": Registration(_server_interface_info),
     "server_volume_info": Registration(_server_volume_info),
+    "dns_zone_info": Registration(_dns_zone_info),
     "project_info": Registration(_project_info),
     "identity_role_info": Registration(_identity_role_info),
     "catalog_service_info": Registration(_catalog_service_info),
@@ -564,6 +605,7 @@ QUERIES = {
     "security_group_info": Registration(_security_group_info),
     "security_group_rule_info": Registration(_security_group_rule_info),
     "subnets_info": Registration(_subnets_info),
+    "object_containers_info": Registration(_object_containers_info),
     "volume_info": Registration(_volume_info),
     "volume_snapshot_info": Registration(_volume_snapshot_info),
 }

@@ -27,7 +27,7 @@ def check_deletion(cloud: Cloud, plan: Plan, change: Change, latest: Resource) -
         raise Blocked(f"since the plan was made, another topology has come to list it. {_RUN_AGAIN}")
     if PROTECT in kind.marks(latest) and PROTECT not in kind.marks(inputs.resource or {}):
         raise Blocked(f"since the plan was made, it has been protected. {_RUN_AGAIN}")
-    if blockers := [blocker.message for blocker in kind.blockers(cloud, proposal)]:
+    if blockers := list(dict.fromkeys(blocker.message for blocker in kind.blockers(cloud, proposal))):
         raise Blocked(joined(blockers, " "))
     _check_effects(cloud, plan, change, proposal)
     found = dependants(cloud, Found(kind, latest))
@@ -64,5 +64,11 @@ def _check_effects(cloud: Cloud, plan: Plan, change: Change, proposal: Proposal)
     for effect in cloud.kinds[change.kind].effects(cloud, proposal):
         if isinstance(effect, Loss) and effect.target not in plan.removed:
             raise Blocked(f"it would now take along {effect}, which the plan did not show. {_RUN_AGAIN}")
+        if isinstance(effect, Loss) and (added := _unplanned_members(change, effect)):
+            raise Blocked(f"it would now take along {effect}, of which the plan did not show {added}. {_RUN_AGAIN}")
         if isinstance(effect, SideEffect) and effect.text not in change.side_effects:
             raise Blocked(f"it would now have an effect that the plan did not show: {effect.text} {_RUN_AGAIN}")
+
+
+def _unplanned_members(change: Change, loss: Loss) -> int:
+    return len(loss.members.difference(*(one.members for one in change.losses if one.target == loss.target)))

@@ -4,10 +4,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..cloud import Cloud
 from ..errors import InvalidInput, concerning, quoted
+from ..kind import Proposal
 from ..plan import Action, Blocker, Loss
 from ..schema.references import Target
 from ..traits import Coexisting
@@ -19,7 +20,8 @@ from .survey import Found
 def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target]) -> frozenset[Target]:
     """Give each item its side effects, losses and blockers. Returns every resource that the plan removes."""
     for item in items:
-        if (item.resource or item.draft) and item.reset is None and not item.is_impossible:
+        only_marks_change = not item.values and not item.removes
+        if (item.resource or item.draft) and item.reset is None and not (item.is_impossible or only_marks_change):
             with concerning(str(item)):
                 _ask(cloud.within(item.scope), item)
     removed = taken_along | {item.found for item in items if item.removes and item.found}
@@ -44,6 +46,7 @@ def _ask(cloud: Cloud, item: Item) -> None:
     for proposal in map(item.proposal, halves):
         view = cloud.as_found() if proposal.deletes else cloud
         item.blockers += kind.blockers(view, proposal)
+        item.blockers += _mark_blockers(item, proposal)
         for effect in kind.effects(view, proposal) if proposal.action is not Action.NONE else ():
             if isinstance(effect, Loss):
                 item.losses.append(effect)
@@ -53,6 +56,18 @@ def _ask(cloud: Cloud, item: Item) -> None:
         item.beside = kind.beside(cloud, item.proposal(Action.CREATE))
     if item.removes and item.resource and kind.holds_data:
         item.losses.insert(0, Found(kind, item.resource).loss(item.declaration.label))
+
+
+def _mark_blockers(item: Item, proposal: Proposal) -> Iterator[Blocker]:
+    store, resource = item.kind.mark_store, proposal.resource
+    if not store or proposal.deletes:
+        return
+    planned = item.marks if item.draft else store.read(resource) | item.new_marks
+    marks = {name: value for name, value in planned.items() if value is not None}
+    if item.new_marks and resource:  # they are written before any field changes
+        yield from store.blockers({}, resource, marks)
+    if proposal.builds:
+        yield from store.blockers(proposal.values, resource, marks)
 
 
 def check_references(items: Sequence[Item]) -> None:
