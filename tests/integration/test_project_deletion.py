@@ -50,3 +50,10 @@ def test_credentials_that_see_only_their_own_project_delete_none(admin, shared_p
 
     proxy.add(faults.edit_json(without_admin), service="keystone", method="POST", path="/auth/tokens")
     assert "only an admin can see" in admin.through(proxy).keeps("project", name=shared_project.name)
+
+
+@pytest.mark.usefixtures("designate", "swift")
+def test_optional_services_are_checked_or_named(admin, modules, project):
+    modules.run("dns_zone", name=f"{project.name}.test.", email="admin@example.org")
+    assert f"dns_zone '{project.name}.test.'" in admin.keeps("project", name=project.name)
+    assert "can list: object_container" in admin.warnings[-1]

@@ -10,4 +10,12 @@ from .marks import BesideDescription
 
 _PAGING = NextLink(lambda page: page.get("links", {}).get("next"))
 
-DESIGNATE = Service("Designate", "dns", "v2", _PAGING, BesideDescription(), optional=True)
+DESIGNATE = Service(
+    "Designate",
+    "dns",
+    "v2",
+    _PAGING,
+    BesideDescription(),
+    optional=True,
+    project_query=lambda project_id: {"all_projects": True},
+)

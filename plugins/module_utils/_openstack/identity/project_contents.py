@@ -5,9 +5,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from ..._engine.errors import Failure, joined, quoted
+from ..._engine.kind import Kind
 from ..._engine.plan import Blocker
+from ..._engine.planning.composite import Composite
 from ..._engine.planning.survey import inventory, surveyed_kinds
 from ..._engine.schema.fields import Role
 from ..._engine.schema.references import Ref
@@ -18,11 +21,12 @@ from ..api.rest import RestKind
 
 def deletion_blockers(cloud: OpenStack, project: Resource) -> Iterator[Blocker]:
     """One for each resource, so that a plan which deletes the resource lifts it."""
-    kinds = [kind for kind in surveyed_kinds(cloud) if isinstance(kind, RestKind) and _can_be_orphaned(kind)]
-    kinds = [kind for kind in kinds if cloud.offers(kind.service.type)]
-    if unlistable := sorted({kind.service.title for kind in kinds if not kind.service.project_query}):
-        cloud.warn(f"Project {quoted(project['name'])} was not checked for what it holds in {joined(unlistable)}.")
-    kinds = [kind for kind in kinds if kind.service.project_query]
+    candidates = list(filter(_can_be_orphaned, surveyed_kinds(cloud)))
+    listable = [kind for kind in candidates if isinstance(kind, RestKind) and kind.service.project_query]
+    if others := [kind.name for kind in candidates if kind not in listable]:
+        reason = "only a login to that project can list"
+        cloud.warn(f"Project {quoted(project['name'])} was not checked for what {reason}: {joined(others)}.")
+    kinds = [kind for kind in listable if cloud.offers(kind.service.type)]
     if kinds and not _sees_other_projects(cloud):
         yield Blocker("only an admin can see whether it is empty. Log in to another project with the role `admin`.")
         return
@@ -36,11 +40,11 @@ def deletion_blockers(cloud: OpenStack, project: Resource) -> Iterator[Blocker]:
         yield Blocker(f"it still holds {named}. Delete that first.", frozenset({found.target}))
 
 
-def _can_be_orphaned(kind: RestKind) -> bool:
+def _can_be_orphaned(kind: Kind[Any]) -> bool:
     """A child is covered by its parent, unless it can be in another project than that, as a subnet can."""
     is_child = any(ref.cascades for field, ref in kind.single_refs)
     has_own_project = bool(kind.mark_store) and any(field.role is Role.SCOPE for field in kind.fields)
-    return not kind.is_link and (has_own_project or not is_child)
+    return not kind.is_link and not isinstance(kind, Composite) and (has_own_project or not is_child)
 
 
 def _sees_other_projects(cloud: OpenStack) -> bool:
