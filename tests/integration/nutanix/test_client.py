@@ -27,16 +27,16 @@ def test_an_api_key_logs_in(nutanix):
 def test_variables_log_in(nutanix, prism, monkeypatch):
     for name, value in prism.environment.items():
         monkeypatch.setenv(name, value)
-    assert nutanix.run("cluster_record", **RECORD, **dict.fromkeys(prism.options))["changed"]
+    prism.options.clear()
+    assert nutanix.run("cluster_record", **RECORD)["changed"]
 
 
 def test_a_file_logs_in(nutanix, prism, tmp_path):
     file = tmp_path / "prism.json"
     settings = {"host": f"https://127.0.0.1:{prism.port}/", "username": USERNAME, "password": PASSWORD}
     file.write_text(json.dumps(settings | {"ca_cert": prism.ca_cert}))
-    assert nutanix.run("cluster_record", **RECORD, **dict.fromkeys(prism.options), credentials_file=str(file))[
-        "changed"
-    ]
+    prism.options.clear()
+    assert nutanix.run("cluster_record", **RECORD, credentials_file=str(file))["changed"]
 
 
 def test_a_wrong_password_is_tried_once(nutanix, prism):

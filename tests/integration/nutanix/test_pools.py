@@ -82,7 +82,8 @@ def test_an_unreadable_power_state_deletes_nothing_unasked(nutanix_site, prism, 
     assert "UNDETERMINED" in nutanix_site.refuses("cluster_pool", **spares)
     assert "cannot tell whether it runs" in nutanix_site.refuses("cluster", name="prod", state="hibernated")
     assert not nutanix_site.run("machine_pool", **pool, wait=False)["changed"]
-    assert not prism.writes
+    assert {call.body["key"] for call in prism.writes if call.method == "POST"} == {"plumbline.notice"}
+    assert len(prism.vms) == 2
 
     nutanix_site.run("machine_pool", **pool, allow_replace=True)
     nutanix_site.run("cluster_pool", name="ci", state="absent")
