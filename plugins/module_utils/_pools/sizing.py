@@ -5,13 +5,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from .._engine.cloud import Cloud
 from .._engine.errors import InvalidInput, concerning, joined, quoted
 from .._engine.marks import CLUSTER, OWNER, TEMPLATE, mark_value
-from .._engine.plan import Difference
+from .._engine.plan import Blocker, Difference
 from .._engine.planning.composite import Planning
 from .._engine.planning.differences import AS_BUILT
 from .._engine.planning.item import Item, Stage, cannot_change
@@ -19,7 +19,19 @@ from .._engine.planning.survey import Found
 from .._engine.planning.unlisted import deletion
 from .._engine.schema.fields import Role
 from .._engine.schema.values import Resource, Values, without
-from .machines import POOL, REPLACES, at_rest, by_cluster, digest, has_failed, is_running, is_stuck, part, unreadiness
+from .machines import (
+    POOL,
+    REPLACES,
+    at_rest,
+    by_cluster,
+    digest,
+    has_failed,
+    is_running,
+    is_stuck,
+    lost_data,
+    part,
+    unreadiness,
+)
 from .platform import Platform
 from .roll import roll
 from .spread import Machine, spread
@@ -34,19 +46,25 @@ class Sizing:
         values = self._values = pool.values
         self._marks = {CLUSTER: mark_value(values["cluster"]), POOL: mark_value(values["name"])}
         self._template: Values = values.get("template", {})
-        ignored = pool.declaration.ignore_changes
-        self._ignored = (
-            set(self._template)
-            if "template" in ignored
-            else {name.removeprefix("template.") for name in ignored if "." in name}
-        )
-        if unknown := sorted(self._ignored - kind.field.keys()):
-            raise InvalidInput(f"ignore_changes: a machine has no option {joined(list(map(quoted, unknown)))}.")
+        with concerning("ignore_changes"):
+            self._ignored = {name for option in pool.declaration.ignore_changes for name in self._fields_of(option)}
         self._unreadable = {
             name: value for name, value in self._template.items() if kind.field[name].role is Role.CREATE_ONLY
         }
         self._digest = digest(self._marks, self._unreadable)
         self._names = self._free_names()
+
+    def _fields_of(self, option: str) -> Collection[str]:
+        """The fields of a machine that are left alone if changes to this option of the pool are ignored."""
+        wholes = {"replicas": (), "labels": (self._platform.labelled_by,), "template": tuple(self._template)}
+        if option in wholes:
+            return wholes[option]
+        if not option.startswith("template."):
+            raise InvalidInput(f"a pool can ignore only replicas, labels, template and template.OPTION, not {option}.")
+        spelling = option.removeprefix("template.")
+        if names := [field.name for field in self._kind.fields if spelling in (field.name, *field.aliases)]:
+            return names
+        raise InvalidInput(f"a machine has no option {quoted(spelling)}.")
 
     def removal(self) -> list[Item]:
         return [self._deletion(machine) for machine in self._members()]
@@ -58,7 +76,7 @@ class Sizing:
         members = at_rest(self._cloud, kind, self._members(), asked)
         count = self._count(members)
         failed = [machine for machine in members if has_failed(kind, machine)]
-        # One that is stuck may yet come round, so it goes unasked only where the pool has too many.
+        # A stuck machine may still recover, so it is deleted without `allow_replace` only if the pool has too many.
         stuck = [machine for machine in members if is_stuck(kind, machine, asked)]
         failed += stuck[: max(len(members) - len(failed) - count, 0)]
         leaving = {machine["id"] for machine in failed}
@@ -87,7 +105,7 @@ class Sizing:
         return [*kept, *new, *cleared, *surplus.values(), *old]
 
     def _order(self, kept: list[Item], succeeded: list[Item], old: list[Item], new: list[Item]) -> None:
-        """A roll that is resumed first finishes the machines that it had begun, and drops those that they succeed."""
+        """A resumed roll first finishes the machines that it had begun, and deletes those that they replace."""
         surge, unavailable = self._values["max_surge"], self._values["max_unavailable"]
         finished, dropped = Stage(kept), Stage(succeeded)
         for item in (*succeeded, *old[: surge + unavailable]):
@@ -120,7 +138,7 @@ class Sizing:
         return self._planning.compare(self._cloud, self._kind, machine, values | {"name": machine["name"]})
 
     def _objections(self, machine: Resource) -> Differences:
-        """How it differs from the template in what takes a new machine."""
+        """The differences from the template that only a new machine can remove."""
         if is_stuck(self._kind, machine, self._pool.declaration):
             return unreadiness(machine)
         if "template" not in self._values:
@@ -138,7 +156,7 @@ class Sizing:
         return objections
 
     def _free_names(self) -> Iterator[str]:
-        """Not even a stranger's name is taken, as the engine would then take the stranger for the machine."""
+        """Skips the names of machines outside the pool too, as the engine would take such a one for the new machine."""
         taken = {machine["name"] for machine in self._kind.everything(self._cloud.as_found())}
         names = (f"{self._values['cluster']}-{self._values['name']}-{number}" for number in itertools.count())
         return (name for name in names if name not in taken)
@@ -159,11 +177,17 @@ class Sizing:
         item = deletion(self._cloud, Found(self._kind, machine), self._platform.disposal(self._template))
         asked = self._pool.declaration
         item.declaration = replace(item.declaration, wait=asked.wait, timeout=asked.timeout)
+        # A machine that never came up holds nothing to protect, and Nova would not even let its protection be lifted.
+        item.is_leftover = has_failed(self._kind, machine) and not self._platform.has_run(machine)
         return item
 
     def _failure(self, machine: Resource, successor: Item) -> Item:
         item = self._deletion(machine)
         item.successor, item.differences = successor, unreadiness(machine)
+        is_allowed = item.is_leftover or self._pool.declaration.allow_replace
+        if not is_allowed and (data := lost_data(self._cloud, item)):
+            message = f"it has failed after it had run, and replacing it deletes {joined(list(map(str, data)))}."
+            item.blockers.append(Blocker(f"{message} Repair it, or set `allow_replace: true` on {self._pool}."))
         return item
 
     def _outdated(self, machine: Resource, place: Values) -> Item:
