@@ -10,6 +10,7 @@ from tests.lab.services.designate import call_designate, zone_changes
 from tests.support import faults
 from tests.support.fault_proxy import FaultProxy
 from tests.support.modules import summary
+from tests.support.scenario import network
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("designate")]
 
@@ -34,6 +35,29 @@ def record(zone, name, record_type="A", records=("192.0.2.1",), **options):
 def stored(project, zone_id):
     rows = call_designate(project.sdk, "GET", f"/zones/{zone_id}/recordsets?limit=max")["recordsets"]
     return {(row["name"], row["type"]): row for row in rows}
+
+
+@pytest.mark.usefixtures("swift")
+def test_a_server_with_its_record_and_a_container(modules, project, zone):
+    server = {"name": "web", "image": "cirros", "flavor": "m1.tiny", "auto_ip": False}
+    stack = [
+        *network("shop", "10.0.0.0/24"),
+        {"port": {"name": "web", "network": "shop", "fixed_ips": [{"ip_address": "10.0.0.9"}]}},
+        {"server": server | {"nics": [{"port-name": "web"}]}},
+        zone_entry(zone),
+        record(zone, "web", records=["10.0.0.9"]),
+        {"object_container": {"name": "site"}},
+    ]
+    deployed = modules.run("topology", name="shop", resources=stack)
+    assert len(deployed["changes"]) == len(stack)
+    (address,) = project.sdk.compute.find_server("web").addresses["shop"]
+    assert stored(project, deployed["resources"]["dns_zone"][zone]["id"])[f"web.{zone}", "A"]["records"] == [
+        address["addr"]
+    ]
+    audit = modules.check("topology", name="shop", resources=stack, prune=True, report_unmanaged=True)
+    assert (audit["changes"], audit["unmanaged"]) == ([], [])
+    assert len(modules.run("topology", name="shop", resources=stack, state="absent")["changes"]) == len(stack)
+    assert modules.run("topology_info")["resources"] == []
 
 
 def test_more_record_sets_than_a_page_holds(modules, project, proxy, zone):

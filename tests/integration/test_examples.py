@@ -96,4 +96,4 @@ def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     assert run.count("ignored") == 0, run.output
     assert run.count("ok") >= len(tasks)
     warnings = re.findall(r"\[WARNING\]:? *(.*)", run.output)
-    assert [warning.partition(".")[0] for warning in warnings] == ["The export lacks the data of image 'appliance'"]
+    assert [warning.partition(",")[0] for warning in warnings] == ["An export holds no data"]

@@ -98,8 +98,8 @@ def test_what_shares_a_grant_is_deleted_in_turn(admin, own, proxy):
     def note_overlap(request):
         unanswered.append(sum(write.real_status is None for write in proxy.writes))
 
-    proxy.add(faults.delay(0.2), method="DELETE")
-    proxy.add(faults.call(note_overlap), method="DELETE")
+    proxy.add(faults.delay(0.2), method="DELETE", service="keystone")
+    proxy.add(faults.call(note_overlap), method="DELETE", service="keystone")
     leaving = [{kind: given | {"state": "absent"}} for entry in stack for kind, given in entry.items()]
     admin.through(proxy).run("topology", name=own, resources=leaving)
     assert len(unanswered) >= 3

@@ -110,6 +110,8 @@ def test_check_mode_results_chain_in_an_empty_project(shared_modules):
     assert "check mode" in shared_modules.refuses("subnet", name="new", network=planned["id"], cidr="10.0.0.0/24")
 
 
-def test_a_replacement_that_could_not_be_rebuilt_deletes_nothing(shared_modules):
+def test_a_replacement_keeps_the_parent_that_the_task_omits(shared_modules):
     shared_modules.run_all(*network("kept", "10.9.0.0/24"))
-    assert "requires: network" in shared_modules.refuses("subnet", name="kept", cidr="10.8.0.0/24", allow_replace=True)
+    old = shared_modules.run("subnet", name="kept")["subnet"]
+    new = shared_modules.run("subnet", name="kept", cidr="10.8.0.0/24", allow_replace=True)["subnet"]
+    assert (new["network_id"], new["cidr"]) == (old["network_id"], "10.8.0.0/24")

@@ -22,6 +22,16 @@ def test_two_runners_of_one_stack_make_one_of_each(modules, project):
     assert [one.name for one in project.sdk.block_storage.volumes()] == ["data"]
 
 
+def test_only_a_run_that_writes_takes_a_lease(modules, proxy):
+    stack, tasks = {"name": "shop", "resources": [{"network": {"name": "shop"}}]}, modules.through(proxy)
+    tasks.check("topology", **stack)
+    modules.run("topology", **stack)
+    tasks.run("topology", **stack)
+    assert not any(request.is_lease for request in proxy.requests)
+    tasks.run("topology", **stack, state="absent")
+    assert any(request.is_lease for request in proxy.requests)
+
+
 def test_two_lone_tasks_settle_on_one_resource(modules, project, proxy):
     both_have_planned = threading.Barrier(2, timeout=120)
     proxy.add(faults.call(lambda request: both_have_planned.wait()), method="POST", path="/volumes$")

@@ -32,7 +32,12 @@ class Request:
 
     @property
     def is_write(self) -> bool:
-        return self.method not in ("GET", "HEAD", "OPTIONS") and not self.is_login
+        """A lease is left out, as it is renewed by the clock and so comes at no fixed place among the writes."""
+        return self.method not in ("GET", "HEAD", "OPTIONS") and not self.is_login and not self.is_lease
+
+    @property
+    def is_lease(self) -> bool:
+        return "/tags/plumbline.lease." in self.path
 
 
 @dataclass(frozen=True)
@@ -173,7 +178,7 @@ def edit_json(edit: Callable[[Any], object]) -> Action:
         if response.status >= 400 or not response.is_json:
             return response
         document = json.loads(response.body)
-        edit(document)
+        edit(document or {})  # Neutron answers some writes with null
         return replace(response, body=json.dumps(document).encode())
 
     return act

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.board import Board, Reading
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.cloud import Cloud
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Conflict
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import Conflict, ServiceError
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Health, Kind
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.marks import MarkStore
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.item import Goal
@@ -126,6 +126,7 @@ class Key(ToyKind, WithCandidates):
 
 class ToyBoard(Board):
     lengths = (50,)
+    capacity = 1000
 
     def __init__(self):
         self.notices, self.version, self.time = set(), 0, 0
@@ -135,6 +136,8 @@ class ToyBoard(Board):
 
     def post(self, cloud, notice):
         cloud.faults["notice"](notice)
+        if len(self.notices | {notice}) > self.capacity:
+            raise ServiceError("The board is full.", status=400)
         self.notices.add(notice)
         self.version += 1
 

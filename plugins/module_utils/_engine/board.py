@@ -7,10 +7,12 @@ They are a stored format, and are described in `applying/lease.py`, `records.py`
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from typing import Any, ClassVar, NamedTuple
 
 from .errors import ServiceError
+
+REFUSALS = (400, 403)  # the statuses of a board that is full, or that these credentials may not write to
 
 
 class Reading(NamedTuple):
@@ -35,13 +37,20 @@ class Board:
     def withdraw(self, cloud: Any, notice: str) -> None:
         raise NotImplementedError
 
-    def post_all(self, cloud: Any, notices: Callable[[int], Iterable[str]]) -> None:
-        """Post a long content in pieces. `notices` gives them for a greatest length."""
+    def post_all(self, cloud: Any, notices: Callable[[int], Iterable[str]], present: Set[str]) -> set[str]:
+        """Post a long content whole or not at all. Returns its pieces, which `notices` gives for a greatest length."""
         for length in self.lengths:
+            pieces, posted = set(notices(length)), []
             try:
-                for notice in notices(length):
-                    self.post(cloud, notice)
-                return
+                for piece in sorted(pieces - present):
+                    self.post(cloud, piece)
+                    posted.append(piece)
+                break
             except ServiceError as error:
-                if error.status != 400 or length == self.lengths[-1]:
+                if error.status != 400:
                     raise
+                for piece in posted:
+                    self.withdraw(cloud, piece)
+                if length == self.lengths[-1]:
+                    raise
+        return pieces

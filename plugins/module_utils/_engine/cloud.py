@@ -45,6 +45,11 @@ class Cloud:
         raise NotImplementedError
 
     @property
+    def user_id(self) -> str:
+        """Empty where resources never belong to a user."""
+        return ""
+
+    @property
     def target(self) -> dict[str, str]:
         """Where the run acts, in words for the user."""
         return {"cloud": self.account}

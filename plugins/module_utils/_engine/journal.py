@@ -51,8 +51,8 @@ def journal_keys(reading: Reading | None) -> set[str]:
     return {notice.split(".")[1] for notice in (reading.notices if reading else ()) if notice.startswith("kept.")}
 
 
-def read_journal(reading: Reading, key: str) -> Inheritance | None:
-    """None also for an entry that a run was killed while writing, and so before it deleted anything."""
+def _decoded(reading: Reading, key: str) -> tuple[float, Inheritance] | None:
+    """None also for an entry that a run is writing, or was killed while writing, and so before it deleted anything."""
     text = "".join(notice.partition("=")[2] for notice in _notices(reading, key))
     try:
         expiry, replaced_id, resource, children = json.loads(
@@ -60,9 +60,17 @@ def read_journal(reading: Reading, key: str) -> Inheritance | None:
         )
     except (ValueError, zlib.error):
         return None
-    return (
-        Inheritance(replaced_id, Kept(*resource), [Kept(*one) for one in children]) if expiry > reading.time else None
-    )
+    return expiry, Inheritance(replaced_id, Kept(*resource), [Kept(*one) for one in children])
+
+
+def read_journal(reading: Reading, key: str) -> Inheritance | None:
+    entry = _decoded(reading, key)
+    return entry[1] if entry and entry[0] > reading.time else None
+
+
+def has_expired(reading: Reading, key: str) -> bool:
+    entry = _decoded(reading, key)
+    return entry is not None and entry[0] <= reading.time
 
 
 def write_journal(cloud: Cloud, reading: Reading, key: str, inheritance: Inheritance) -> None:
@@ -74,7 +82,7 @@ def write_journal(cloud: Cloud, reading: Reading, key: str, inheritance: Inherit
         return (f"kept.{key}.{at // room:0{_NUMBER_DIGITS}}={text[at : at + room]}" for at in range(0, len(text), room))
 
     erase_journal(cloud, reading, key)
-    cast(Board, cloud.board).post_all(cloud, notices)
+    cast(Board, cloud.board).post_all(cloud, notices, frozenset())
 
 
 def erase_journal(cloud: Cloud, reading: Reading | None, key: str) -> None:

@@ -13,12 +13,12 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import quoted
-from .records import Made
 from .schema.references import Link, Target
 from .schema.values import Resource
 
 if TYPE_CHECKING:
     from .journal import Inheritance
+    from .records import Made
 
 STATUS = "status"  # the name under which a failed or stuck resource differs
 
@@ -86,6 +86,8 @@ class Inputs:
     reset: Mapping[str, Any] | None  # what a deletion writes, where the resource itself lives on
     scope: Link | None  # the project, if it is not that of the credentials
     twin_id: str | None
+    namesakes: frozenset[str]  # the ids of other resources with its name, which a replacement must not take for itself
+    predecessor: Resource | None  # for a leftover, the resource that stays in its place
     timeout: float
     warm_up: float
 
@@ -147,6 +149,11 @@ class Step(NamedTuple):
     members: tuple[int, ...]  # of a bundle
 
 
+class JournalEntry(NamedTuple):
+    inheritance: Inheritance | None  # to write before the run; None if the board has it already
+    changes: tuple[int, ...]  # it is erased once these are done, of which the first is the replacement itself
+
+
 @dataclass(frozen=True)
 class Plan:
     changes: tuple[Change, ...]
@@ -156,7 +163,7 @@ class Plan:
     records: frozenset[Made]  # while the run lasts
     spent_records: frozenset[Made]  # those that are of no more use after a run without failures
     has_new_records: bool
-    journal: Mapping[str, Inheritance | None]  # the entries to write first, and with None those to erase at the end
+    journal: Mapping[str, JournalEntry]
 
     @property
     def blockers(self) -> list[str]:

@@ -4,12 +4,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from .applying.execution import Outcome, apply_plan
-from .applying.lease import Lease
+from .applying.lease import Lease, is_or_was_taken
 from .applying.locks import locked
 from .applying.notices import has_notices, post_before, tidy_after
 from .board import Reading
@@ -23,6 +23,7 @@ from .polling import Deadline
 from .scheduler import State
 from .schema.declaration import Declaration
 from .schema.values import Text
+from .traits import Resumable
 
 Finished = Callable[[Outcome], None]
 
@@ -60,11 +61,20 @@ def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
     subject = _lease_subject(goal)
     may_replace = any(declaration.allow_replace for declaration in goal.declarations)
     board = cloud.read_board() if goal.owner or may_replace or (subject and not goal.check_mode) else None
-    forecast = _forecast(cloud, goal, board)
-    if goal.check_mode or not _has_work(forecast.plan):
+    forecast = None
+    try:
+        forecast = _forecast(cloud, goal, board)
+    except Failure:
+        # The plan may have stumbled over the half-done work of another run.
+        if goal.check_mode or not (subject and board and is_or_was_taken(cloud, subject, board)):
+            raise
+    if forecast and (goal.check_mode or not _has_work(forecast.plan)):
         return forecast
+    if forecast and not subject and _is_fragile(cloud, forecast.plan):
+        subject, board = _names(goal.declarations), board or cloud.read_board()
     with Lease(cloud, subject, board if subject else None) as lease:
-        forecast = _forecast(cloud, goal, lease.reading) if lease.was_contested else forecast
+        if not forecast or lease.was_contested:
+            forecast = _forecast(cloud, goal, lease.reading)
         plan, writer = forecast.plan, partial(cloud.view, timeout=cloud.deadline.seconds, writable=True)
         if not _has_work(plan):
             return forecast
@@ -78,11 +88,24 @@ def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
 
 
 def _lease_subject(goal: Goal) -> str:
-    """A lone resource needs no lease: if two runs create it at once, one of them deletes its own again."""
+    """A lone resource mostly needs no lease: if two runs create it at once, one of them deletes its own again."""
     if goal.owner:
         return f"topology {quoted(goal.mark)}"
-    pools = [one for one in goal.declarations if isinstance(one.kind, Composite)]
-    return " ".join(f"{one.kind.name} {quoted('/'.join(one.key.values()))}" for one in pools)
+    return _names(one for one in goal.declarations if isinstance(one.kind, Composite))
+
+
+def _names(declarations: Iterable[Declaration]) -> str:
+    return " ".join(f"{one.kind.name} {quoted('/'.join(map(str, one.key.values())))}" for one in declarations)
+
+
+def _is_fragile(cloud: Cloud, plan: Plan) -> bool:
+    """Whether another run could take this one's unfinished work for what a killed run left, or the other way round."""
+    return any(
+        change.action is Action.REPLACE
+        or change.inputs.predecessor is not None
+        or (change.action is Action.CREATE and isinstance(cloud.kinds[change.kind], Resumable))
+        for change in plan.changes
+    )
 
 
 def _forecast(cloud: Cloud, goal: Goal, board: Reading | None) -> Report:

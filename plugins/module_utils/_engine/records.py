@@ -16,6 +16,7 @@ from typing import NamedTuple, cast
 
 from .board import Board, Reading
 from .cloud import Cloud
+from .kind import Tenancy
 from .marks import fingerprint
 
 _DIGITS = 10
@@ -27,8 +28,10 @@ class Made(NamedTuple):
     digest: str
 
     @classmethod
-    def of(cls, kind: str, id_or_key: str) -> Made:
-        return cls(kind, fingerprint(id_or_key, digits=_DIGITS))
+    def of(cls, cloud: Cloud, kind: str, id_or_key: str) -> Made:
+        """Each user has keypairs of their own, so there one id can mean two resources."""
+        user = [cloud.user_id] if cloud.kinds[kind].tenancy is Tenancy.USER else []
+        return cls(kind, fingerprint(id_or_key, *user, digits=_DIGITS))
 
 
 def _maker(mark: str) -> str:
@@ -55,10 +58,10 @@ def write_records(cloud: Cloud, mark: str, wanted: Set[Made]) -> None:
     """Leave the topology with exactly these records. What stays is posted anew before its old notice is withdrawn."""
     reading, board = cloud.read_board(), cast(Board, cloud.board)
     own = {notice: made for notice, maker, made in _parsed(reading) if maker == _maker(mark)}
-    outdated = [notice for notice, made in own.items() if not made <= wanted]
-    missing = wanted - {one for made in own.values() if made <= wanted for one in made}
-    board.post_all(cloud, partial(_notices, mark, missing))
-    for notice in outdated:
+    # A board holds few notices, so one that has room left is merged with the new records.
+    full = {notice for notice, made in own.items() if made <= wanted and len(notice) + _DIGITS > board.lengths[0]}
+    rest = wanted - {one for notice in full for one in own[notice]}
+    for notice in own.keys() - full - board.post_all(cloud, partial(_notices, mark, rest), own.keys()):
         board.withdraw(cloud, notice)
 
 

@@ -56,11 +56,22 @@ class Recoverable(Generic[C]):
         raise NotImplementedError
 
 
+class Need(NamedTuple):
+    """What a replacement takes of one quota."""
+
+    what: str  # such as "cores"
+    new: int
+    old: int
+    used: int
+    limit: int  # negative for none
+
+
 class Beside(NamedTuple):
     """How a replacement is built while the old resource still exists."""
 
     values: Values  # without what only one resource can have at a time, such as a floating IP
     is_trial: bool = False  # it cannot get the rest later, so it only proves that the cloud accepts it, and goes again
+    needs: Sequence[Need] = ()  # it is built first only if there is room for all that the plan builds first
 
 
 class Coexisting(Generic[C]):

@@ -134,7 +134,7 @@ def test_a_topology_lowers_its_concurrency(flaky, proxy, name):
         finally:
             admitted.pop()
 
-    proxy.add(gateway, write=True)
+    proxy.add(gateway, method="POST", path="os-keypairs")
     resources = [{"keypair": {"name": f"{name}-{number}", "public_key": PUBLIC_KEY}} for number in range(16)]
     assert len(flaky.run("topology", name=name, resources=resources)["changes"]) == 16
     assert max(crowds[:16]) > 4 >= max(crowds[16:])

@@ -14,7 +14,7 @@ from typing import Any, cast
 from ..cloud import Cloud
 from ..errors import Blocked, Failure, ServiceError, Uncertain, joined, quoted
 from ..kind import Kind
-from ..marks import KEY, PROTECT, SUCCEEDS, TRIAL, Marks
+from ..marks import KEY, OWNER, PROTECT, SUCCEEDS, TRIAL, Marks
 from ..plan import STATUS, Action, Change, Operation, Plan, Step
 from ..planning.asked import asked_mark
 from ..planning.identity import succession_mark
@@ -29,6 +29,8 @@ from ..waiting import ready, refreshed
 from . import operations
 from .guards import check_deletion, check_delta, check_owner, check_update
 
+_REFUSALS = (400, 403, 409)
+
 
 @dataclass(eq=False)
 class Outcome:
@@ -39,6 +41,7 @@ class Outcome:
     values: Values  # with links to what the run has created
     scope: Link | None
     prepared: Resource | None = None  # the replacement, while the old resource still exists
+    is_going: bool = False  # the old resource's deletion was sent, and not refused
     jobs: list[Job] = field(default_factory=list)
 
     @classmethod
@@ -47,6 +50,10 @@ class Outcome:
         inputs = change.inputs
         resource = None if change.action is Action.DELETE else inputs.draft or inputs.resource
         return cls(change, resource, dict(inputs.values), inputs.scope)
+
+    @property
+    def old_one_stays(self) -> bool:
+        return not self.is_going and self.resource is not None and self.resource["id"] == self.change.id
 
     @property
     def error(self) -> Exception | None:
@@ -128,11 +135,20 @@ class _Run:
         change, resource = outcome.change, outcome.resource
         if resource and is_pending(resource["id"]):  # the same plan first creates it, as it does a hold on a cluster
             resource = next(iter(_find(cloud, change, outcome.values)), None)
+
+        def check(latest: Resource) -> None:
+            check_deletion(cloud, self._plan, change, latest)
+            outcome.is_going = True
+
         if change.inputs.reset is not None:
             self._write(cloud, step, outcome, change.inputs.reset)
         elif resource:
-            check = partial(check_deletion, cloud, self._plan, change)
-            operations.delete(cloud, cloud.kinds[change.kind], resource, outcome.values, wait=step.wait, check=check)
+            kind = cloud.kinds[change.kind]
+            try:
+                operations.delete(cloud, kind, resource, outcome.values, wait=step.wait, check=check)
+            except ServiceError as error:
+                outcome.is_going &= error.status not in _REFUSALS
+                raise
         outcome.resource = None
 
     def _write(self, cloud: Cloud, step: Step, outcome: Outcome, passing: Mapping[str, Any]) -> None:
@@ -167,7 +183,7 @@ class _Run:
     def discard_unused(self) -> None:
         """Delete each replacement whose old resource has stayed, so that this is again the only one of its name."""
         for outcome in reversed(self._prepared):
-            if outcome.prepared and outcome.resource and outcome.resource["id"] == outcome.change.id:
+            if outcome.prepared and outcome.old_one_stays:
                 cloud = self._view(outcome)
                 try:
                     operations.delete(cloud, cloud.kinds[outcome.change.kind], outcome.prepared, {}, wait=True)
@@ -261,10 +277,15 @@ def _warm_up(cloud: Cloud, change: Change) -> None:
 
 
 def _find(cloud: Cloud, change: Change, values: Values) -> list[Resource]:
-    """What may be the change's new resource. A namesake with another entry's key is that entry's, renamed."""
-    kind, key = cloud.kinds[change.kind], change.inputs.marks.get(KEY)
-    found = namesakes(cloud, kind, kind.identity(values), change.inputs.twin_id)
-    return [one for one in found if key is None or kind.marks(one).get(KEY, key) == key]
+    """What may be the change's new resource: no namesake that the plan saw, or that has another's marks."""
+    kind, inputs = cloud.kinds[change.kind], change.inputs
+    own = {name: inputs.marks[name] for name in (OWNER, KEY) if name in inputs.marks}
+    found = [
+        one
+        for one in namesakes(cloud, kind, kind.identity(values), inputs.twin_id)
+        if one["id"] not in inputs.namesakes
+    ]
+    return [one for one in found if all(kind.marks(one).get(name, mark) == mark for name, mark in own.items())]
 
 
 def _overridden(cloud: Cloud, kind: Kind[Any], resource: Resource, values: Values) -> Values:
@@ -275,7 +296,8 @@ def _overridden(cloud: Cloud, kind: Kind[Any], resource: Resource, values: Value
 def _accept_overrides(cloud: Cloud, change: Change, resource: Resource, values: Values) -> Resource:
     """Remember where the cloud built something else than it was asked to, or every run would replace the resource."""
     kind = cloud.kinds[change.kind]
-    marks: Marks = {}
+    # One that another run made, or that was there to be reused, lacks the protection.
+    marks: Marks = {PROTECT: "true"} if PROTECT in change.inputs.marks.keys() - kind.marks(resource).keys() else {}
     for name, actual in _overridden(cloud, kind, resource, values).items():
         marks |= asked_mark(kind.field[name], values[name], actual)
         cloud.warn(f"{change}: {name} is {quoted(actual)}, as the cloud overrode {quoted(values[name])}.")

@@ -14,6 +14,7 @@ from ..plan import Action, Change, Loss, Plan, SideEffect
 from ..planning.survey import Found, dependants
 from ..schema.facets import Delta
 from ..schema.values import Resource, Values
+from ..waiting import settled
 
 _RUN_AGAIN = "It was left as it is. Run again to plan anew."
 
@@ -27,14 +28,28 @@ def check_deletion(cloud: Cloud, plan: Plan, change: Change, latest: Resource) -
         raise Blocked(f"since the plan was made, another topology has come to list it. {_RUN_AGAIN}")
     if PROTECT in kind.marks(latest) and PROTECT not in kind.marks(inputs.resource or {}):
         raise Blocked(f"since the plan was made, it has been protected. {_RUN_AGAIN}")
+    if inputs.predecessor and not _stays(cloud, kind, inputs.predecessor):
+        raise Blocked(f"since the plan was made, it has taken the place of the one that it replaces. {_RUN_AGAIN}")
     if blockers := list(dict.fromkeys(blocker.message for blocker in kind.blockers(cloud, proposal))):
         raise Blocked(joined(blockers, " "))
     _check_effects(cloud, plan, change, proposal)
-    found = dependants(cloud, Found(kind, latest))
+    found = list(dependants(cloud, Found(kind, latest)))
     added = [one for one in found if one.target not in plan.removed]
     if added:
         names = joined([f"{one.kind.name} {quoted(one.label(cloud))} ({one.resource['id']})" for one in added])
         raise Blocked(f"since the plan was made, it has gained {names}, which would go with it. {_RUN_AGAIN}")
+    for one in (one for one in found if PROTECT in one.kind.marks(one.resource) and not inputs.predecessor):
+        _check_protection(change, one.loss(one.label(cloud)))
+
+
+def _stays(cloud: Cloud, kind: Kind[Any], resource: Resource) -> bool:
+    latest = kind.refresh(cloud, resource)
+    return bool(latest and settled(cloud, kind, latest))
+
+
+def _check_protection(change: Change, loss: Loss) -> None:
+    if loss.is_protected and not any(one.is_protected and one.target == loss.target for one in change.losses):
+        raise Blocked(f"it would take along {loss}, which has been protected since the plan was made. {_RUN_AGAIN}")
 
 
 def check_update(cloud: Cloud, plan: Plan, change: Change, latest: Resource, values: Values) -> None:
@@ -66,6 +81,8 @@ def _check_effects(cloud: Cloud, plan: Plan, change: Change, proposal: Proposal)
             raise Blocked(f"it would now take along {effect}, which the plan did not show. {_RUN_AGAIN}")
         if isinstance(effect, Loss) and (added := _unplanned_members(change, effect)):
             raise Blocked(f"it would now take along {effect}, of which the plan did not show {added}. {_RUN_AGAIN}")
+        if isinstance(effect, Loss):
+            _check_protection(change, effect)
         if isinstance(effect, SideEffect) and effect.text not in change.side_effects:
             raise Blocked(f"it would now have an effect that the plan did not show: {effect.text} {_RUN_AGAIN}")
 

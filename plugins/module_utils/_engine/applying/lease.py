@@ -16,7 +16,7 @@ import uuid
 from contextlib import suppress
 from typing import cast
 
-from ..board import Board, Reading
+from ..board import REFUSALS, Board, Reading
 from ..cloud import Cloud
 from ..errors import Failure, ServiceError
 from ..marks import fingerprint
@@ -25,6 +25,19 @@ from ..polling import Deadline, wait_until
 LIFETIME = 20  # seconds; this also gives the last requests of a killed run time to arrive
 JITTER = 1.0  # the longest pause after two runs have seen each other, so that they do not meet again
 _RENEWALS = 3  # in one lifetime
+_BRIEFLY = 2  # seconds for a read that only decides how a failing run goes on
+
+
+def _prefix(subject: str) -> str:
+    return f"lease.{fingerprint(subject, digits=12)}."
+
+
+def is_or_was_taken(cloud: Cloud, subject: str, seen: Reading) -> bool:
+    """Whether another run may have worked on the subject since the board was `seen`."""
+    with suppress(Failure):
+        now = cloud.view(timeout=_BRIEFLY).read_board() or seen
+        return now.version != seen.version or any(one.startswith(_prefix(subject)) for one in now.notices)
+    return False
 
 
 class Lease:
@@ -32,7 +45,7 @@ class Lease:
 
     def __init__(self, cloud: Cloud, subject: str, seen: Reading | None) -> None:
         self._cloud, self._subject, self._seen = cloud, subject, seen
-        self._prefix, self._runner = f"lease.{fingerprint(subject, digits=12)}.", uuid.uuid4().hex[:8]
+        self._prefix, self._runner = _prefix(subject), uuid.uuid4().hex[:8]
         self._notice = ""
         self._clock_offset = self._expiry = 0.0  # both relative to `time.monotonic`
         self._follows_a_kill = False
@@ -51,9 +64,11 @@ class Lease:
             try:
                 wait_until(self._try, Deadline(self._cloud.deadline.seconds), lambda: f"another run of {self._subject}")
             except ServiceError as error:
-                if error.status != 403:
+                if error.status not in REFUSALS:
                     raise
-                self.reading, self.was_contested, self._notice = None, True, ""
+                if error.status == 403:  # so these credentials could keep no records either
+                    self.reading = None
+                self.was_contested, self._notice = True, ""
                 return self
             self._renewer.start()
         return self

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, TypeVar, cast
 
 from ..cloud import Cloud
-from ..errors import Conflict, Failure, NotFound, ServiceError, Timeout, Uncertain
+from ..errors import Conflict, Failure, NotFound, ServiceError, Timeout, Uncertain, joined
 from ..kind import Health, Kind
 from ..marks import Marks, MarkStore
 from ..planning.resolver import created_at
@@ -95,17 +95,20 @@ def create(
             raise
 
     made = retry_uncertain(cloud, attempt, look)
-    return _without_twin(cloud, kind, made, look) if has_rivals or sent > 1 else made
+    return _without_twin(cloud, kind, made, values, look) if has_rivals or sent > 1 else made
 
 
 def _seniority(resource: Resource) -> tuple[str, str]:
     return created_at(resource), resource["id"]
 
 
-def _without_twin(cloud: Cloud, kind: Kind[Any], made: Resource, look: Callable[[], list[Resource]]) -> Resource:
+def _without_twin(
+    cloud: Cloud, kind: Kind[Any], made: Resource, values: Values, look: Callable[[], list[Resource]]
+) -> Resource:
     """Leave one resource where two runs, or two attempts, have each made one. A run deletes only its own.
 
-    The junior one goes. But its maker may have looked before the senior one showed, so that one goes if it stays.
+    The run that made the younger twin deletes it. If that does not happen in time, as that run looked too early, the
+    run that made the older twin deletes its own.
     """
 
     def rivals() -> list[Resource]:
@@ -118,8 +121,12 @@ def _without_twin(cloud: Cloud, kind: Kind[Any], made: Resource, look: Callable[
         with suppress(Timeout):
             wait_until(lambda: not rivals(), Deadline(min(_RIVAL_TIMEOUT, cloud.deadline.remaining / 2)), str)
             return made
+    overridden = fixed_differences(cloud, kind, refreshed(cloud, kind, made), values)
     delete(cloud, kind, made, {}, wait=True)
-    return existing(kind, made, min(rivals(), key=_seniority, default=None))
+    rival = ready(cloud, kind, existing(kind, made, min(rivals(), key=_seniority, default=None)))
+    if names := sorted(fixed_differences(cloud, kind, rival, values).keys() - overridden.keys()):
+        raise Failure(f"another run has just created it ({rival['id']}), with a different {joined(names)}.")
+    return rival
 
 
 def fixed_differences(cloud: Cloud, kind: Kind[Any], resource: Resource, values: Values) -> Values:

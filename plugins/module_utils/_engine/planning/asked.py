@@ -25,6 +25,7 @@ from ..schema.fields import Field, Role
 from ..schema.pending import is_pending
 from ..schema.references import Link
 from ..schema.values import Resource, Values
+from .differences import warn_unchecked
 from .identity import has_key
 from .item import Item
 from .resolver import created_at
@@ -79,7 +80,11 @@ def without_met_requests(cloud: Cloud, item: Item, resource: Resource) -> Values
             del values[field.name]
         elif marks.keys().isdisjoint(mark) and observed and _was_refreshed(cloud, resource, declared, observed):
             del values[field.name]
-            item.new_marks |= mark
+            if cloud.kinds[observed.kind].lookup(cloud.as_found(), observed.id, {}):
+                item.new_marks |= mark
+            else:
+                reason = f"It was built from {observed.id}, which is gone, so the name of that image is not known."
+                warn_unchecked(cloud, item, field, reason)
     return values
 
 

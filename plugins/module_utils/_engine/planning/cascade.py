@@ -45,7 +45,7 @@ class _Cascades:
         self._removed = {item.found for item in items if item.removes}
         self._deleted = {item.found for item in items if item.action is Action.DELETE}
         # Only an exact list accounts for a resource here. What a declaration encloses, the cloud does not delete.
-        self._listed = Coverage(cloud.as_found(), with_resources(items), enclosed=False)
+        self._in_exact_lists = Coverage(cloud.as_found(), with_resources(items), enclosed=False)
         self.added: list[Item] = []
         self.taken_along: set[Target] = set()
 
@@ -56,7 +56,7 @@ class _Cascades:
             self.taken_along.add(found.target)
             if item.is_leftover:
                 item.losses.append(_loss(reader, found))
-            elif found.target not in self._planned and found in self._listed:
+            elif found.target not in self._planned and found in self._in_exact_lists:
                 loss = _loss(reader, found)  # a replacement's exact list builds it again
                 item.losses += [loss] if item.action is Action.DELETE or loss.is_protected else []
             elif found.target in self._planned or not self._may_go(item, parent, found):

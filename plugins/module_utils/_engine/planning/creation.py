@@ -19,7 +19,7 @@ from ..schema.values import Resource, Values
 from .asked import marks_for_creation, unreadable_differences
 from .identity import has_key
 from .item import Item
-from .resolver import shown
+from .resolver import namesakes, shown
 
 
 def creation_defaults(kind: Kind[Any]) -> Values:
@@ -40,6 +40,9 @@ def plan_creation(cloud: Cloud, item: Item) -> None:
         item.blockers.append(Blocker(f"it must be replaced, but {error}"))
     if kind.mark_store:
         item.marks |= _own_marks(item)
+    if item.action is Action.REPLACE and item.declared and item.resource and not kind.is_link:
+        found = namesakes(cloud.as_found(), kind, kind.identity(item.values), item.declaration.twin_id)
+        item.namesakes = frozenset(one["id"] for one in found if one["id"] != item.resource["id"])
     draft = item.draft = item.draft or {"id": pending_id()}
     draft |= kind.draft(cloud, item.values) | {"id": draft["id"]}  # in place, as links may already point to it
     if source := kind.source(cloud, item.values):

@@ -49,10 +49,10 @@ def record_unchecked(cloud: Cloud, item: Item, compared_by_mark: Container[Field
         if field.role is Role.CREATE_ONLY:
             item.unchecked[field.name] = "It is used only on creation and cannot be read back."
         elif field.compared and field.name not in item.observed:
-            _warn_unchecked(cloud, item, field, "The cloud does not show it to this user, or not at present.")
+            warn_unchecked(cloud, item, field, "The cloud does not show it to this user, or not at present.")
 
 
-def _warn_unchecked(cloud: Cloud, item: Item, field: Field, reason: str) -> None:
+def warn_unchecked(cloud: Cloud, item: Item, field: Field, reason: str) -> None:
     item.unchecked[field.name] = reason
     cloud.warn(f"{item}: {field.name} was not compared. {reason}")
 
@@ -68,6 +68,6 @@ def without_lost_sources(cloud: Cloud, item: Item) -> Values:
             continue
         if not kind.lookup(cloud, text, {}) and not kind.lookup(cloud.as_found(), link.id, {}):
             reason = f"It was made from {ref.kind} {link.id}, which is gone, and none is called {quoted(text)}."
-            _warn_unchecked(cloud, item, field, reason)
+            warn_unchecked(cloud, item, field, reason)
             del values[field.name]
     return values

@@ -51,6 +51,8 @@ class Item:
     is_recorded: bool = False
     observed: Values = field(default_factory=dict)
     inherited: set[str] = field(default_factory=set)  # the values that a replacement takes from the old resource
+    namesakes: frozenset[str] = frozenset()
+    predecessor: Resource | None = None
     beside: Beside | None = None  # how its replacement is built before it goes
     rebuilt_with: Item | None = None  # the declared replacement that takes it along
     leftovers: list[Resource] = field(default_factory=list)  # replacements that an interrupted run had begun

@@ -43,7 +43,8 @@ def plan_marks(cloud: Cloud, item: Item) -> None:
     if mark and wanted.get(OWNER, marks.get(OWNER)) == mark:
         wanted |= item.new_marks | backfill(item, resource) | ({KEY: declaration.key_digest} if has_key(item) else {})
     elif mark and declaration.marked_by and marks.get(OWNER) == declaration.marked_by:
-        wanted |= {HEIR: mark, PINNED: item.marks.get(PINNED)}
+        # Of several topologies that list it, the first stays the heir for as long as it does.
+        wanted |= {HEIR: mark, PINNED: item.marks.get(PINNED)} if marks.get(HEIR, mark) == mark else {}
     item.new_marks = {name: value for name, value in wanted.items() if marks.get(name) != value}
 
 
@@ -104,7 +105,7 @@ def _heirs_of_enclosed(cloud: Cloud, item: Item, found: Found, mark: str) -> Ite
     targets = item.kind.encloses(cloud, found.resource, item.values) if isinstance(item.kind, Enclosing) else ()
     for kind, resource_id in ((cloud.kinds[name], resource_id) for name, resource_id in targets):
         for enclosed in (Found(kind, resource) for resource in kind.lookup(cloud, resource_id, {})):
-            if enclosed.owner == found.owner and kind.marks(enclosed.resource).get(HEIR) != mark:
+            if enclosed.owner == found.owner and HEIR not in kind.marks(enclosed.resource):
                 yield _remarking(cloud, enclosed, {HEIR: mark})
 
 

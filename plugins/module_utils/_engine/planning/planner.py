@@ -12,7 +12,6 @@ from types import MappingProxyType
 from ..board import Reading
 from ..cloud import Cloud
 from ..errors import Failure, InvalidInput, explain, joined, origin
-from ..journal import journal_key, journal_keys
 from ..plan import Plan
 from ..scheduler import Job, run_jobs
 from ..schema.declaration import Declaration
@@ -21,14 +20,14 @@ from ..schema.pending import PENDING, has_pending
 from ..schema.references import Ref
 from .cascade import plan_cascades
 from .composite import Composite
+from .freezing import freeze
 from .graph import inspection_jobs
 from .inspection import Inspector
 from .item import Goal, Item
 from .ownership import plan_ownership
 from .protection import protect
-from .record import freeze
 from .recording import plan_records
-from .resumption import inheritances
+from .resumption import plan_journal
 from .review import check_references, review
 from .steps import build_steps
 from .unlisted import leftover_deletions
@@ -67,10 +66,8 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
     items += added
     check_references(items)
     removed = review(cloud, items, taken_along)
-    protect(goal, items)
+    protect(cloud, goal, items)
     steps = build_steps(items)
-    left = journal_keys(board)
-    journal = dict.fromkeys(left & set(map(journal_key, goal.declarations)) if left else ()) | inheritances(items)
     return Plan(
         freeze(items),
         steps,
@@ -78,7 +75,7 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
         frozenset(records.during),
         frozenset(records.spent),
         records.are_new,
-        MappingProxyType(journal if board else {}),
+        MappingProxyType(plan_journal(goal, items, board) if board else {}),
     )
 
 

@@ -6,43 +6,55 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..cloud import Cloud
 from ..errors import quoted
 from ..marks import OWNER, PROTECT
 from ..plan import Action, Blocker, Loss
 from ..traits import Resumable
 from .item import Goal, Item
+from .ownership import spare
 
 _KEEPING = "Detach it first, or keep a boot volume with `terminate_volume: false`."
 
 
-def protect(goal: Goal, items: Sequence[Item]) -> None:
+def protect(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> None:
     """Add a blocker for each loss that nobody has allowed."""
     staying = {item.found: item for item in items if item.declaration.present and not item.removes}
     deleted = {item.found for item in items if item.removes}
     with_their_holder = {loss.target for item in items for loss in item.losses if _goes_with(goal, item, loss)}
     for item in (item for item in items if not item.is_leftover and not item.is_impossible):
+        if _is_protected(item):
+            item.blockers.append(protected("it"))
         for loss in item.losses:
-            subject = "it" if loss.target == item.found else f"it would take along {loss}, which"
+            is_own = loss.target == item.found
+            subject = "it" if is_own else f"it would take along {loss}, which"
             if loss.is_protected:
-                item.blockers.append(_protected(subject))
-            elif loss.target != item.found and loss.target in staying:
+                item.blockers.append(protected(subject))
+            elif not is_own and loss.target in staying:
                 item.blockers.append(Blocker(f"{subject} is declared as {staying[loss.target]}. {_KEEPING}"))
             elif not loss.holds_data or goal.allow_data_loss:
                 continue
-            elif loss.target != item.found and loss.listed_by and loss.target not in deleted:
-                item.blockers.append(Blocker(f"{subject} topology {quoted(loss.listed_by)} lists. {_KEEPING}"))
-            elif loss.target not in with_their_holder and not _may_lose_data(goal, item):
+            elif not is_own and loss.listed_by and loss.target not in deleted:
+                item.blockers.append(Blocker(f"{subject} is an entry of topology {quoted(loss.listed_by)}. {_KEEPING}"))
+            elif loss.target in with_their_holder or _may_lose_data(goal, item):
+                continue
+            elif is_own and not item.declared and not (item.resource or {}).get("name"):
+                # No entry could list it, so a refusal would stop every prune from now on.
+                cloud.warn(f"{loss} stays, as it holds data. To delete it, list its id with `state: absent`.")
+                spare(item)
+                item.losses, item.blockers, item.side_effects = [], [], []
+            else:
                 item.blockers.append(Blocker(f"{subject} holds data, and {_advice(goal, item, loss)}"))
-        if (
-            item.removes
-            and item.reset is None
-            and PROTECT in item.kind.marks(item.resource or {})
-            and not item.kind.holds_data
-        ):
-            item.blockers.append(_protected("it"))
 
 
-def _protected(subject: str) -> Blocker:
+def _is_protected(item: Item) -> bool:
+    """An entry's `protect` counts before any deploy has made a mark of it."""
+    is_declared = item.declaration.is_entry and item.declaration.protect
+    has_mark = PROTECT in item.kind.marks(item.resource or {})
+    return bool(item.removes and item.reset is None and (has_mark or is_declared))
+
+
+def protected(subject: str) -> Blocker:
     return Blocker(f"{subject} is protected. Set `protect: false` on it in a run of its own first.")
 
 

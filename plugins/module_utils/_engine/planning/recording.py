@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from ..board import Reading
@@ -53,16 +53,25 @@ class _Recording:
         self._cloud, self._goal, self._items, self._reading = cloud, goal, items, reading
         self._mark = goal.mark or ""
         self._own, self._others = made_by(reading, self._mark), made_by_others(reading, self._mark)
+        self._made_by = cache(partial(made_by, reading))
         self._wanted: set[Made] = set()
         self._spent: set[Made] = set(self._own) if goal.destroy else set()
         self._by_target = {item.target: item for item in items}
 
     def consider(self, item: Item) -> None:
         declaration, name = item.declaration, item.kind.name
-        by_key, by_id = Made.of(name, declaration.key_digest), item.resource and Made.of(name, item.resource["id"])
+        made = partial(Made.of, self._cloud, name)
+        by_key, by_id = made(declaration.key_digest), item.resource and made(item.resource["id"])
         has_own_parent = self._has_own_parent(item)
         is_own = not by_id or has_own_parent or by_id in self._own or by_key in self._own or self._acquires(item, by_id)
-        self._spent |= {by_key, *([by_id] if by_id and item.removes else [])}
+        # A presumption matches no id, so it lets destroy take the listed resource, and never lets prune take it.
+        presumed = made(f"presumed {(item.resource or {}).get('id')}")
+        is_presumed = not is_own and (presumed in self._own or self._is_presumed_own(item, by_id))
+        self._spent |= {by_key, *([by_id, presumed] if by_id and item.removes else [])}
+        if is_presumed and declaration.present and self._reading and not item.draft:
+            self._wanted.add(presumed)
+        elif is_presumed:
+            is_own = True
         if declaration.present:
             item.is_recorded = bool(is_own and self._reading)
             if item.is_recorded and not (item.draft and has_own_parent):
@@ -88,8 +97,10 @@ class _Recording:
 
     def _acquires(self, item: Item, record: Made) -> bool:
         declaration = item.declaration
-        if declaration.present and (declaration.adopt or record in made_by(self._reading, declaration.marked_by or "")):
-            return True
+        was_the_givers = declaration.marked_by is not None and record in self._made_by(declaration.marked_by)
+        return declaration.present and (bool(declaration.adopt) or was_the_givers)
+
+    def _is_presumed_own(self, item: Item, record: object) -> bool:
         is_separate = item.kind.tenancy is not Tenancy.CLOUD and not any(
             ref.cascades for f, ref in item.kind.single_refs
         )
@@ -119,7 +130,7 @@ class _Recording:
         removed = {item.found for item in self._items if item.removes}
         for kind in (cloud.kinds[name] for name in sorted({one.kind for one in self._own}) if name in cloud.kinds):
             rows = kind.candidates(cloud) if isinstance(kind, WithCandidates) else []
-            recorded = {Made.of(kind.name, row["id"]): Found(kind, row) for row in rows}
+            recorded = {Made.of(cloud, kind.name, row["id"]): Found(kind, row) for row in rows}
             for record in self._own.intersection(recorded):
                 found = recorded[record]
                 if found.target not in listed:
@@ -131,7 +142,9 @@ class _Recording:
                     if not goes_anyway and record not in self._others and found not in covered:
                         pruned.append(deletion(cloud, found))
             if isinstance(kind, WithCandidates):  # the records of what was deleted by other means
-                self._spent |= {one for one in self._own if one.kind == kind.name and one not in recorded}
+                self._spent |= {
+                    one for one in self._own if one.kind == kind.name and one not in recorded
+                } - self._wanted
         return pruned
 
     def records(self) -> Records:

@@ -8,26 +8,42 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from ..board import Reading
 from ..cloud import Cloud
-from ..journal import Inheritance, Kept, journal_key
-from ..plan import Action
+from ..journal import Inheritance, Kept, has_expired, journal_key, journal_keys, read_journal
+from ..marks import OWNER
+from ..plan import Action, JournalEntry
 from ..schema.declaration import Declaration
 from ..schema.references import Link, Ref
-from .item import Item
+from .item import Goal, Item
 
 
-def inheritances(items: Sequence[Item]) -> dict[str, Inheritance]:
-    """By the key of each declared replacement that has anything to inherit."""
+def plan_journal(goal: Goal, items: Sequence[Item], board: Reading) -> dict[str, JournalEntry]:
+    """By key: an entry for each replacement that has anything to inherit, and those on the board that are to go."""
+    positions = {item: position for position, item in enumerate(items)}
     children: dict[Item | None, list[Item]] = defaultdict(list)
     for item in items:
         children[item.rebuilt_with].append(item)
-    return {
-        journal_key(item.declaration): Inheritance(
-            item.resource["id"], _kept(item, item.inherited), [_kept(one, one.values) for one in children[item]]
-        )
-        for item in items
-        if item.declared and item.action is Action.REPLACE and item.resource and (item.inherited or children[item])
-    }
+    left = journal_keys(board)
+    journal = {key: JournalEntry(None, ()) for key in left if _is_abandoned(goal, board, key)}
+    for item in (item for item in items if item.declared and (left or item.action is Action.REPLACE)):
+        key, inheritance = journal_key(item.declaration), None
+        if item.action is Action.REPLACE and item.resource and (item.inherited or children[item]):
+            rebuilt = [_kept(one, one.values) for one in children[item]]
+            inheritance = Inheritance(item.resource["id"], _kept(item, item.inherited), rebuilt)
+        if inheritance or key in left:
+            journal[key] = JournalEntry(
+                inheritance, tuple(positions[one] for one in (item, *children[item], *item.parts))
+            )
+    return journal
+
+
+def _is_abandoned(goal: Goal, board: Reading, key: str) -> bool:
+    """Only a topology clears up, as a lone task's entry would otherwise make every other task write."""
+    if goal.mark and has_expired(board, key):
+        return True
+    inheritance = read_journal(board, key) if goal.destroy else None
+    return inheritance is not None and inheritance.resource.marks.get(OWNER) == goal.mark
 
 
 def _kept(item: Item, names: Collection[str]) -> Kept:

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..cloud import Cloud
@@ -24,6 +25,7 @@ def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target]) -> fro
         if (item.resource or item.draft) and item.reset is None and not (item.is_impossible or only_marks_change):
             with concerning(str(item)):
                 _ask(cloud.within(item.scope), item)
+    _fit_into_quotas(items)
     removed = taken_along | {item.found for item in items if item.removes and item.found}
     removed |= {loss.target for item in items for loss in item.losses}
     updated = {item.found: item.differences.keys() for item in items if item.action is Action.UPDATE}
@@ -56,6 +58,18 @@ def _ask(cloud: Cloud, item: Item) -> None:
         item.beside = kind.beside(cloud, item.proposal(Action.CREATE))
     if item.removes and item.resource and kind.holds_data:
         item.losses.insert(0, Found(kind, item.resource).loss(item.declaration.label))
+
+
+def _fit_into_quotas(items: Sequence[Item]) -> None:
+    """A replacement for which there is no room beside the old resource and the earlier replacements is built after."""
+    taken: Counter[tuple[object, str]] = Counter()
+    # Trials come last, as each is gone again before the next.
+    for item in sorted(items, key=lambda item: bool(item.beside and item.beside.is_trial)):
+        needs = item.beside.needs if item.beside else ()
+        if any(0 <= need.limit < need.used + taken[item.scope, need.what] + need.new for need in needs):
+            item.beside = None
+        elif item.beside and not item.beside.is_trial:
+            taken.update({(item.scope, need.what): need.new for need in needs})
 
 
 def _mark_blockers(item: Item, proposal: Proposal) -> Iterator[Blocker]:

@@ -36,6 +36,6 @@ def leftover_deletions(cloud: Cloud, items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         for resource in item.leftovers:
             leftover = deletion(cloud.as_found().within(item.scope), Found(item.kind, resource))
-            leftover.is_leftover = True
+            leftover.is_leftover, leftover.predecessor = True, None if item.removes else item.resource
             leftover.side_effects.append(SideEffect(f"It is what an interrupted run left of replacing {item}."))
             yield leftover

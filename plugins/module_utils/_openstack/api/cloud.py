@@ -37,6 +37,11 @@ class OpenStack(Cloud):
         return f"{self.token_project} {self.region.get_region_name()}"
 
     @property
+    def user_id(self) -> str:
+        access = self.client.access(self.deadline)
+        return str(access.user_id) if access else ""
+
+    @property
     def target(self) -> dict[str, str]:
         access, auth = self.client.access(self.deadline), self.region.config.get("auth", {})
         parts = {

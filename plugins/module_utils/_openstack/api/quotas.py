@@ -5,21 +5,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from ..._engine.plan import Blocker
-
-
-class Need(NamedTuple):
-    what: str  # such as "cores"
-    new: int
-    old: int
-    used: int
-    limit: int  # negative for none
-
-
-def fit_beside(needs: Iterable[Need]) -> bool:
-    return all(need.limit < 0 or need.used + need.new <= need.limit for need in needs)
+from ..._engine.traits import Need
 
 
 def over_quota(needs: Iterable[Need]) -> Iterator[Blocker]:

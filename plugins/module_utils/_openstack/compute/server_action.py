@@ -4,21 +4,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..._engine.applying.operations import took_effect
 from ..._engine.errors import Failure, InvalidInput, Uncertain, quoted
 from ..._engine.kind import Health, Kind, Proposal
+from ..._engine.marks import PROTECT
 from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.planning.protection import protected
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
-from .server.disks import booted_image
+from .server.disks import booted_image, root_volume
 from .server.states import CONFIRMING, SHELVED, UNCONFIRMED, action_failure, at_rest, confirmed, history, is_busy, send
 from .service import NOVA
 
@@ -122,14 +124,16 @@ class ServerAction(Kind[OpenStack]):
             return values | {"image": image}
         raise InvalidInput("its boot volume was made from no image, so give one to rebuild it from.")
 
-    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
-        if (
-            proposal.action is Action.UPDATE
-            and proposal.values["action"] == "rebuild"
-            and not proposal.resource["image"]
-        ):
-            return cloud.needing(NOVA, _REBUILDS_VOLUMES_SINCE, "Rebuilding a server that boots from a volume")
-        return ()
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        if proposal.action is not Action.UPDATE or proposal.values["action"] != "rebuild":
+            return
+        server = proposal.resource
+        if PROTECT in cloud.kinds["server"].marks(server):
+            yield protected("a rebuild wipes the root disk, and the server")
+        if not server["image"]:
+            yield from cloud.needing(NOVA, _REBUILDS_VOLUMES_SINCE, "Rebuilding a server that boots from a volume")
+            if PROTECT in cloud.kinds["volume"].marks(root_volume(cloud, server) or {}):
+                yield protected("a rebuild wipes the boot volume, which")
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         action = proposal.values["action"]

@@ -21,6 +21,7 @@ FOLDED_NAME = "folded_name"  # Designate keeps a name's letter case, but DNS ign
 
 class DesignateKind(RestKind, Recoverable[OpenStack]):
     service = DESIGNATE
+    can_be_renamed = False
     singular = ""
     busy_states, failed_states = ("PENDING",), ("ERROR",)
     deletable_while_busy = True

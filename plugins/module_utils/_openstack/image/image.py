@@ -262,7 +262,7 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
             and values.get("is_protected", True)
             and not self.is_unfinished(image, values)
         ):
-            yield Blocker("it is protected. Add `is_protected: false` to delete it all the same.")
+            yield Blocker("its `is_protected` is set in Glance. Add `is_protected: false` to delete it all the same.")
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         """Glance protects it only once it is the sole one, as a protected image could not be discarded."""

@@ -112,8 +112,8 @@ class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenSt
         values, old = without(creation.values, "floating_ip", "assign_floating_ip"), creation.replaced or {}
         if values.get("vip_address") == old["vip_address"] or values.get("vip_port") == old["vip_port_id"]:
             trial = without(values, "vip_address", "vip_port")
-            return Beside(trial, is_trial=True) if trial.keys() & _VIP_SOURCES else None
-        return Beside(values)
+            return Beside(trial, is_trial=True, needs=self.quota_needs(cloud)) if trial.keys() & _VIP_SOURCES else None
+        return Beside(values, needs=self.quota_needs(cloud))
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterable[SideEffect | Loss]:
         return floating.FLOATING.effects(cloud, proposal)

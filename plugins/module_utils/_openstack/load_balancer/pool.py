@@ -206,7 +206,7 @@ class Pool(Child):
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         """It becomes the listener's default pool once the old one is gone."""
-        return Beside(without(creation.values, "listener"))
+        return Beside(without(creation.values, "listener"), needs=self.quota_needs(cloud))
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         if proposal.action is Action.UPDATE and "members" in proposal.changing:

@@ -7,14 +7,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ..._engine.errors import ServiceError
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field
 from ..._engine.schema.values import Address, Cidr, Resource, Text, Values
+from ..._engine.traits import Need
 from ..api import marks
-from ..api.cloud import OpenStack
+from ..api.cloud import OpenStack, path
 from ..api.rest import RestKind
 from .service import NEUTRON
 
@@ -49,6 +51,17 @@ class NeutronKind(RestKind):
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         return self.body(values) | ({"project_id": cloud.scope} if cloud.scope else {})
+
+
+def quota_needs(cloud: OpenStack, what: str) -> list[Need]:
+    """For one more network or subnet. Nothing, where Neutron does not show its quotas."""
+    try:
+        quota = cloud.get(NEUTRON, path("quotas", cloud.project_id, "details"))["quota"][what]
+    except ServiceError as error:
+        if error.status not in (403, 404):
+            raise
+        return []
+    return [Need(what, 1, 1, quota["used"] + quota["reserved"], quota["limit"])]
 
 
 class _Tagging(Facet[OpenStack]):

@@ -14,7 +14,7 @@ from ..._engine.traits import Beside, Coexisting
 from ..api.cloud import OpenStack
 from ..api.info import KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
-from .base import NeutronKind, tags_field
+from .base import NeutronKind, quota_needs, tags_field
 from .port_holders import in_use_by, is_users_port
 from .port_values import DnsDomain
 
@@ -112,7 +112,7 @@ class Network(NeutronKind, Coexisting[OpenStack]):
         values, old = creation.values, self.read(cloud, creation.replaced or {}, _PROVIDER)
         is_pinned = values.get("provider_segmentation_id") or values.get("provider_network_type") == "flat"
         is_same_segment = is_pinned and all(values.get(name, old.get(name)) == old.get(name) for name in _PROVIDER)
-        return None if is_same_segment else Beside(without(values, "is_default"))
+        return None if is_same_segment else Beside(without(values, "is_default"), needs=quota_needs(cloud, "network"))
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
         return [*self.everything(cloud), *filter(is_offered, cloud.where(self.visible()))]

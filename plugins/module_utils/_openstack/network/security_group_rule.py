@@ -4,8 +4,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from ..._engine.schema.fields import Field, Role
@@ -58,6 +59,10 @@ class SecurityGroupRule(NeutronKind, Bundled):
         *(replace(field, role=Role.FIXED if field is DESCRIPTION else Role.KEY) for field in RULE_FIELDS),
     )
 
+    @cached_property
+    def _indexes(self) -> dict[str, tuple[Resource | None, dict[Hashable, list[Resource]]]]:
+        return {}
+
     def prepare(self, values: Values) -> Values:
         return checked_rule(values)
 
@@ -70,11 +75,20 @@ class SecurityGroupRule(NeutronKind, Bundled):
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
         return self._spellings(cloud, identity["security_group"], identity)[:1]
 
-    @staticmethod
-    def _spellings(cloud: OpenStack, group_id: str, rule: Values) -> list[Resource]:
+    def _spellings(self, cloud: OpenStack, group_id: str, rule: Values) -> list[Resource]:
         """Neutron can hold one rule twice, as with 10.0.0.1/8 beside 10.0.0.0/8."""
         groups = cloud.kinds["security_group"].lookup(cloud, group_id, {})
-        return [row for group in groups for row in rules_of(group) if rule_key(RULE.load(row)) == rule_key(rule)]
+        return [row for group in groups for row in self._index(group).get(rule_key(rule), ())]
+
+    def _index(self, group: Resource) -> dict[Hashable, list[Resource]]:
+        """Built once for each reading of a group, as a topology may look up hundreds of its rules."""
+        indexed, index = self._indexes.get(group["id"], (None, {}))
+        if indexed is not group:
+            index = {}
+            for row in rules_of(group):
+                index.setdefault(rule_key(RULE.load(row)), []).append(row)
+            self._indexes[group["id"]] = group, index
+        return index
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         groups = cloud.where(rest_kind(cloud, "security_group").listing(cloud))

@@ -21,7 +21,7 @@ from ..._engine.traits import Beside, Coexisting
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
-from .base import ROUTE, NeutronKind, route_key, tags_field
+from .base import ROUTE, NeutronKind, quota_needs, route_key, tags_field
 from .port_holders import holder_of, in_use_by, is_users_port
 
 _IPV6_MODE = Text(("dhcpv6-stateful", "dhcpv6-stateless", "slaac"))
@@ -191,7 +191,11 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         values = creation.values
-        return None if any(self._overlaps(cloud, values)) or "subnet_pool" in values else Beside(values)
+        return (
+            None
+            if any(self._overlaps(cloud, values)) or "subnet_pool" in values
+            else Beside(values, needs=quota_needs(cloud, "subnet"))
+        )
 
 
 def _overlap(values: Values, other: Resource) -> bool:

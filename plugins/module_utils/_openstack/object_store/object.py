@@ -10,8 +10,9 @@ from urllib.parse import unquote
 
 from ..._engine.errors import Blocked, Conflict, InvalidInput, quoted
 from ..._engine.kind import Kind, Proposal
-from ..._engine.marks import Marks
+from ..._engine.marks import PROTECT, Marks
 from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.planning.protection import protected
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Note, Role, Unset
 from ..._engine.schema.references import Ref
@@ -174,11 +175,11 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
                 "its container has X-Versions-Location, so deleting it would bring back an older version. "
                 "Delete the older versions first."
             )
+        elif _overwrites(proposal) and PROTECT in self.marks(resource):
+            yield protected("this would overwrite its content, and it")
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
-        resource = proposal.resource
-        overwrites = proposal.action is Action.UPDATE and "content" in proposal.changing and resource["exists"]
-        overwrites = overwrites and proposal.values["content"] != resource["content"]
+        resource, overwrites = proposal.resource, _overwrites(proposal)
         if overwrites:
             yield SideEffect(f"Its present content ({resource['content']}) is overwritten.")
         if (overwrites or proposal.deletes) and (
@@ -247,6 +248,11 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         names = {"id": resource["name"], "name": resource["name"], "container": str(resource["container"])}
         return in_sdk_words("object_store.v1.obj.Object", resource["headers"]) | names
+
+
+def _overwrites(proposal: Proposal) -> bool:
+    is_written = proposal.action is Action.UPDATE and "content" in proposal.changing and proposal.resource["exists"]
+    return bool(is_written and proposal.values["content"] != proposal.resource["content"])
 
 
 def _would_be_restored(cloud: OpenStack, resource: Resource) -> bool:

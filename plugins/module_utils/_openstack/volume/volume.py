@@ -17,11 +17,11 @@ from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Value, Values, without
-from ..._engine.traits import Beside, Coexisting
+from ..._engine.traits import Beside, Coexisting, Need
 from ..._engine.waiting import existing, failure_message, settled, watch
 from ..api.cloud import OpenStack, path
 from ..api.info import NAME_PATTERN, KindQuery
-from ..api.quotas import Need, fit_beside, over_quota
+from ..api.quotas import over_quota
 from ..api.rest import Listing, RestKind, rest_kind
 from .attachments import attached_to, holder_ids, holders, ties
 from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, metadata_field
@@ -288,7 +288,7 @@ class Volume(CinderKind, Coexisting[OpenStack]):
             yield from _in_use(cloud, volume)
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
-        return Beside(creation.values) if fit_beside(_needs(cloud, creation)) else None
+        return Beside(creation.values, needs=_needs(cloud, creation))
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         """A server or snapshot that it still has is being deleted, or `blockers` would have refused."""

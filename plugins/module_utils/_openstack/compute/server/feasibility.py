@@ -10,8 +10,9 @@ from ...._engine.errors import joined, quoted
 from ...._engine.kind import Proposal
 from ...._engine.plan import Blocker
 from ...._engine.schema.values import Values
+from ...._engine.traits import Need
 from ...api.cloud import OpenStack
-from ...api.quotas import Need, over_quota
+from ...api.quotas import over_quota
 from ..availability_zone import AvailabilityZoneInfo
 from ..service import NOVA
 

@@ -24,7 +24,6 @@ from ...._engine.waiting import ready
 from ...api.cloud import OpenStack
 from ...api.info import FILTERS, NAME_PATTERN, KindQuery
 from ...api.marks import InTags, with_marks
-from ...api.quotas import fit_beside
 from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
 from ..base import NovaKind
 from ..service import NOVA
@@ -204,12 +203,16 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         """A server boots with its addresses and volumes, which the old one has, so only a trial can come first."""
         values, old = creation.values, creation.replaced or {}
-        if "image" not in values or not states.is_built(old) or not fit_beside(feasibility.needs(cloud, creation)):
+        if "image" not in values or not states.is_built(old):
             return None
         trial = {
             name: values[name] for name in ("name", "flavor", "availability_zone", "config_drive") if name in values
         }
-        return Beside(trial | disks.for_trial(values) | {"nics": []}, is_trial=True)
+        return Beside(
+            trial | disks.for_trial(values) | {"nics": []},
+            is_trial=True,
+            needs=list(feasibility.needs(cloud, creation)),
+        )
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values

@@ -53,6 +53,8 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
             reset=None if item.reset is None else MappingProxyType(item.reset),
             scope=item.scope,
             twin_id=declaration.twin_id,
+            namesakes=item.namesakes,
+            predecessor=item.predecessor,
             timeout=declaration.timeout,
             warm_up=declaration.warm_up,
         ),
