@@ -12,8 +12,8 @@ breaking_changes:
     make. Give its entry ``state=absent``, ``allow_replace=true`` or ``adopt=true``, or set ``allow_data_loss``.
   - topology - destroy deletes a keypair, server group, rule, interface, flavor, user, project or role only if the topology
     made it, and prune now deletes those that it made and no longer lists. A stack of 0.1.0 counts as the maker of the rules
-    in its groups, and of its keypairs and server groups unless another's server in the project uses them. Give the other entries
-    ``adopt=true`` for one deploy.
+    in its groups, and its destroy still deletes the keypairs and server groups that it lists, unless another's server in
+    the project uses them. Give the other entries, and any that prune should take later, ``adopt=true`` for one deploy.
   - topology - destroy leaves a resource that is listed with ``marked_by``, and its owner's prune or destroy hands it over.
     To delete it from the listing topology, give the entry ``state=absent``.
   - topology - the first deploy of a stack of 0.1.0 reports ``changed``, as it adds marks. Deploy once before relying on
