@@ -48,11 +48,10 @@ options:
     type: str
   records:
     description:
-      - The exact records, such as V(192.0.2.1) or V(10 mail.example.org.). Host names in them are full
-        names. TXT data is quoted and split as needed, unless it is in double quotes already. Required
-        to create.
-    type: list
-    elements: str
+      - The exact records, as a list or a single one, such as V(192.0.2.1) or V(10 mail.example.org.).
+        Host names in them are full names. TXT data is quoted and split as needed, unless it is in double
+        quotes already. Required to create.
+    type: raw
   ttl:
     description:
       - Seconds for which resolvers may cache it. A new one without this follows its zone.

@@ -7,6 +7,7 @@ LIST_IMPORTS = "import sys, ansible_collections.plumbline.cloud.plugins.modules.
 
 
 def test_a_module_imports_no_other_service():
+    """Identity is left out, as the `project` option refers to it."""
     imported = subprocess.run([sys.executable, "-c", LIST_IMPORTS], capture_output=True, text=True, check=True).stdout
     folders = {name.partition("._openstack.")[2].partition(".")[0] for name in imported.split()}
     assert "api" in folders

@@ -31,7 +31,7 @@ def _shape(value_type: Value) -> str:
 
 def _option(field: Field, nested: bool) -> dict[str, Any]:
     option: dict[str, Any] = {"type": "raw" if field.clearable else _shape(field.type)}
-    if isinstance(field.type, ListOf):
+    if isinstance(field.type, ListOf) and option["type"] == "list":
         option["elements"] = _shape(field.type.item)
     if suboptions(field.type) and option.get("elements", option["type"]) == "dict":
         option["options"] = argument_spec(suboptions(field.type), nested=True)

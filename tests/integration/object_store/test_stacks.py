@@ -33,6 +33,14 @@ def audit(modules, *entries):
     return summary(result), [(one["kind"], one["name"]) for one in result["unmanaged"]]
 
 
+def test_neither_an_unset_variable_nor_other_content_overwrites_what_it_should_not(modules):
+    deploy(modules, CONTAINER, PAGE)
+    assert "unset variable" in modules.refuses("object", **PAGE["object"] | {"data": ""})
+    modules.run("object", **PAGE["object"], protect=True)
+    assert "is protected" in modules.refuses("object", **PAGE["object"] | {"data": "Other"})
+    assert not modules.run("object", **PAGE["object"])["changed"]
+
+
 def test_a_stack_is_deployed_audited_pruned_and_destroyed(modules, proxy, account):
     assert len(deploy(modules, VIDEO, PAGE, CONTAINER)["changes"]) == 3
     for path in ("site/upload", "site_segments", "stray"):

@@ -49,13 +49,13 @@ def protect(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> None:
 
 def _is_protected(item: Item) -> bool:
     """An entry's `protect` counts before any deploy has made a mark of it."""
-    is_declared = item.declaration.is_entry and item.declaration.protect
-    has_mark = PROTECT in item.kind.marks(item.resource or {})
-    return bool(item.removes and item.reset is None and (has_mark or is_declared))
+    if not (item.removes and item.resource) or item.reset is not None:
+        return False
+    return PROTECT in item.kind.marks(item.resource) or bool(item.declaration.is_entry and item.declaration.protect)
 
 
 def protected(subject: str) -> Blocker:
-    return Blocker(f"{subject} is protected. Set `protect: false` on it in a run of its own first.")
+    return Blocker(f"{subject} is protected. First give it `protect: false`, in a task or entry, in a run of its own.")
 
 
 def _is_owned(goal: Goal, item: Item) -> bool:

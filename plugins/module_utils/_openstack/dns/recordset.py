@@ -34,6 +34,13 @@ class _ZoneRef(Ref):
         return absolute(text) if "." in text else text
 
 
+class _Records(ListOf):
+    shape = "raw"  # or Ansible would split text at its commas, which a DMARC policy has
+
+    def parse(self, given: Any) -> list[Any]:
+        return super().parse([given] if isinstance(given, str) else given)
+
+
 def _zone_name(values: Values) -> str:
     """The zone's name as Designate spells it, or empty text while only its id is known."""
     zone = values.get("zone", "")
@@ -53,7 +60,10 @@ def _with_parsed_records(values: Values, record_type: str | None) -> Values:
     if not record_type or "records" not in values or has_pending(values["records"]):
         return values
     with concerning("records"):
-        return values | {"records": parse_records(record_type, values["records"])}
+        records = values["records"]
+        if record_type in ("A", "AAAA"):
+            records = [address.strip() for record in records for address in record.split(",")]
+        return values | {"records": parse_records(record_type, records)}
 
 
 def _is_by_product(recordset: Resource) -> bool:
@@ -92,8 +102,8 @@ class RecordSet(DesignateKind):
         ),
         Field(
             "records",
-            ListOf(Text(longest=65535)),
-            "The exact records, such as V(192.0.2.1) or V(10 mail.example.org.). Host names in them are full names. "
+            _Records(Text(longest=65535)),
+            "The exact records, as a list or a single one, such as V(192.0.2.1) or V(10 mail.example.org.). Host names in them are full names. "
             "TXT data is quoted and split as needed, unless it is in double quotes already.",
             required_to_create=True,
             read=lambda recordset: load_records(recordset["type"], recordset["records"]),
@@ -103,6 +113,8 @@ class RecordSet(DesignateKind):
     )
 
     def prepare(self, values: Values) -> Values:
+        if values.get("records") == [] and values.get("state") != "absent":
+            raise InvalidInput("records: the list is empty. To delete the record set, use `state: absent`.")
         return _with_parsed_records(_with_full_name(values), values.get("recordset_type"))
 
     def identity(self, values: Values) -> Values:

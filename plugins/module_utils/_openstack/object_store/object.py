@@ -177,6 +177,8 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
             )
         elif _overwrites(proposal) and PROTECT in self.marks(resource):
             yield protected("this would overwrite its content, and it")
+        elif _overwrites(proposal) and values.get("data") == "":
+            yield Blocker("`data` is empty, as from an unset variable. To empty the object, delete it first.")
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         resource, overwrites = proposal.resource, _overwrites(proposal)

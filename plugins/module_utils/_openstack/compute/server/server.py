@@ -27,7 +27,20 @@ from ...api.marks import InTags, with_marks
 from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
 from ..base import NovaKind
 from ..service import NOVA
-from . import addresses, disks, feasibility, labels, nics, placement, port_settings, ports, security, size, states
+from . import (
+    addresses,
+    disks,
+    feasibility,
+    labels,
+    nics,
+    placement,
+    port_settings,
+    ports,
+    security,
+    size,
+    states,
+    subnets,
+)
 
 _MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
 # Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
@@ -188,6 +201,7 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
             yield from states.blockers(proposal.resource, proposal.values, proposal.changing)
         if proposal.builds:
             yield from nics.blockers(cloud, proposal)
+            yield from subnets.blockers(cloud, proposal)
             yield from addresses.FLOATING.blockers(cloud, proposal)
         if proposal.builds and proposal.replaced:
             yield from feasibility.blockers(cloud, proposal)

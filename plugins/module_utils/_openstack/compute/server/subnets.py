@@ -1,0 +1,57 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Whether a server's addresses fit the subnets as the plan leaves them."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Iterator
+
+from ...._engine.errors import joined, quoted
+from ...._engine.kind import Proposal
+from ...._engine.plan import Action, Blocker
+from ...._engine.schema.pending import is_pending
+from ...._engine.schema.values import Resource, Values
+from ...api.cloud import OpenStack
+from ...api.rest import rest_kind
+from .ports import NICS, as_nic, ordered_ports
+
+
+def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+    nics, is_update = proposal.values.get("nics", []), proposal.action is Action.UPDATE
+    if is_update and "nics" in proposal.changing:
+        ports = {port["id"]: port for port in ordered_ports(cloud, proposal.resource)}
+        added, dropped = NICS.pair(nics, NICS.load(map(as_nic, ports.values())))[1:]
+        for nic in added:
+            yield from _outside_subnets(cloud, nic)
+        networks = {nic.get("network") for nic in added}
+        for port in (ports[nic["port_id"]] for nic in dropped if nic["network"] in networks):
+            yield from _renumbered(cloud, port)
+    elif not is_update:
+        for nic in nics:
+            yield from _outside_subnets(cloud, nic)
+
+
+def _outside_subnets(cloud: OpenStack, nic: Values) -> Iterator[Blocker]:
+    if "fixed_ip" not in nic or "network" not in nic or is_pending(nic["fixed_ip"]):
+        return
+    kind, address = rest_kind(cloud, "subnet"), ipaddress.ip_address(nic["fixed_ip"])
+    cidrs: set[str] = set()
+    for listing in [kind.listing(cloud), *([] if nic["network"].pending else [kind.visible()])]:
+        cidrs |= {one.get("cidr") or "" for one in cloud.where(listing, network_id=nic["network"])}
+        # The range of a subnet from a pool is not known before it exists.
+        if any(not cidr or is_pending(cidr) or address in ipaddress.ip_network(cidr) for cidr in cidrs):
+            return
+    if cidrs:
+        yield Blocker(f"nics: fixed_ip {address} is in no subnet of its network, which has {joined(sorted(cidrs))}.")
+
+
+def _renumbered(cloud: OpenStack, port: Resource) -> Iterator[Blocker]:
+    """A run deletes before it updates, so the old subnet would still hold the interface that is to move."""
+    kind = cloud.kinds["subnet"]
+    for subnet_id in (one["subnet_id"] for one in port["fixed_ips"] if not kind.lookup(cloud, one["subnet_id"], {})):
+        for subnet in kind.lookup(cloud.as_found(), subnet_id, {}):
+            yield Blocker(
+                f"it cannot leave subnet {quoted(subnet['name'])} in the run that deletes that. "
+                "Add the new subnet under another name and move the server first, then remove the old one."
+            )
