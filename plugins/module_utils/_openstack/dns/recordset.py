@@ -103,7 +103,8 @@ class RecordSet(DesignateKind):
         Field(
             "records",
             _Records(Text(longest=65535)),
-            "The exact records, as a list or a single one, such as V(192.0.2.1) or V(10 mail.example.org.). Host names in them are full names. "
+            "The exact records, as a list or a single one, such as V(192.0.2.1) or V(10 mail.example.org.). "
+            "Host names in them are full names. "
             "TXT data is quoted and split as needed, unless it is in double quotes already.",
             required_to_create=True,
             read=lambda recordset: load_records(recordset["type"], recordset["records"]),
