@@ -178,11 +178,10 @@ def test_marks_change_beside_the_description(modules, zone):
     assert summary(modules.check("topology", name="shop", state="absent"))[0][:3] == ("dns_zone", zone, "delete")
 
 
-def test_a_single_record_keeps_its_commas_and_no_records_are_refused(modules, zone):
+def test_a_single_record_keeps_its_commas(modules, zone):
     modules.run("dns_zone", name=zone, email=EMAIL)
     policy, task = "v=DMARC1; rua=mailto:a@example.org,mailto:b@example.org", record(zone, "_dmarc", "TXT")["recordset"]
     assert modules.run("recordset", **task | {"records": policy})["recordset"]["records"] == [f'"{policy}"']
-    assert "state: absent" in modules.refuses("recordset", **task | {"records": []})
 
 
 def test_a_failed_zone_is_healed_and_never_replaced(modules, zone):

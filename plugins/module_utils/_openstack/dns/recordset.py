@@ -114,8 +114,6 @@ class RecordSet(DesignateKind):
     )
 
     def prepare(self, values: Values) -> Values:
-        if values.get("records") == [] and values.get("state") != "absent":
-            raise InvalidInput("records: the list is empty. To delete the record set, use `state: absent`.")
         return _with_parsed_records(_with_full_name(values), values.get("recordset_type"))
 
     def identity(self, values: Values) -> Values:
