@@ -38,7 +38,7 @@ def interrupted(tasks, proxy):
     """Runs a topology, and calls a function once it is planned: its first write is its lease, which comes next."""
 
     def run(meanwhile, **options):
-        rule = proxy.add(faults.call(lambda request: meanwhile()), write=True, nth=1)
+        rule = proxy.add(faults.call(lambda request: meanwhile()), when=lambda request: request.is_lease, nth=1)
         result = tasks.attempt("topology", **options)
         assert rule.fired
         return result
