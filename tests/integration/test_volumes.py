@@ -171,7 +171,8 @@ def test_a_topology_moves_prunes_and_destroys_by_marks_alone(modules, project):
 
     stack["resources"] = [attachment("b", "moved"), snapshot, *kept, *servers]
     assert "attached to server 'a'" in modules.refuses("topology", **stack)
-    assert [change[:3] for change in summary(modules.run("topology", **stack, prune=True))] == [
+    assert "Was a name mistyped?" in modules.refuses("topology", **stack, prune=True)
+    assert [change[:3] for change in summary(modules.run("topology", **stack, prune=True, allow_data_loss=True))] == [
         ("server_volume", "a/dropped", "delete"),
         ("server_volume", "a/moved", "delete"),
         ("server_volume", "b/moved", "create"),
