@@ -57,6 +57,7 @@ def test_every_write_loses_its_answer(modules, project, proxy, record_property):
 
 
 @pytest.mark.usefixtures("short_pauses")
+@pytest.mark.exhaustive
 def test_every_write_fails_once_on_an_old_cloud_with_flaky_reads_and_short_tokens(
     modules, project, proxy, record_property
 ):
