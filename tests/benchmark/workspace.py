@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.lab.layout import APIS, access_log
-from tests.lab.projects import Project, temporary_project
+from tests.lab.projects import temporary_project
+from tests.lab.service import Project
 
 _STOPWATCH = Path(__file__).with_name("stopwatch.py")
 # The services call each other too. Their user agents name their program or a client library that no contender uses.

@@ -13,7 +13,7 @@ import openstack
 from .configuration import cloud_entry
 from .layout import BIN, PASSWORD, PORTS
 from .lifecycle import is_running
-from .service import Project as Project
+from .service import Project
 from .services import CLEANING_ORDER, MEMBER_ROLES
 
 

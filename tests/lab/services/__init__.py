@@ -5,7 +5,6 @@ import pkgutil
 from graphlib import TopologicalSorter
 
 from ..layout import APIS
-from ..servers import SERVERS as SERVERS
 from ..service import Service
 
 

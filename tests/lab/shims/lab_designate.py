@@ -3,7 +3,8 @@
 They still talk over RabbitMQ. One process starts faster than four, and its port opens only when all of them work.
 """
 
-import designate.cmd  # noqa: F401 (selects threads in place of eventlet, which must precede the other imports)
+# Selects threads in place of eventlet, which must precede the other imports.
+import designate.cmd  # noqa: F401 # pylint: disable=unused-import
 from designate import context, storage
 from designate.central import service as central
 from designate.conf import CONF

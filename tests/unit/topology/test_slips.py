@@ -55,7 +55,7 @@ def test_variables_that_would_be_ignored_or_misread_are_refused(ansible):
         ({"topology_slice_0a1b": {"changed": False}, "export_format": "not ours"}, REACHED_THE_MODULE),
     ]
     stack = {"topology_name": "shop", "topology_resources": []}
-    errors = audit_errors(ansible, {f"case{number}": stack | given for number, (given, _) in enumerate(cases)})
+    errors = audit_errors(ansible, {f"case{number}": stack | given for number, (given, _words) in enumerate(cases)})
     for number, (given, words) in enumerate(cases):
         assert words in errors[f"case{number}"], given
 
@@ -71,7 +71,7 @@ def test_a_file_is_refused_at_the_line_that_yaml_would_misread(ansible):
         "norway": (STACK.replace("shop", "no"), "topology_name must be text"),
         "merge": (STACK.replace("{", "&a {") + "  - volume: {<<: *a, name: logs}\n", REACHED_THE_MODULE),
     }
-    for name, (text, _) in files.items():
+    for name, (text, _words) in files.items():
         ansible.write(f"{name}.yml", text)
     ansible.write("host_vars/beside.yml", MISSING_DASH)
     ansible.write("host_vars/indirect.yml", MISSING_DASH.replace("topology_", "shop_"))
@@ -80,7 +80,7 @@ def test_a_file_is_refused_at_the_line_that_yaml_would_misread(ansible):
         "indirect": {"topology_name": "shop", "topology_resources": "{{ shop_resources }}"},
     }
     errors = audit_errors(ansible, hosts)
-    for name, (_, words) in files.items():
+    for name, (_text, words) in files.items():
         assert words in errors[name], name
     assert "host_vars/beside.yml:4: `volume`" in errors["beside"]
     assert "host_vars/indirect.yml:4: `volume`" in errors["indirect"]

@@ -94,7 +94,7 @@ class _Builder:
     ) -> _Node:
         """A step of an item, which needs that item's earlier steps."""
         node = _Node(
-            str(item),
+            label=str(item),
             needs=set(self._nodes[item]),
             lock=_lock(item),
             operation=operation,
@@ -310,7 +310,7 @@ def _bundles(main: Mapping[Item, _Node]) -> Iterator[_Node]:
     for members in (members for members in bundles.values() if len(members) > 1):
         outside = {other for member in members for other in member.needs | member.after}.difference(members)
         label = f"a bundle with {members[0].label}"
-        node = _Node(label, after=outside, lock=members[0].lock, operation=Operation.BUNDLE, members=members)
+        node = _Node(label=label, after=outside, lock=members[0].lock, operation=Operation.BUNDLE, members=members)
         for member in members:
             member.after.add(node)
         yield node

@@ -99,7 +99,9 @@ class Client:
 
     def endpoint(self, service: Service, deadline: Deadline) -> str:
         if service.type not in self._endpoints:
-            url = (self.url_of(service.type, deadline) or self._not_in_catalog(service, deadline)).rstrip("/")
+            if not (url := self.url_of(service.type, deadline)):
+                self._not_in_catalog(service, deadline)
+            url = url.rstrip("/")
             if access := self.access(deadline):
                 url = re.sub(r"[%$]\((project|tenant)_id\)s", str(access.project_id), url)
             self._endpoints[service.type] = url if _VERSION_IN_PATH.match(url) else f"{url}/{service.version}"

@@ -13,7 +13,7 @@ from ..._engine.errors import Ambiguous, InvalidInput, concerning, joined, quote
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import ListOf
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.pending import has_pending, is_pending
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
@@ -38,7 +38,7 @@ class _Records(ListOf):
     shape = "raw"  # or Ansible would split text at its commas, which a DMARC policy has
 
     def parse(self, given: Any) -> list[Any]:
-        return super().parse([given] if isinstance(given, str) else given)
+        return super().parse([given] if isinstance(given, str) and given.strip(", ") else given)
 
 
 def _zone_name(values: Values) -> str:
@@ -107,6 +107,7 @@ class RecordSet(DesignateKind):
             "Host names in them are full names. "
             "TXT data is quoted and split as needed, unless it is in double quotes already.",
             required_to_create=True,
+            unset=Unset.EMPTY_IS_REFUSED,
             read=lambda recordset: load_records(recordset["type"], recordset["records"]),
         ),
         Field("ttl", Integer(), "Seconds for which resolvers may cache it. A new one without this follows its zone."),

@@ -9,7 +9,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..._engine.schema.values import Resource, Values
 from ..api.cloud import OpenStack
@@ -18,7 +18,7 @@ from .service import SWIFT, address
 
 _MD5 = re.compile("[0-9a-f]{32}")
 
-Body = FileBody | bytes
+Body: TypeAlias = "FileBody | bytes"
 
 
 class Part(NamedTuple):

@@ -101,7 +101,7 @@ def _record_path(container: str, name: str) -> ObjectPath:
 
 def _retired(cloud: OpenStack, record: ObjectPath) -> list[ObjectPath]:
     try:
-        return [(place, key) for place, key in cloud.get(SWIFT, address(*record))]
+        return [(pair[0], pair[1]) for pair in cloud.get(SWIFT, address(*record))]
     except NotFound:
         return []
 
