@@ -129,7 +129,7 @@ def test_state_protection_and_name_change_in_place(shared_modules, image):
     assert not shared_modules.run("image", **image, state="inactive")["changed"]
     renamed = shared_modules.run("image", id=made["id"], name="renamed")["image"]
     assert (renamed["id"], renamed["name"], renamed["status"]) == (made["id"], "renamed", "active")
-    assert "is protected" in shared_modules.keeps("image", name="renamed")
+    assert "`is_protected` is set" in shared_modules.keeps("image", name="renamed")
     assert shared_modules.run("image", name="renamed", state="absent", is_protected=False)["changed"]
 
 
