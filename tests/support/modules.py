@@ -25,7 +25,7 @@ class Modules:
 
     @property
     def connection(self):
-        return {"cloud": self.cloud}
+        return {"cloud": self.cloud} if self.cloud else {}
 
     def through(self, proxy):
         cloud = copy.deepcopy(self.cloud)
