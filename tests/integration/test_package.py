@@ -44,6 +44,7 @@ def test_the_tarball_holds_only_the_product(tarball):
     with tarfile.open(tarball) as archive:
         names = archive.getnames()
     assert {name.partition("/")[0] for name in names} == FILES | FOLDERS
+    names = [name.replace("plugins/test", "plugins") for name in names]  # Jinja's tests are part of the product
     assert [name for name in names if re.search(r"(^|/)(\.|__pycache__|tests?(/|$))", name)] == []
 
 

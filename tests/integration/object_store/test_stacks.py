@@ -120,7 +120,7 @@ def test_protection_holds_through_an_overwrite_and_against_the_container(modules
     assert account.names("site_plumbline_index") == []
 
     modules.run("topology", name="films", resources=[{"object": video | {"adopt": True}}])
-    assert "an entry of topology 'films'" in modules.keeps("object_container", **everything)
+    assert "which topology 'films' lists" in modules.keeps("object_container", **everything)
 
 
 def test_a_header_can_hold_any_mark():
