@@ -20,7 +20,7 @@ SCENARIOS = [
         bad=({"filename": "site.css"}, "only one of data and filename"),
         drift=lambda sdk, made: sdk.object_store.put("assets/css/site.css", data=b"defaced"),
         drifted=["content", "leftover_segments"],
-        update={"data": ""},
+        update={"data": "p {}"},
         services=("swift",),
     ),
 ]
