@@ -73,7 +73,7 @@ def test_a_listed_boot_volume_does_not_go_with_its_server(modules, project):
     modules.run("topology", name="shop", resources=[root, {"server": server}])
     pruning = {"name": "shop", "resources": [root], "prune": True, "allow_data_loss": True}
     assert "take along volume 'root'" in modules.is_blocked("topology", **pruning)
-    assert "topology 'shop' lists" in modules.keeps("server", name="db")
+    assert "an entry of topology 'shop'" in modules.keeps("server", name="db")
     modules.run("server", name="db", state="absent", terminate_volume=False)
     assert volumes(project) == ["root"]
 
