@@ -22,7 +22,7 @@ setup: .venv/installed  ## Install the development tools into .venv
 generate: setup  ## Rewrite module documentation, action plugins and metadata from the kinds
 	"$(BIN)/python" -m tools.generate
 
-.PHONY: lint sanity test test-all test-versions build check-package changelog
+.PHONY: lint sanity test test-all test-contrary test-versions build check-package changelog
 
 WORKERS := --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
@@ -43,6 +43,11 @@ test: lab-up  ## Run all but the longest tests against the lab; ARGS="-k router"
 
 test-all: lab-up  ## Run the longest tests too
 	"$(BIN)/pytest" $(WORKERS) $(ARGS)
+
+test-contrary: export PLUMBLINE_LAB_PROFILE = contrary
+test-contrary: setup  ## Run the scenarios and a stack's life on a second cloud, which differs on purpose
+	@"$(BIN)/python" -m tests.lab up
+	"$(BIN)/pytest" $(WORKERS) tests/integration/test_scenarios.py tests/integration/contrary $(ARGS)
 
 # uv finds or downloads Python 3.10 and 3.13, unless OLDEST_PYTHON and NEWEST_PYTHON name interpreters.
 test-versions: lab-up  ## Run the demo on the oldest and the newest ansible-core and openstacksdk

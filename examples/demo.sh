@@ -19,8 +19,7 @@ step() {
 step "Deploy the stack" plumbline.cloud.deploy -e @examples/shop.yml
 step "Run it again, which changes nothing" plumbline.cloud.deploy -e @examples/shop.yml
 step "Change the cloud behind its back" examples/meddle.yml
-step "Show the drift" plumbline.cloud.deploy -e @examples/shop.yml --check --diff
-step "Write the reports" plumbline.cloud.audit -e @examples/shop.yml \
+step "Find the drift" plumbline.cloud.audit -e @examples/shop.yml \
     -e "audit_report_dir=$reports audit_fail_on_drift=false"
 
 printf '\nThe stack is still on the lab, and the next deploy repairs it. The drift report is\n%s\n' "$PWD/$reports/drift.html"

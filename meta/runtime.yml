@@ -6,6 +6,7 @@ action_groups:
     - availability_zone_info
     - catalog_service
     - catalog_service_info
+    - cloud_info
     - cluster
     - cluster_claim
     - cluster_claim_info
@@ -83,6 +84,7 @@ action_groups:
     - volume_snapshot
     - volume_snapshot_info
   nutanix:
+    - nutanix_cloud_info
     - nutanix_cluster
     - nutanix_cluster_claim
     - nutanix_cluster_claim_info

@@ -30,8 +30,11 @@
           plumbline.cloud.topology:
             name: "{{ _topology_name }}"
             resources: "{{ topology_resources }}"
+            audit: true
+            audit_ignore: "{{ audit_ignore | default(omit) }}"
             prune: "{{ topology_prune | default(omit) }}"
             report_unmanaged: "{{ audit_report_unmanaged | default(true) }}"
+            return_approval: "{{ awx_job_id is defined }}"
             concurrency: "{{ topology_concurrency | default(omit) }}"
             timeout: "{{ topology_timeout | default(omit) }}"
             cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
@@ -39,10 +42,11 @@
             auth: "{{ {'project_name': topology_project | string | trim} if 'topology_project' in _topology_given else omit }}"
             chdir: "{{ _topology_directory | default(omit, true) }}"
           check_mode: true
-          diff: true
+          diff: false
           ignore_unreachable: true
           register: topology_result
-          changed_when: topology_result.changes | default([]) | length > 0
+          changed_when: (topology_result.changes | default([]) + topology_result.undeclared | default([])) | length > 0
+          failed_when: false  # Ansible would print the whole result. The reports and the verdict give the error.
 
         - name: Keep the findings
           ansible.builtin.set_fact:
@@ -51,6 +55,7 @@
               name: "{{ _topology_name }}"
               result: "{{ topology_result }}"
               unmanaged_is_drift: "{{ audit_unmanaged_is_drift | default(false) }}"
+              undeclared_is_drift: "{{ audit_undeclared_is_drift | default(true) }}"
       rescue:
         - name: Keep the failure for the reports and the verdict
           ansible.builtin.set_fact:
@@ -62,22 +67,26 @@
     - name: Write the reports
       vars:
         _audits: "{{ ansible_play_hosts | map('extract', hostvars, '_audit') | list }}"
+        _of_slice: "{{ {'drift_slice_' ~ _topology_slice: 'artifact'} if _topology_is_fleet else {} }}"
       plumbline.cloud.drift_report:
         hosts: "{{ ansible_play_hosts_all if _topology_is_fleet else omit }}"
         audits: "{{ _audits if _topology_is_fleet else omit }}"
         name: "{{ omit if _topology_is_fleet else _audit.name }}"
         result: "{{ omit if _topology_is_fleet else _audit.result }}"
-        unmanaged_is_drift: "{{ _audit.unmanaged_is_drift | default(false) }}"
+        unmanaged_is_drift: "{{ omit if _topology_is_fleet else _audit.unmanaged_is_drift | default(false) }}"
+        undeclared_is_drift: "{{ omit if _topology_is_fleet else _audit.undeclared_is_drift | default(true) }}"
+        publish: "{{ _of_slice | combine({} if _topology_is_awx_slice else {'drift': 'summary'}) }}"
       run_once: true  # noqa: run-once[task]
       register: audit_report
 
-    - name: Publish the verdict
+    - name: Pass the plans on to the workflow's repair
       vars:
-        _of_slice: "{{ {'drift_slice_' ~ _topology_slice: audit_report.artifact} if _topology_is_fleet else {} }}"
+        _plans: "{{ ansible_play_hosts | map('extract', hostvars, ['_audit', 'result']) | map(attribute='approval', default='') }}"
       ansible.builtin.set_stats:
         aggregate: false
-        data: "{{ {'drift': audit_report.summary} | combine(_of_slice) }}"
+        data: "{{ {'drift_plans_' ~ _topology_slice: dict(ansible_play_hosts | zip(_plans) | selectattr(1))} }}"
       run_once: true  # noqa: run-once[task]
+      when: awx_job_id is defined
 
     - name: Give each host its own verdict
       vars:

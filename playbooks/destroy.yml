@@ -13,8 +13,13 @@
 
     - name: Check the variables
       plumbline.cloud.playbook_variables:
-        prefixes: [topology_]
+        prefixes: [topology_, plan_]
         files: "{{ _topology_loaded.ansible_included_var_files | default([]) }}"
+
+    - name: Refuse to go beyond an audit's plans
+      ansible.builtin.fail:
+        msg: plan_from_audit is for plumbline.cloud.deploy. An audit approves no destroy.
+      when: plan_from_audit | default(false) | bool
 
     - name: Delete what is listed or carries the topology's mark
       plumbline.cloud.topology:
@@ -22,6 +27,9 @@
         resources: "{{ topology_resources if 'topology_resources' in _topology_given else [] }}"
         state: absent
         allow_data_loss: "{{ topology_allow_data_loss | default(omit) }}"
+        only: "{{ topology_only if 'topology_only' in _topology_given else omit }}"
+        plan_file: "{{ plan_file if 'plan_file' in _topology_given else omit }}"
+        console: true
         concurrency: "{{ topology_concurrency | default(omit) }}"
         timeout: "{{ topology_timeout | default(omit) }}"
         cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
@@ -35,5 +43,5 @@
 
     - name: End check mode as the real run would end
       ansible.builtin.fail:
-        msg: "{{ topology_result.blockers }}"
+        msg: A real run would be refused, for the reasons above.
       when: topology_result.blockers | length > 0

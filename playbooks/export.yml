@@ -42,6 +42,7 @@
     - name: Read the project
       plumbline.cloud.topology_info:
         name: "{{ topology_name | default(omit) }}"
+        adopt: "{{ export_adopt | default(omit) }}"
         timeout: "{{ topology_timeout | default(omit) }}"
         cloud: "{{ cloud if 'cloud' in _topology_given else omit }}"
         region_name: "{{ topology_region if 'topology_region' in _topology_given else omit }}"

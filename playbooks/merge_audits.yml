@@ -20,23 +20,10 @@
         hosts: "{{ ansible_play_hosts_all }}"
         artifacts: "{{ dict(_names | zip(query('ansible.builtin.vars', *_names))) }}"
         files: "{{ audit_slices | default(omit) }}"
+        max_age: "{{ audit_max_age | default(omit) }}"
+        console: full  # Whoever approves the repair reads this job's output.
+        publish: {drift: summary, drift_hosts: hosts_by_status}
       register: audit_report
-
-    - name: Show the findings, for whoever approves the repair
-      vars:
-        _document: "{{ lookup('ansible.builtin.file', audit_report.paths.json) | string | from_json }}"
-      ansible.builtin.debug:
-        msg:
-          hosts: "{{ audit_report.hosts_by_status }}"
-          errors: "{{ _document.errors }}"
-          changes: "{{ _document.changes }}"
-
-    - name: Publish the verdict
-      ansible.builtin.set_stats:
-        aggregate: false
-        data:
-          drift: "{{ audit_report.summary }}"
-          drift_hosts: "{{ audit_report.hosts_by_status }}"
 
     - name: Give the verdict on the fleet
       vars:

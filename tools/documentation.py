@@ -115,6 +115,7 @@ def _prose(field: Field, nested: bool) -> list[str]:
         notes.append("Required to create.")
     if field.default is not None and (nested or field.role is not Role.SETTING):
         notes.append(f"A new one gets V({as_yaml(field.default).splitlines()[0]}) without it.")
-    if field.role in ROLE_NOTES and not (nested and field.role is Role.FIXED):
-        notes.append(ROLE_NOTES[field.role])
+    role = Role.FIXED if field.remembered else field.role  # its mark tells of a difference
+    if role in ROLE_NOTES and not (nested and role is Role.FIXED):
+        notes.append(ROLE_NOTES[role])
     return [" ".join(notes)]

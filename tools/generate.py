@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from plugins.module_utils._ansible.module import Module
+from plugins.module_utils._ansible.movable import MovableQueryModule
 from plugins.module_utils._ansible.query import QueryModule
 from plugins.module_utils._ansible.resource import ResourceModule
 from plugins.module_utils._ansible.topology import TOPOLOGY_MODULES
@@ -60,7 +61,8 @@ def _facts(member: object) -> list[str]:
 
 def modules(provider: Provider) -> Iterator[Module]:
     yield from (ResourceModule(provider, name) for name, kind in provider.kinds.items() if kind.summary)
-    yield from (QueryModule(provider, name) for name in provider.queries)
+    for name, query in provider.queries.items():
+        yield (MovableQueryModule if query.is_movable else QueryModule)(provider, name)
     yield from (module(provider) for module in TOPOLOGY_MODULES if provider.name in WITH_TOPOLOGIES)
 
 

@@ -27,6 +27,7 @@ jobs:
           - {targets: lint check-package}
           - {targets: sanity}
           - {targets: test-all, lab: true}
+          - {targets: test-contrary, lab: true}
           - {targets: test-versions, lab: true}
     steps:
       - uses: actions/checkout@v4
@@ -47,7 +48,9 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: lab-logs-${{ strategy.job-index }}
-          path: ~/.cache/plumbline-lab/log
+          path: |
+            ~/.cache/plumbline-lab/log
+            ~/.cache/plumbline-lab/contrary/log
 
   ha:
     name: make test-ha SCENARIO=${{ matrix.scenario }}

@@ -3,7 +3,7 @@
 _topology_name: "{{ topology_name | mandatory('topology_name is not set. Pass a file, as in -e @stack.yml') }}"
 
 # `default` and `is defined` would also swallow a value that uses an undefined variable, and so pick the wrong cloud.
-_topology_given: "{{ query('ansible.builtin.varnames', '^(cloud|topology_.+)$') }}"
+_topology_given: "{{ query('ansible.builtin.varnames', '^(cloud|plan_.+|topology_.+)$') }}"
 
 # Modules start in the playbook's directory, which is inside the collection. The user's files are where the user is.
 _topology_directory: "{{ '.' | realpath if ansible_connection | default('local') == 'local' else '' }}"
@@ -28,3 +28,12 @@ _topology_hosts: >-
 
 # AWX merges the artifacts of job slices by their names alone, so each slice needs a name of its own.
 _topology_slice: "{{ (ansible_play_hosts_all | sort | to_json | hash('sha256'))[:12] }}"
+
+# A slice must not publish its part as the outcome of the whole job. AWX passes no slice number, but it runs the slices
+# in a workflow of their own, which has the name of their job template.
+_topology_is_awx_slice: >-
+  {{ _topology_is_fleet and awx_workflow_job_name is defined
+     and awx_workflow_job_name == awx_job_template_name | default(none) }}
+
+# Each slice of an AWX audit publishes the plans of its hosts under a name of its own.
+_topology_audit_plans: "{{ query('ansible.builtin.vars', *query('ansible.builtin.varnames', '^drift_plans_')) | combine }}"

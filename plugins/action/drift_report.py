@@ -11,10 +11,13 @@ from typing import Any
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 
+from ..plugin_utils._core import display
 from ..plugin_utils._report import fleet, slices
+from ..plugin_utils._report.console import render_console, verdict_line
 from ..plugin_utils._report.files import write_report
 from ..plugin_utils._report.findings import Findings, MalformedPlanError
 from ..plugin_utils._report.model import STATUSES, Error, Report
+from ..plugin_utils._report.settings import stays_on
 from ..plugin_utils._report.tasks import record_registered
 
 _AUDIT = {
@@ -22,18 +25,23 @@ _AUDIT = {
     "result": {"type": "dict", "required": True},
     "name": {"type": "str", "default": ""},
     "unmanaged_is_drift": {"type": "bool"},
+    "undeclared_is_drift": {"type": "raw"},
 }
 _FLEET = {
     "hosts": {"type": "list", "elements": "str"},
     "audits": {"type": "list", "elements": "dict", "options": _AUDIT},
     "artifacts": {"type": "dict"},
     "files": {"type": "list", "elements": "path"},
+    "max_age": {"type": "int", "default": 6 * 3600},
 }
 ARGUMENT_SPEC = {
     "result": {"type": "dict"},
     "directory": {"type": "path", "required": True},
     "name": {"type": "str"},
     "unmanaged_is_drift": {"type": "bool", "default": False},
+    "undeclared_is_drift": {"type": "raw", "default": True},
+    "console": {"type": "str", "choices": ["short", "full", "none"], "default": "short"},
+    "publish": {"type": "dict", "default": {}},
     **_FLEET,
 }
 
@@ -56,38 +64,42 @@ class ActionModule(ActionBase):
         try:
             # First, so that a result that is refused below leaves no earlier report standing.
             report = Report.unfinished(name)
-            write_report(report, directory)
-            if options["result"] is not None:
-                report = _report(options["result"], name, options["unmanaged_is_drift"])
-            elif options["hosts"] is not None:
+            paths = write_report(report, directory)
+            if options["result"] is None and options["hosts"] is None:
+                return _result(report, paths, options["publish"], is_fleet=False)
+            if options["hosts"] is None:
+                report = _report(name, options)
+            else:
                 report = fleet.join([*_audited(options), *arrived], options["hosts"], options["name"], errors)
             paths = write_report(report, directory)
         except OSError as error:
             raise AnsibleActionFail(f"Cannot write the drift report to {directory}: {error}") from None
-        return {
-            "changed": False,
-            "paths": {suffix: str(path) for suffix, path in paths.items()},
-            "summary": report.summary(),
-            **(_fleet_result(report) if options["hosts"] is not None else {}),
-        }
+        if options["console"] != "none" and not self._task.no_log:
+            lines = render_console(report, full=options["console"] == "full")
+            display.display("\n".join([*lines, verdict_line(report, paths["html"])]))
+        return _result(report, paths, options["publish"], is_fleet=options["hosts"] is not None)
 
 
-def _report(result: dict[str, Any], name: str, unmanaged_is_drift: bool) -> Report:
+def _report(name: str, options: dict[str, Any]) -> Report:
     findings = Findings()
     try:
-        record_registered(findings, "audit", result)
+        record_registered(findings, "audit", options["result"])
     except MalformedPlanError as error:
         raise AnsibleActionFail(
             f"'result' is not the registered result of a plumbline.cloud task that changes things: {error}."
         ) from None
-    return findings.report(name, unmanaged_is_drift=unmanaged_is_drift)
+    return findings.report(
+        name,
+        unmanaged_is_drift=options["unmanaged_is_drift"],
+        undeclared_is_drift=stays_on(options["undeclared_is_drift"]),
+    )
 
 
 def _audited(options: dict[str, Any]) -> list[tuple[str, Report]]:
     reports = []
     for audit in options["audits"] or ():
-        strict = options["unmanaged_is_drift"] if audit["unmanaged_is_drift"] is None else audit["unmanaged_is_drift"]
-        reports.append((audit["host"], _report(audit["result"], audit["name"], strict)))
+        own = {key: value for key, value in audit.items() if value is not None}
+        reports.append((audit["host"], _report(audit["name"], options | own)))
     return reports
 
 
@@ -101,10 +113,26 @@ def _read_slices(options: dict[str, Any]) -> tuple[list[tuple[str, Report]], lis
     errors = []
     for source, read in readers.items():
         try:
-            reports += read().items()
+            reports += [(host, slices.flag_if_stale(own, options["max_age"])) for host, own in read().items()]
         except slices.UnreadableSliceError as error:
             errors.append(Error("merge", None, f"Cannot read the slice {source}: {error}."))
     return reports, errors
+
+
+def _result(report: Report, paths: dict[str, Path], publish: dict[str, Any], *, is_fleet: bool) -> dict[str, Any]:
+    returned = {
+        "paths": {suffix: str(path) for suffix, path in paths.items()},
+        "summary": report.summary(),
+        **(_fleet_result(report) if is_fleet else {}),
+    }
+    for variable, key in publish.items():
+        if not str(variable).isidentifier() or str(key) not in returned:
+            raise AnsibleActionFail(
+                f"'publish' must map a variable's name to one of {', '.join(returned)}, but has {variable}: {key}."
+            )
+    # What set_stats returns. Returning it here saves a task.
+    stats = {"data": {name: returned[key] for name, key in publish.items()}, "per_host": False, "aggregate": False}
+    return {"changed": False, **returned, **({"ansible_stats": stats} if publish else {})}
 
 
 def _fleet_result(report: Report) -> dict[str, Any]:

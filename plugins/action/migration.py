@@ -13,7 +13,7 @@ from ..module_utils._engine.errors import Failure
 from ..plugin_utils import _core
 from ..plugin_utils._migration.migration import migrate
 
-ARGUMENT_SPEC = {"path": {"type": "path", "required": True}}
+ARGUMENT_SPEC = {"path": {"type": "path", "required": True}, "report_file": {"type": "path"}}
 
 
 class ActionModule(ActionBase):
@@ -21,11 +21,17 @@ class ActionModule(ActionBase):
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> Any:
         super().run(tmp, task_vars)
-        path = self.validate_argument_spec(ARGUMENT_SPEC)[1]["path"]
+        options = self.validate_argument_spec(ARGUMENT_SPEC)[1]
+        path, report_file = options["path"], options.get("report_file")
         if not path:
             raise AnsibleActionFail("'path' is empty. Name the directory that holds your playbooks and roles.")
         try:
-            result = migrate(Path(path), check_mode=bool(self._task.check_mode), with_diff=bool(self._task.diff))
+            result = migrate(
+                Path(path),
+                check_mode=bool(self._task.check_mode),
+                with_diff=bool(self._task.diff),
+                report_file=Path(report_file) if report_file else None,
+            )
         except Failure as error:
             raise AnsibleActionFail(str(error)) from None
         return _core.never_templated(result)

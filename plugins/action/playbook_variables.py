@@ -12,7 +12,7 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._engine.errors import joined
 from ..plugin_utils import _core
-from ..plugin_utils._variables import Variables, problems_in_name
+from ..plugin_utils._variables import Variables, problems_in_name, problems_in_switch
 
 ARGUMENT_SPEC = {
     "prefixes": {"type": "list", "elements": "str", "required": True},
@@ -27,10 +27,11 @@ class ActionModule(ActionBase):
         super().run(tmp, task_vars)
         options, given = self.validate_argument_spec(ARGUMENT_SPEC)[1], task_vars or {}
         ours = Variables(options["prefixes"])
-        problems = list(ours.unknown(given))
-        for name in (name for name in ours.naming if name in given):
+        problems = [*ours.unknown(given), *ours.mistaken_for_region(given, _core.extra_vars_arguments())]
+        checks = dict.fromkeys(ours.naming, problems_in_name) | dict.fromkeys(ours.switches, problems_in_switch)
+        for name in (name for name in checks if name in given):
             try:
-                problems += problems_in_name(name, self._templar.template(given[name]))
+                problems += checks[name](name, self._templar.template(given[name]))
             except AnsibleError as error:
                 problems.append(f"{name}: {error}")
         for source, text in self._texts({*options["files"], *ours.source_files(given)}):

@@ -30,6 +30,18 @@ options:
     ini:
       - section: callback_plumbline_drift
         key: report_dir
+  undeclared_is_drift:
+    description:
+      - Whether what M(plumbline.cloud.topology) returns as C(undeclared) makes the status C(drifted).
+      - Only V(false), V(no), V(off) and V(0) turn it off.
+      - The extra variable C(audit_undeclared_is_drift) sets it too, and outranks the other settings.
+    type: str
+    default: "true"
+    env:
+      - name: PLUMBLINE_DRIFT_UNDECLARED_IS_DRIFT
+    ini:
+      - section: callback_plumbline_drift
+        key: undeclared_is_drift
 seealso:
   - module: plumbline.cloud.drift_report
 """
@@ -38,15 +50,17 @@ EXAMPLES = r"""
 # ANSIBLE_CALLBACKS_ENABLED=plumbline.cloud.drift ansible-playbook site.yml --check -e audit_report_dir=reports
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ansible.plugins.callback import CallbackBase
 
-from ..plugin_utils._report.events import options_from_extra_vars, outcome_of, playbook_name
+from ..plugin_utils._report.events import options_from_extra_vars, outcome_of, playbook_count, playbook_name
 from ..plugin_utils._report.files import report_paths, write_report
 from ..plugin_utils._report.findings import Findings
 from ..plugin_utils._report.model import Error, Report, Unchecked
+from ..plugin_utils._report.settings import stays_on
 from ..plugin_utils._report.tasks import Recorder, record_failure, record_skip, record_success
 
 
@@ -115,8 +129,12 @@ class CallbackModule(CallbackBase):
         if not self._findings.has_errors:
             for host in sorted({*stats.failures, *stats.dark}):
                 self._findings.add_error(Error(self._play, host, "The host failed outside any task."))
-        report = self._findings.report(", ".join(self._playbooks))
-        if page := self._write(report):
+        undeclared_is_drift = stays_on(self.get_option("undeclared_is_drift"))
+        report = self._findings.report(", ".join(self._playbooks), undeclared_is_drift=undeclared_is_drift)
+        if len(self._playbooks) < playbook_count():
+            # No event follows if the next playbook cannot be parsed, so this report may be the last.
+            self._write(replace(report, errors=[*report.errors, *Report.unfinished(report.name).errors]))
+        elif page := self._write(report):
             self._display.display(f"Drift report ({report.status}): {page}")
 
     def _record_item(self, result: Any, record: Recorder) -> None:

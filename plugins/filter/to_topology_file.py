@@ -37,7 +37,8 @@ def to_topology_file(topology: Any) -> str:
     variables = {"topology_name": topology["name"], "topology_resources": topology["resources"]}
     plain = json.loads(json.dumps(variables))  # without Ansible's subclasses of str, list and dict
     text = yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, explicit_start=True, width=_NEVER_FOLD)
-    return sealed(text)
+    notes = "".join(f"# Left out: {' '.join(str(note).split())}\n" for note in topology.get("left_out", ()))
+    return sealed(notes + text)
 
 
 class FilterModule:

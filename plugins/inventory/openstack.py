@@ -11,6 +11,7 @@ author:
   - The plumbline.cloud maintainers (@plumbline)
 description:
   - Reads every region of every cloud in C(clouds.yaml), or the cloud of the C(OS_*) variables.
+    It passes over entries that are not scoped to a project, and regions without Nova.
   - The inventory file's name ends in C(openstack.yml), C(openstack.yaml), C(clouds.yml) or C(clouds.yaml).
   - Each host has the variable C(openstack), which is the server as M(plumbline.cloud.server_info) returns it,
     with C(cloud.name) and C(cloud.region). C(ansible_host) is its C(access_ipv4), or else its C(access_ipv6).
@@ -27,7 +28,9 @@ options:
     required: true
     choices: [plumbline.cloud.openstack]
   only_clouds:
-    description: The clouds to read. Leave it out to read all; an empty value is an error.
+    description:
+      - The clouds to read. Leave it out to read all; an empty value is an error.
+      - A cloud named here must have a project, and Nova in one of its regions.
     type: list
     elements: str
     default: []
@@ -46,6 +49,7 @@ options:
     description:
       - Filters of Nova's server listing, such as C(status), C(name) (a regular expression) or C(tags).
       - C(metadata) takes a mapping that a server's metadata must include.
+      - A filter that Nova would ignore is an error, such as C(compute_host) for a user who is no admin.
     type: dict
     default: {}
   show_all:
@@ -60,6 +64,13 @@ options:
     type: str
     choices: [name, uuid]
     default: name
+  hostname_template:
+    description:
+      - A template for each host's name, in which C(openstack) is the server. It tells apart servers of one name in
+        several projects or regions.
+      - A server goes by its id if the result is in use, as under O(inventory_hostname).
+      - An undefined variable is an error.
+    type: str
   private:
     description: Set C(ansible_host) to the fixed address behind a floating IP.
     type: bool
@@ -116,29 +127,28 @@ cache_timeout: 300
 import hashlib
 import json
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ansible.errors import AnsibleParserError
+from ansible.errors import AnsibleError, AnsibleParserError
 from ansible.inventory.data import InventoryData
 from ansible.inventory.group import to_safe_group_name
 from ansible.plugins.inventory import BaseInventoryPlugin, Cacheable, Constructable
 from ansible.utils.display import Display
 from ansible.utils.unsafe_proxy import wrap_var
 
-from ..module_utils._engine.errors import Failure, InvalidInput, joined, quoted
+from ..module_utils._engine.errors import Failure, InvalidInput, concerning, joined, quoted
 from ..module_utils._engine.run_cache import RunCache
 from ..module_utils._engine.schema.values import IS_EMPTY, is_empty, suggestion
 from ..module_utils._openstack.api import sdk
-from ..module_utils._openstack.api.config import describe_target, list_regions
+from ..module_utils._openstack.api.config import list_clouds
 from ..plugin_utils import _core
-from ..plugin_utils._inventory import hosts
-from ..plugin_utils._inventory.servers import Selection, read_servers
+from ..plugin_utils._inventory import filters, hosts
+from ..plugin_utils._inventory.regions import Reading
+from ..plugin_utils._inventory.servers import Selection
 
 _FILE_NAMES = ("openstack.yml", "openstack.yaml", "clouds.yml", "clouds.yaml")
-_REGIONS_AT_ONCE = 8
 
 display: Any = Display()
 
@@ -147,6 +157,7 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
     NAME = "plumbline.cloud.openstack"
 
     inventory: Any
+    templar: Any
 
     def verify_file(self, path: str) -> bool:
         return bool(super().verify_file(path)) and path.lower().endswith(_FILE_NAMES)
@@ -155,14 +166,17 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
         super().parse(inventory, loader, path, cache)
         try:
             self._check(self._read_config_data(path))
-            servers = self._servers(path, may_be_cached=cache)
+            self._populate(self._servers(path, may_be_cached=cache))
         except Failure as error:
             raise AnsibleParserError(str(error)) from None
+
+    def _populate(self, servers: list[dict[str, Any]]) -> None:
         static_hosts, static_groups = self._static_names()
         own_groups = {_as_stored(name) for server in servers for name in self._own_groups(server)}
         own_groups |= set(map(self._sanitize_group_name, self.get_option("groups")))
         # A pattern that names both a group and a host means the group, and so does setting a variable.
-        added = self._add_hosts(servers, taken={*static_hosts, *self.inventory.groups, *own_groups})
+        taken = dict.fromkeys([*self.inventory.groups, *own_groups], "a group")
+        added = self._add_hosts(servers, taken | dict.fromkeys(static_hosts, "an earlier source's host"))
         protected = {*hosts.RESERVED, *self.inventory.hosts, *static_groups}
         for host, server in added:
             self._add_to_groups(host, server, protected, own_groups)
@@ -179,27 +193,31 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
                 raise InvalidInput(f"{key} {IS_EMPTY}")
         if is_empty(config.get("server_filters", {})):
             raise InvalidInput(f"server_filters {IS_EMPTY}")
-        for key, value in self.get_option("server_filters").items():
-            if is_empty(value) or value == []:
-                raise InvalidInput(f"server_filters: {key} {IS_EMPTY}")
-        if not isinstance(self.get_option("server_filters").get("metadata", {}), Mapping):
-            raise InvalidInput("server_filters: metadata must be a mapping.")
+        with concerning("server_filters"):
+            filters.check(self.get_option("server_filters"))
+        if "hostname_template" in config and "{{" not in str(config["hostname_template"]):
+            raise InvalidInput('hostname_template must be a template, such as "{{ openstack.name }}.example.org".')
+        if "hostname_template" in config and self.get_option("inventory_hostname") == "uuid":
+            raise InvalidInput("Give either hostname_template or `inventory_hostname: uuid`.")
         if sdk.IMPORT_ERROR:
             raise Failure(f"Install openstacksdk for the Python that runs Ansible: {sdk.IMPORT_ERROR}.")
 
     def _servers(self, path: str, *, may_be_cached: bool) -> list[dict[str, Any]]:
         selection = Selection(**{field.name: self.get_option(field.name) for field in fields(Selection)})
-        regions = list_regions(self.get_option("only_clouds"), self._clouds_file(Path(path).parent))
-        key = self.get_option("cache") and f"{self.get_cache_key(path)}_{_fingerprint(selection, regions)}"
+        reading = Reading(selection, RunCache(_core.run_directory()))  # the playbook's tasks need not log in again
+        named, file = self.get_option("only_clouds"), self._clouds_file(Path(path).parent)
+        regions = reading.configured(named or list_clouds(file), file)
+        is_cached = self.get_option("cache") and not reading.problems
+        key = is_cached and f"{self.get_cache_key(path)}_{_fingerprint(reading, regions)}"
         if key and may_be_cached and (cached := self._cache.get(key)):
             return list(json.loads(cached))
-        servers, problems = _read(regions, selection)
-        if problems and self.get_option("fail_on_errors"):
-            raise Failure(joined(problems, "\n"))
-        for problem in problems:
-            display.warning(f"{problem} Its servers are left out.")
+        servers = reading.servers(regions, are_named=bool(named))
+        if reading.problems and self.get_option("fail_on_errors"):
+            raise Failure(joined(reading.problems, "\n"))
+        for warning in (*reading.warnings, *(f"{problem} Its servers are left out." for problem in reading.problems)):
+            display.warning(warning)
         text = json.dumps(servers)  # as one text, it comes back from any cache plugin just as it went in
-        if key and not problems:
+        if key and not reading.problems:
             self._cache[key] = text
         return list(json.loads(text))
 
@@ -223,23 +241,24 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
         derived = hosts.derived_groups(server) if self.get_option("legacy_groups") else set()
         return hosts.cluster_groups(server) | derived
 
-    def _add_hosts(self, servers: list[dict[str, Any]], taken: set[str]) -> list[tuple[str, dict[str, Any]]]:
+    def _add_hosts(self, servers: list[dict[str, Any]], taken: dict[str, str]) -> list[tuple[str, dict[str, Any]]]:
         """The servers that became hosts, with the names that they got. Two clouds may list the same one."""
         option, added = self.get_option, []
+        wanted = {server["id"]: self._wanted_name(server) for server in servers}
         # Another source of this plugin may have given a name to another server.
-        ids = {server["name"]: server["id"] for server in servers}
+        ids = {name: key for key, name in wanted.items()}
         earlier = (host for name, host in self.inventory.hosts.items() if name in ids and name not in taken)
-        taken = taken | {host.name for host in earlier if host.vars["openstack"]["id"] != ids[host.name]}
-        by_name = option("inventory_hostname") == "name"
-        names = hosts.host_names(servers, taken) if by_name else {}
+        rivals = [host.name for host in earlier if host.vars["openstack"]["id"] != ids[host.name]]
+        obstacles = hosts.name_obstacles(servers, wanted, taken | dict.fromkeys(rivals, "an earlier source's server"))
         for server in servers:
             if server["access_ipv4"] or server["access_ipv6"] or option("show_all"):
-                host = names.get(server["id"], server["id"])
-                if by_name and host != server["name"]:
+                host = wanted[server["id"]]
+                if host != server["id"] and server["id"] in obstacles:
                     display.warning(
-                        f"Server {quoted(server['name'])} goes by its id, as its name also belongs to another server, "
-                        "a host or a group, or means something to Ansible."
+                        f"Server {server['id']} goes by its id and not by {quoted(host)}, as "
+                        f"{obstacles[server['id']]}. Rename it, or build other names with `hostname_template`."
                     )
+                    host = server["id"]
                 added.append((host, server))
                 self.inventory.add_host(host)
                 variables = self._variables(server)
@@ -247,6 +266,18 @@ class InventoryModule(BaseInventoryPlugin, Constructable, Cacheable):
                     self.inventory.set_variable(host, str(name), value)
                 self._set_composite_vars(option("compose"), variables, host, strict=option("strict"))
         return added
+
+    def _wanted_name(self, server: dict[str, Any]) -> str:
+        if not (template := self.get_option("hostname_template")):
+            return str(server["id" if self.get_option("inventory_hostname") == "uuid" else "name"])
+        self.templar.available_variables = self._variables(server)
+        try:
+            name = self.templar.template(template)
+        except AnsibleError as error:
+            raise InvalidInput(f"hostname_template fails for server {quoted(server['name'])}: {error}") from None
+        if isinstance(name, (Mapping, list)):
+            raise InvalidInput(f"hostname_template must give text, but gives {quoted(name)}.")
+        return "".join(str("" if name is None else name))  # plain text, whatever Ansible has marked it as
 
     def _variables(self, server: dict[str, Any]) -> Any:
         address = hosts.address(server, private=self.get_option("private"), only_ipv4=self.get_option("only_ipv4"))
@@ -301,29 +332,9 @@ def _as_stored(group: str) -> str:
     return str(to_safe_group_name(group, silent=True))
 
 
-def _read(regions: list[dict[str, Any]], selection: Selection) -> tuple[list[dict[str, Any]], list[str]]:
-    """The servers in a stable order, and a message for each region that could not be read."""
-    cache = RunCache(_core.run_directory())  # so that the playbook's tasks need not log in again
-    with ThreadPoolExecutor(_REGIONS_AT_ONCE) as pool:
-        reads = [pool.submit(read_servers, region, selection, cache) for region in regions]
-    servers, problems = [], []
-    for region, read in zip(regions, reads, strict=True):
-        try:
-            servers += sorted(read.result(), key=lambda server: (server["name"], server["id"]))
-        except Failure as error:
-            where = f", region {quoted(region['region_name'])}" if "region_name" in region else ""
-            problems.append(f"Cannot read cloud {quoted(region['cloud'])}{where}: {error}")
-    return servers, problems
-
-
-def _fingerprint(selection: Selection, regions: list[dict[str, Any]]) -> str:
+def _fingerprint(reading: Reading, regions: list[dict[str, Any]]) -> str:
     """Keeps one file from serving what it cached under other options, or for another URL, user or project."""
-    text = json.dumps([vars(selection), regions, list(map(_target, regions))], sort_keys=True, default=str)
+    text = json.dumps(
+        [vars(reading.selection), regions, list(map(reading.target, regions))], sort_keys=True, default=str
+    )
     return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-def _target(region: dict[str, Any]) -> dict[str, Any] | None:
-    try:
-        return describe_target(region)
-    except Failure:  # reading the region reports it, and nothing is cached then
-        return None

@@ -11,6 +11,7 @@ author:
   - The plumbline.cloud maintainers (@plumbline)
 description:
   - Writes C(drift.json), C(drift.xml) and C(drift.html) on the controller, from the result of a task in check mode.
+  - Prints each finding in a line or two. What exposes the stack comes first, then what endangers it.
   - Each file is replaced in one step, so a reader never sees half of one.
   - Drift does not fail the task, and neither does a failed audit. Test RV(summary.status) for those.
 options:
@@ -36,6 +37,25 @@ options:
     description: Whether resources that are in the project but not declared count as drift.
     type: bool
     default: false
+  undeclared_is_drift:
+    description:
+      - Whether the result's C(undeclared) counts as drift. The reports list it either way.
+      - Only V(false), V(no), V(off) and V(0) turn it off.
+    type: raw
+    default: true
+  console:
+    description:
+      - How many findings to print. V(short) ends long lists with a count, and V(full) prints everything.
+      - A task with C(no_log) prints none.
+    type: str
+    choices: [short, full, none]
+    default: short
+  publish:
+    description:
+      - Return values to publish as M(ansible.builtin.set_stats) would, each under the name of a variable.
+      - For example, C(drift) with the value V(summary).
+    type: dict
+    default: {}
   hosts:
     description:
       - Makes one report of a fleet, in which each of these inventory hosts stands for a cloud, region or project.
@@ -63,6 +83,9 @@ options:
       unmanaged_is_drift:
         description: Overrides O(unmanaged_is_drift) for this host.
         type: bool
+      undeclared_is_drift:
+        description: Overrides O(undeclared_is_drift) for this host.
+        type: raw
   artifacts:
     description:
       - The RV(artifact) of each slice of the fleet that another job audited, under any name. Requires O(hosts).
@@ -74,6 +97,11 @@ options:
       - Each may have up to 256 MiB.
     type: list
     elements: path
+  max_age:
+    description:
+      - A host of O(artifacts) or O(files) that was audited more seconds ago than this is an error in the reports.
+    type: int
+    default: 21600
 attributes:
   action:
     description: Runs on the controller as an action plugin.
@@ -95,6 +123,7 @@ EXAMPLES = r"""
   plumbline.cloud.topology:
     name: shop
     resources: "{{ topology_resources }}"
+    audit: true
     report_unmanaged: true
   check_mode: true
   ignore_errors: true
@@ -130,7 +159,10 @@ summary:
       description: How many resources were compared.
       type: int
     changes:
-      description: How many of them differ.
+      description: How many of them differ from what is declared.
+      type: int
+    undeclared:
+      description: How many differ in something that the declaration leaves out.
       type: int
     unmanaged:
       description: How many resources are in the project but not declared.

@@ -36,6 +36,11 @@ options:
     type: str
     aliases:
       - project_id
+  all_projects:
+    description:
+      - List those of every project, for admins.
+    type: bool
+    default: false
   description:
     description:
       - Only those reserved under this name. Null and empty text are refused.

@@ -13,6 +13,8 @@ description:
   - Lists the project's own images and those that are public or shared with it.
   - Hidden images and other projects' community images are listed when O(name) or O(filters) asks for
     them. For admins that also holds for images that other projects share, as each takes a request.
+  - If none of those matches O(name), any image that the user can see does, which for an admin is every
+    project's.
 author:
   - The plumbline.cloud maintainers (@plumbline)
 extends_documentation_fragment:

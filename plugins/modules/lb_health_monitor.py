@@ -121,6 +121,10 @@ options:
       - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
         an earlier run has set V(false).
     type: bool
+  renamed_from:
+    description:
+      - Its former name. A resource of that name is renamed in place, unless one has the new name already.
+    type: str
 """
 
 EXAMPLES = r"""
@@ -145,11 +149,17 @@ id:
   description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
   returned: success
   type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
 changes:
   description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
     C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
-    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
-    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
   returned: success
   type: list
   elements: dict

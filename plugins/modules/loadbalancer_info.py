@@ -38,6 +38,11 @@ options:
     description:
       - Attributes that a resource must have, as the result names them. Null and empty text are refused.
     type: dict
+  all_projects:
+    description:
+      - List those of every project, for admins.
+    type: bool
+    default: false
   tree:
     description:
       - Give C(listeners) with their C(l7_policies) and C(rules), and C(pools) with their C(members) and

@@ -85,6 +85,61 @@ options:
     description:
       - Added to the template's metadata. Nova allows no C(/) in a key, so that is stored as C(:).
     type: dict
+  lb_pools:
+    description:
+      - The exact pools of load balancers that the machines are members of. Without it, memberships stay,
+        and new machines join the pools that the others are in.
+    type: list
+    elements: dict
+    suboptions:
+      load_balancer:
+        description:
+          - The load balancer, if several have such a pool. By name or id.
+        type: str
+      pool:
+        description:
+          - The load balancer's pool. By name or id.
+        type: str
+        required: true
+      protocol_port:
+        description:
+          - The port that gets the traffic.
+        type: int
+        required: true
+      network:
+        description:
+          - The network whose address to use. Without it, a machine's first address, IPv4 if it has both.
+            By name or id. Null and empty text are refused.
+        type: str
+      subnet_id:
+        description:
+          - The subnet whose address to use. By name or id. Null and empty text are refused.
+        type: str
+        aliases:
+          - subnet
+      weight:
+        description:
+          - Each machine's share of new connections.
+        type: int
+      backup:
+        description:
+          - Whether it gets traffic only while all others are down.
+        type: bool
+      monitor_port:
+        description:
+          - Another port for health checks. V(0) means none.
+        type: int
+  drain_time:
+    description:
+      - Seconds between draining a machine's member and deleting it, in which open connections can end.
+    type: int
+    default: 30
+  wait_for_health:
+    description:
+      - Whether a roll waits until the load balancer calls a new machine healthy. V(false) is for a provider
+        that reports no health.
+    type: bool
+    default: true
   state:
     description:
       - Whether the resource should exist. One of V(present), V(absent), in any letter case.
@@ -149,11 +204,17 @@ id:
   description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
   returned: success
   type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
 changes:
   description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
     C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
-    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
-    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
   returned: success
   type: list
   elements: dict

@@ -21,12 +21,18 @@ options:
       - A relative path starts from the directory that C(ansible-playbook) was started in.
     type: path
     required: true
+  report_file:
+    description:
+      - A file for the whole report, which is written in check mode too.
+      - RV(report) then shows the first places of each reason.
+      - It replaces an earlier report, and no other file.
+    type: path
 attributes:
   action:
     description: Runs on the controller as an action plugin.
     support: full
   check_mode:
-    description: Returns the same report and writes nothing.
+    description: Returns the same report and writes nothing but O(report_file).
     support: full
   diff_mode:
     description: Shows each file before and after.
@@ -53,7 +59,7 @@ files:
   type: list
   elements: str
 differences:
-  description: What moved and will behave differently, each with C(file), C(line) and C(why).
+  description: What moved and will behave differently, the most harmful first, each with C(file), C(line) and C(why).
   returned: success
   type: list
   elements: dict
@@ -67,8 +73,13 @@ unread:
   returned: success
   type: list
   elements: dict
+mentions:
+  description: Every other line that still names C(openstack.cloud), in the form of RV(differences).
+  returned: success
+  type: list
+  elements: dict
 report:
-  description: All of this as lines of text.
+  description: All of this as lines of text, grouped by reason and ranked by harm.
   returned: success
   type: list
   elements: str

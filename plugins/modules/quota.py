@@ -149,6 +149,21 @@ options:
     description:
       - Cinder's limit on the size of all volumes and snapshots, in GiB.
     type: int
+  volumes_types:
+    description:
+      - Like O(volumes), for single volume types, with keys such as C(volumes_fast). Other types keep
+        theirs.
+    type: dict
+  snapshots_types:
+    description:
+      - Like O(snapshots), for single volume types, with keys such as C(snapshots_fast). Other types keep
+        theirs.
+    type: dict
+  gigabytes_types:
+    description:
+      - Like O(gigabytes), for single volume types, with keys such as C(gigabytes_fast). Other types keep
+        theirs.
+    type: dict
   per_volume_gigabytes:
     description:
       - Cinder's limit on the size of one volume, in GiB.
@@ -243,11 +258,17 @@ id:
   description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
   returned: success
   type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
 changes:
   description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
     C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
-    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
-    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
   returned: success
   type: list
   elements: dict

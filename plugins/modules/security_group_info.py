@@ -34,6 +34,11 @@ options:
       - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
         refused.
     type: str
+  all_projects:
+    description:
+      - List those of every project, for admins.
+    type: bool
+    default: false
   description:
     description:
       - The description to match. Null and empty text are refused.

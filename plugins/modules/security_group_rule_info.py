@@ -34,6 +34,11 @@ options:
       - The name or id of the project to work in, for admins. Without it, the project of the credentials.
         Null and empty text are refused.
     type: str
+  all_projects:
+    description:
+      - List those of every project, for admins.
+    type: bool
+    default: false
   id:
     description:
       - The id of one rule. Null and empty text are refused.

@@ -12,9 +12,10 @@ version_added: 0.1.0
 description:
   - Creating one requires O(flavor) or O(flavor_ram), and O(image) or O(boot_volume).
   - It gets a floating IP only if one is asked for.
-  - The result's C(interfaces) lists each interface in the declared order, with C(network), C(network_id),
-    C(port_id), C(mac_address), C(addresses) and C(floating_ip). Its C(access_ipv4) is the floating address,
-    or else the first IPv4 address of the first interface.
+  - 'The result''s C(interfaces) lists each interface in the declared order, with C(network), C(network_id),
+    C(port_id), C(mac_address), C(addresses) and C(floating_ip). Its C(access_ipv4) is the address to
+    reach it by: a floating one, one on an external network, or else the first. C(private_v4) is the one
+    from inside.'
   - An option that is left out is left as it is.
 author:
   - The plumbline.cloud maintainers (@plumbline)
@@ -65,8 +66,8 @@ options:
   network:
     description:
       - A network that the server has an interface on. Further interfaces are left alone, and a sole one
-        moves here. With neither this nor O(nics), a new server takes the project's only network. By name
-        or id. Null and empty text are refused.
+        moves here. With neither this nor O(nics), a new server takes the C(default_interface) of clouds.yaml,
+        or else the project's only network. By name or id. Null and empty text are refused.
     type: str
   nics:
     description:
@@ -74,7 +75,9 @@ options:
         and the others keep their ports. Each has a network (C(net-name) or C(net-id)), perhaps with a
         C(fixed_ip), or a port (C(port-name) or C(port-id)). It may have a device C(tag), which is used
         only on attaching. C(floating_ip) gives it an address from that external network, or that very
-        address, or with V(false) none. C(access: true) makes it the one that gives C(access_ipv4). Null
+        address, or with V(false) none. C(access: true) makes it the one that gives C(access_ipv4). One
+        with a network may also give its port C(port_security_enabled), C(security_groups), C(allowed_address_pairs),
+        C(extra_dhcp_opts), C(description), C(admin_state_up), C(qos_policy_id) and C(port_tags). Null
         and empty text are refused.'
       - Key C(network) or C(net-name) or C(net-id) or C(uuid). The network. By name or id.
       - Key C(port) or C(port-name) or C(port-id). An existing port. By name or id.
@@ -83,6 +86,14 @@ options:
         not detected.
       - Key C(floating_ip). An external network or an address. V(false) means none.
       - Key C(access). Whether it gives the server's access addresses.
+      - Key C(port_security_enabled). Whether the port filters traffic.
+      - Key C(security_groups). The port's exact groups. By name or id. Null and empty text are refused.
+      - Key C(allowed_address_pairs). The exact further addresses that it may send from.
+      - Key C(extra_dhcp_opts). The exact extra DHCP options.
+      - Key C(description). The port's description.
+      - Key C(admin_state_up). Whether the port carries traffic.
+      - Key C(qos_policy_id). The id of the port's QoS policy. V(false) means none.
+      - Key C(port_tags). The port's exact tags.
     type: list
     elements: raw
   security_groups:
@@ -153,8 +164,14 @@ options:
       - root_volume
   volume_size:
     description:
-      - With O(boot_from_volume), the volume's size in GiB, at first 50 unless given. It can only grow.
+      - With O(boot_from_volume), the volume's size in GiB, at first 50 or that of the image's snapshot.
+        It can only grow.
     type: int
+  volume_type:
+    description:
+      - With O(boot_from_volume), the volume's type. Another one may make Cinder move the data. A new
+        server needs Nova microversion 2.67 for it. By name or id.
+    type: str
   terminate_volume:
     description:
       - Whether the boot volume is deleted with the server. A new server keeps it unless this is set.
@@ -189,11 +206,13 @@ options:
     type: str
   userdata:
     description:
-      - User data for cloud-init. It is used only on creation, and a later difference is not detected.
+      - User data for cloud-init, as text. Pass a mapping through C(to_json). It cannot change in place;
+        see O(allow_replace).
     type: str
   config_drive:
     description:
-      - Whether it gets a configuration drive. It cannot change in place; see O(allow_replace).
+      - Whether to ask for a configuration drive. One that the cloud or the image adds is no difference.
+        It cannot change in place; see O(allow_replace).
     type: bool
   power_state:
     description:
@@ -222,6 +241,10 @@ options:
       - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
         an earlier run has set V(false).
     type: bool
+  renamed_from:
+    description:
+      - Its former name. A resource of that name is renamed in place, unless one has the new name already.
+    type: str
 """
 
 EXAMPLES = r"""
@@ -272,11 +295,17 @@ id:
   description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
   returned: success
   type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
 changes:
   description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
     C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
-    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
-    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
   returned: success
   type: list
   elements: dict

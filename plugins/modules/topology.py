@@ -70,6 +70,57 @@ options:
         server.
     type: bool
     default: false
+  exact:
+    description:
+      - 'Also repair RV(undeclared): put omitted options back, and take off what hangs on its resources.
+        It deletes no data.'
+    type: bool
+    default: false
+  audit_ignore:
+    description:
+      - Patterns of what is neither undeclared nor unmanaged, such as V(port.k8s-*) or V(server.web*.metadata).
+    type: list
+    elements: str
+  audit:
+    description:
+      - Compare as check mode does, and look in every service. An entry that cannot be planned is then
+        a finding, and the others are still compared. O(report_unmanaged) in check mode implies it.
+    type: bool
+  only:
+    description:
+      - Change just these entries, each given as C(KIND.NAME), and what they need. With O(prune), one
+        may name a resource that is no longer listed, and nothing else is pruned. Null and empty text
+        are refused.
+    type: list
+    elements: str
+  plan_file:
+    description:
+      - A saved plan. The task writes nothing if it would make any change that this does not hold. Null
+        and empty text are refused.
+    type: path
+  approval:
+    description:
+      - The same as O(plan_file), given as RV(approval). Null and empty text are refused.
+    type: str
+  save_plan:
+    description:
+      - In check mode, where to save the plan, unless a real run would be refused. Null and empty text
+        are refused.
+    type: path
+  save_markdown:
+    description:
+      - In check mode, where to write RV(plan) as Markdown. Null and empty text are refused.
+    type: path
+  return_approval:
+    description:
+      - In check mode, also return RV(approval).
+    type: bool
+    default: false
+  console:
+    description:
+      - Print RV(plan) as lines of text. The result of a failure is then only its first line.
+    type: bool
+    default: false
   concurrency:
     description:
       - How many resources change at once.
@@ -120,6 +171,28 @@ resources:
     a name go by their C(twin_id), or else by their parent and name, as in C(backend/main).
   returned: success
   type: dict
+plan:
+  description: The plan, or what the run did, as lines for a person. The last has the counts.
+  returned: success
+  type: list
+  elements: str
+approval:
+  description: With O(return_approval), the saved plan in the form that O(approval) takes.
+  returned: success
+  type: str
+outputs:
+  description: As RV(resources), with only each C(id), and the C(public) and C(private) addresses of those
+    that have any. Names with more than letters, digits, spaces and C(_.:/@-) are left out, as AWX may
+    template them.
+  returned: success
+  type: dict
+undeclared:
+  description: Where what the topology owns differs from what its entries would build, in something that
+    they leave out. The entries are like those of RV(changes). One that O(exact) would not repair has
+    an C(advice).
+  returned: success
+  type: list
+  elements: dict
 unmanaged:
   description: With O(report_unmanaged), what the project holds and no entry accounts for, each with C(kind),
     C(name) and C(id). The cloud's own by-products are left out.
@@ -133,8 +206,10 @@ target:
 changes:
   description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
     C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
-    Where it has any, it also lists its C(side_effects), its C(blockers), and as C(losses) the resources
-    that go for good with it, each with C(kind), C(name), C(id) and C(holds_data).
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
   returned: success
   type: list
   elements: dict

@@ -36,6 +36,11 @@ options:
       - What to call the topology. Without it, the name of the one topology that has marked resources
         in the project, and otherwise V(exported).
     type: str
+  adopt:
+    description:
+      - Write C(adopt) on each entry that no topology owns, so that deploying makes it this one's.
+    type: bool
+    default: false
   chdir:
     description:
       - Where relative paths start and C(clouds.yaml) is looked for first. Without it, the playbook's
@@ -63,6 +68,11 @@ resources:
   returned: success
   type: list
   elements: dict
+left_out:
+  description: What the entries cannot hold, so that a copy lacks it.
+  returned: success
+  type: list
+  elements: str
 target:
   description: 'Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
   returned: success

@@ -17,10 +17,15 @@ from typing import Any, ClassVar
 from ansible.plugins.action.normal import ActionModule as NormalAction
 
 from ..module_utils._ansible.arguments import alias_warnings
-from ..module_utils._ansible.module import RUN_DIRECTORY_VARIABLE, Context, Module
+from ..module_utils._ansible.module import REFERENCE_KEY_VARIABLE, RUN_DIRECTORY_VARIABLE, Context, Module
+from ..module_utils._ansible.plan_text import target_words
+from ..module_utils._ansible.references import FILTERED, words_in
 from ..module_utils._engine.run_cache import RunCache
+from ..module_utils._engine.schema.values import Boolean
 from . import _core
 from ._core import display
+from ._reference_key import existing_key, issued
+from ._report.text import one_line
 
 SWITCH = "PLUMBLINE_IN_PROCESS"
 _READ_AT_START_UP = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_", "OPENSSL_")
@@ -38,23 +43,47 @@ class ModuleAction(NormalAction):
         reason = _reason_for_own_process(module, task, environment)
         with _surroundings(environment, task.directory):
             # Checking here gives both ways of running the same result, which AnsibleModule would mask further.
-            if refusal := module.refusal(task.arguments):
+            if refusal := module.refusal(task.arguments) or _lost_reference(module, task):
                 return _core.handed_over({"failed": True, "changed": False, "msg": refusal}, [])
             if not reason:
                 display.vvv(f"plumbline.cloud.{module.name} runs in the controller's process")
-                return _run_here(module, task)
+                return _on_console(task, _run_here(module, task))
         display.vvv(f"plumbline.cloud.{module.name} runs as an ordinary module: {reason}")
         shares_our_files = task.is_local and not task.becomes
-        with _core.added_environment(self, {RUN_DIRECTORY_VARIABLE: _core.run_directory()} if shares_our_files else {}):
+        shared = {
+            RUN_DIRECTORY_VARIABLE: shares_our_files and _core.run_directory(),
+            REFERENCE_KEY_VARIABLE: existing_key(),
+        }
+        with _core.added_environment(self, {name: value for name, value in shared.items() if value}):
             result = super().run(tmp, task_vars)
         if "target" in result:
             _announce(task, result["target"])
+        return _on_console(task, result)
+
+
+def _lost_reference(module: Module, task: _core.TaskFacts) -> str:
+    """A filter such as `hash` leaves no trace of a reference. In a loop, one may be meant for another item."""
+    if not (issued and module.takes_references) or task.loops:
+        return ""
+    return "" if issued <= words_in(task.arguments) else f"{module.takes_references}: {FILTERED}"
+
+
+def _on_console(task: _core.TaskFacts, result: Any) -> Any:
+    """Print a topology's plan as lines. Ansible would print a failure as one line that holds the whole result."""
+    if task.no_log or not Boolean().load(task.arguments.get("console")):
         return result
+    lines = result.get("plan") or str(result.get("msg", "")).splitlines()
+    display.display("\n".join(map(one_line, lines)))
+    if not result.get("failed"):
+        return result
+    first, *others = str(result["msg"]).splitlines() or [""]
+    brief = {key: result[key] for key in ("failed", "changed", "exception", "warnings") if key in result}
+    return _core.never_templated(brief | {"msg": first + (" More is said above." if others else "")})
 
 
 def _announce(task: _core.TaskFacts, target: Mapping[str, str]) -> None:
     if not task.no_log:
-        display.display("  " + ", ".join(f"{name.replace('_', ' ')} {part}" for name, part in target.items()))
+        display.display(f"  {one_line(target_words(target))}")
 
 
 def _reason_for_own_process(module: Module, task: _core.TaskFacts, environment: Mapping[str, str]) -> str | None:
@@ -83,10 +112,12 @@ def _is_our_python(interpreter: str) -> bool:
 def _run_here(module: Module, task: _core.TaskFacts) -> Any:
     def show(line: str) -> None:
         if not task.no_log:
-            display.display(f"  {line}")
+            display.display(f"  {one_line(line)}")
 
     warned = alias_warnings(task.arguments, [*module.options, *module.connection_options])
-    context = Context(task.check_mode, RunCache(_core.run_directory()), warned.append, show, partial(_announce, task))
+    context = Context(
+        task.check_mode, RunCache(_core.run_directory()), warned.append, show, partial(_announce, task), existing_key()
+    )
     # Core drops what libraries print in a module's process, but complains of it in a worker.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -31,6 +31,7 @@ class TaskFacts:
     arguments: dict[str, Any]  # plain values, with vaulted ones decrypted
     check_mode: bool
     is_async: bool
+    loops: bool
     is_local: bool
     becomes: bool
     no_log: bool
@@ -47,6 +48,7 @@ def task_facts(action: Any, task_vars: dict[str, Any]) -> TaskFacts:
         arguments=_native(task.args),
         check_mode=bool(task.check_mode),
         is_async=bool(task.async_val),
+        loops=task.loop is not None,
         is_local=connection.transport == "local",
         becomes=connection.become is not None,
         no_log=bool(task.no_log),

@@ -5,6 +5,7 @@ import pytest
 
 from tests.lab.configuration import cloud_entry
 from tests.lab.lifecycle import require
+from tests.lab.profiles import CONTRARY, PROFILE
 from tests.lab.projects import admin_connection, find_role, temporary_project
 from tests.lab.services import OPTIONAL
 from tests.support.fault_proxy import FaultProxy
@@ -12,6 +13,8 @@ from tests.support.modules import Modules
 from tests.support.prism.modules import PrismModules
 from tests.support.prism.server import Prism, make_certificates
 from tests.support.prism.site import NutanixSite
+
+collect_ignore = [] if PROFILE is CONTRARY else ["contrary"]
 
 
 def pytest_collection_modifyitems(items):

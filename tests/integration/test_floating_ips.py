@@ -174,16 +174,16 @@ def test_four_hosts_that_reuse_at_once_end_with_four_addresses(tasks, neutron, p
 
 
 def test_an_export_shows_no_drift_and_holds_no_by_product(tasks, neutron):
-    tasks.run("floating_ip", server="web", nat_destination="front")
-    tasks.run("floating_ip", name="shop", port="port1")
-    idle = allocate(neutron).floating_ip_address
+    web = tasks.run("floating_ip", server="web", nat_destination="front")
+    shop = tasks.run("floating_ip", name="shop", port="port1")
+    idle = allocate(neutron)
     exported = tasks.run("topology_info")
     entries = exported["resources"]
     assert [entry["port"]["name"] for entry in entries if "port" in entry] == ["port1", "port2", "port3", "port4"]
     assert [entry["floating_ip"] for entry in entries if "floating_ip" in entry] == [
-        {"name": idle, "network": "public"},
-        {"name": "shop", "network": "public", "port": "port1"},
-        {"network": "public", "server": "web", "nat_destination": "front"},
+        {"name": idle.floating_ip_address, "network": "public", "twin_id": idle.id},
+        {"name": "shop", "network": "public", "port": "port1", "twin_id": shop["id"]},
+        {"network": "public", "server": "web", "nat_destination": "front", "twin_id": web["id"]},
     ]
     assert tasks.check("topology", name=exported["name"], resources=entries)["changes"] == []
 

@@ -4,6 +4,7 @@ import copy
 import json
 import re
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 import requests
@@ -11,6 +12,7 @@ import yaml
 
 from tests.lab.configuration import cloud_entry
 from tests.lab.layout import APIS, COMPUTES, url
+from tests.lab.projects import find_role
 from tests.support import faults
 from tests.support.fault_proxy import FaultProxy
 from tests.support.modules import Modules, summary
@@ -219,7 +221,9 @@ def test_surveys_of_a_project_ask_for_nothing_cloud_wide(admin_modules, proxy):
     modules.run("topology", name="stack", state="absent")
     asked = {request.path for request in proxy.requests if request.service == "keystone"}
     assert asked <= {"/", "/v3", "/v3/", "/v3/auth/tokens"}
-    assert not [request for request in proxy.requests if "quota" in request.path or "aggregate" in request.path]
+    others = [request.path for request in proxy.requests if re.search("quota|aggregate", request.path)]
+    assert len(others) == 1  # to see that the new network fits
+    assert re.fullmatch(r"/v2.0/quotas/\w+/details", others[0])
 
 
 def test_a_quota_touches_only_what_it_names(admin, shared_project, proxy):
@@ -270,3 +274,61 @@ def test_an_aggregate_keeps_its_zone_and_unlisted_hosts(admin, own):
         assert admin.run("host_aggregate_info", name=aggregate["id"])["aggregates"] == [aggregate]
     finally:
         admin.run("host_aggregate", name=own, state="absent")
+
+
+@pytest.fixture
+def domain(own, admin_sdk):
+    made = admin_sdk.identity.create_domain(name=own)
+    yield made
+    admin_sdk.identity.delete_domain(admin_sdk.identity.update_domain(made, is_enabled=False))
+
+
+def test_a_domains_manager_deletes_a_user_and_a_project(domain, admin_sdk, tmp_path):
+    manager = admin_sdk.identity.create_user(name="manager", domain_id=domain.id, password=OLD)
+    admin_sdk.identity.assign_domain_role_to_user(domain, manager, find_role("manager"))
+    # Beside other services, only an admin can see that a project is empty.
+    with FaultProxy(omit=[service for service in APIS if service != "keystone"]) as proxy:
+        auth = {"auth_url": proxy.auth_url, "user_id": manager.id, "password": OLD, "domain_id": domain.id}
+        modules = Modules({"auth": auth}, tmp_path)
+        for kind in ("identity_user", "project"):
+            modules.run(kind, name="leaver", domain=domain.name)
+            assert [modules.run(kind, name="leaver", state="absent")["changed"] for run in range(2)] == [True, False]
+    assert [user.name for user in admin_sdk.identity.users(domain_id=domain.id)] == ["manager"]
+    assert not list(admin_sdk.identity.projects(domain_id=domain.id))
+
+
+def keep_to_default_domain(request, forward):
+    """As Keystone with domain-specific drivers does for the lab's admin."""
+    return forward(replace(request, query={"domain_id": ["default"]} | request.query))
+
+
+def test_a_user_is_found_where_listings_keep_to_one_domain(admin, own, domain, proxy, admin_sdk):
+    admin_sdk.identity.create_user(name=own, domain_id=domain.id)
+    proxy.add(keep_to_default_domain, method="GET", path="/v3/users$")
+    modules = admin.through(proxy)
+    proxy.add(faults.answer(400), path="/v3/users$", when=lambda one: one.query["domain_id"] == [domain.id], times=1)
+    assert f"'{own}' could not be" in modules.refuses("identity_user", name=own, state="absent")
+    assert not modules.run("identity_user", name=own)["changed"]
+    assert modules.run("identity_user", name=own, state="absent")["changed"]
+    assert not list(admin_sdk.identity.users(domain_id=domain.id))
+
+
+@pytest.mark.parametrize("is_narrowed", [False, True])
+def test_many_domains_are_asked_only_where_listings_keep_to_one(admin, own, domain, proxy, admin_sdk, is_narrowed):
+    user = admin_sdk.identity.create_user(name=own, domain_id=domain.id)
+    more = [{"id": f"{number:032}", "name": f"customer {number}"} for number in range(12)]
+    proxy.add(faults.edit_json(lambda document: document["domains"].extend(more)), path="/v3/domains$")
+    if is_narrowed:
+        proxy.add(keep_to_default_domain, method="GET", path="/v3/users$")
+    assert admin.through(proxy).check("identity_user", name=own)["id"] == user.id
+    assert any(request.query.get("domain_id") == [more[-1]["id"]] for request in proxy.requests) == is_narrowed
+
+
+def test_a_suggestion_lists_no_directory_and_fails_no_task(admin, own, proxy):
+    listings = proxy.add(faults.answer(400), path="/v3/(users|groups|roles)$", when=lambda one: "name" not in one.query)
+    modules, grant = admin.through(proxy), {"role": "member", "project": "demo"}
+    for party in ("user", "group"):
+        assert not modules.run("role_assignment", **grant, **{party: own}, state="absent")["changed"]
+    assert listings.fired == 0
+    assert "there is no identity_role" in modules.refuses("role_assignment", **grant | {"role": own}, user="demo")
+    assert listings.fired == 1

@@ -5,7 +5,12 @@ import json
 
 import pytest
 import yaml
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.run_cache import RunCache
+from ansible_collections.plumbline.cloud.plugins.plugin_utils._inventory import filters
+from ansible_collections.plumbline.cloud.plugins.plugin_utils._inventory.servers import Selection, read_servers
 
+from tests.lab.configuration import cloud_entry
 from tests.support import faults
 from tests.support.playbook import Ansible
 from tests.support.scenario import network
@@ -98,7 +103,7 @@ def test_requests_do_not_grow_with_the_servers(ansible, proxy):
     for_one = len(proxy.requests)
     hosts, groups = listing(ansible, {"show_all": True, "inventory_hostname": "uuid"})
     assert (len(hosts), len(groups["twin"])) == (4, 2)
-    assert len(proxy.requests) == 2 * for_one
+    assert len(proxy.requests) - for_one <= for_one == 8  # a filter costs one, to look for cells that are down
 
 
 def test_text_from_the_cloud_stays_text_and_so_does_the_cache(ansible, proxy, servers):
@@ -189,3 +194,60 @@ def test_a_cloud_that_now_means_another_project_gets_no_cached_hosts(ansible, pr
     assert "web" in listing(ansible, config)[0]
     ansible.write("test-clouds.yaml", {"clouds": {"lab": project.cloud}})
     assert listing(ansible, config)[0] == {}
+
+
+def test_entries_and_regions_without_servers_are_passed_over_unless_named(cloud, proxy, tmp_path):
+    def add_regions(body):
+        for service in body["token"].get("catalog", ()):
+            regions = {"glance": ["Storage", "Far"], "nova": ["Far"], "neutron": ["Far"]}.get(service["name"], ())
+            (public,) = (one for one in service["endpoints"] if one["interface"] == "public")
+            url = public["url"].replace("127.0.0.1", "localhost")
+            service["endpoints"] += [public | {"region": one, "region_id": one, "url": url} for one in regions]
+
+    proxy.add(faults.edit_json(add_regions), path="/auth/tokens")
+    system = {key: value for key, value in cloud_entry("admin")["auth"].items() if not key.startswith("project")}
+    listed = {"auth": cloud["auth"], "regions": ["RegionOne", "Storage", "Nowhere"]}
+    ansible = Ansible(
+        tmp_path, system={"auth": system | {"system_scope": "all"}}, lab=listed, all_={"auth": cloud["auth"]}
+    )
+    groups = listing(ansible, {})[1]
+    assert all("web" in groups[name] for name in ("lab_RegionOne", "all__RegionOne", "all__Far"))
+
+    refusal = words(attempt(ansible, {"only_clouds": ["system", "lab"]}))
+    assert "Cannot read cloud 'system': its credentials are not scoped to a project" in refusal
+    assert "region 'Nowhere': the catalog has no such region" in refusal
+    assert "region 'Storage'" not in refusal
+
+
+@pytest.mark.parametrize(
+    ("given", "highest", "refusal"),
+    [
+        ({"compute_host": "none"}, "2.95", "ignore compute_host .* the role `admin`"),
+        ({"key_name": "none"}, "2.79", "ignore key_name .* microversion 2.83"),
+        ({"locked": True}, "2.60", "ignore locked .* microversion 2.73"),
+        ({"project_id": "other"}, "2.95", "without `all_projects: true`"),
+    ],
+)
+def test_a_filter_that_nova_would_ignore_is_refused(cloud, proxy, given, highest, refusal):
+    proxy.add(faults.cap_microversion(highest), service="nova")
+    with pytest.raises(InvalidInput, match=refusal):
+        read_servers({"cloud": cloud}, Selection(False, False, given, 900), RunCache())
+
+
+def test_the_filters_that_pass_do_filter(cloud):
+    for entry, all_projects, given in ((cloud, False, "key_name"), (cloud_entry("admin"), True, "compute_host")):
+        assert read_servers({"cloud": entry}, Selection(all_projects, False, {given: "none"}, 900), RunCache()) == []
+    with pytest.raises(InvalidInput, match="Did you mean 'status'"):
+        filters.check({"statu": "ACTIVE"})
+
+
+def test_a_template_names_the_hosts(ansible, servers):
+    template = "{{ openstack.name }}.{{ openstack.cloud.name }}"
+    run = attempt(ansible, {"hostname_template": template, "show_all": True})
+    first, second = ids(servers, "twin")
+    assert f"Server {first} goes by its id and not by 'twin.lab', as server {second} in the same project" in words(run)
+    hosts = json.loads((ansible.directory / "listing.json").read_text())["_meta"]["hostvars"]
+    assert set(hosts) == {"web.lab", first, second, *ids(servers, TEMPLATE)}
+    assert "hostname_template fails for server" in words(
+        attempt(ansible, {"hostname_template": "{{ openstack.nmae }}"})
+    )

@@ -240,3 +240,44 @@ def test_a_rolling_update_restores_the_weight_even_after_a_failed_run(lb, shared
     assert weights(lb, pool="rolling") == former
     assert [member["tags"] for member in lb.run("lb_member_info", pool="rolling")["members"]] == [[]] * 3
     assert "no such member" in lb.refuses("lb_member", name="host4", pool="rolling", drained=True)
+
+
+def test_where_weights_are_ignored_draining_disables_until_it_is_undone(lb, proxy):
+    def as_ovn(document):
+        for one in document.get("loadbalancers") or [document["loadbalancer"]]:
+            one["provider"] = "ovn"
+
+    def state(**options):
+        member = lb.run("lb_member", name="ovn", **WEB, **options)["member"]
+        assert not lb.run("lb_member", name="ovn", **WEB, **options)["changed"]
+        return member["weight"], member["is_admin_state_up"]
+
+    proxy.add(faults.edit_json(as_ovn), method="GET", path="/loadbalancers(/[^/]+)?$")
+    state(weight=5, **endpoint())
+    assert "only by disabling" in lb.refuses("lb_member", name="ovn", **WEB, drained=True, is_admin_state_up=True)
+    assert [state(drained=True), state(drained=False)] == [(0, False), (5, True)]
+    state(is_admin_state_up=False)
+    assert [state(drained=True), state(drained=False)] == [(0, False), (5, False)]
+
+
+@pytest.mark.parametrize(
+    ("provider", "algorithm", "is_one_call"),
+    [({"provider": "ovn"}, "SOURCE_IP_PORT", False), ({}, "SOURCE_IP_PORT", False), ({}, "ROUND_ROBIN", True)],
+)
+def test_what_ovn_may_serve_is_not_sent_as_a_tree(lb, proxy, provider, algorithm, is_one_call):
+    proxy.add(faults.answer(400, {"faultstring": "Far enough"}), service="octavia", method="POST")
+    entries = [
+        {"loadbalancer": {"name": "l4", "vip_subnet": "a", **provider}},
+        {"lb_listener": {"name": "l4", "load_balancer": "l4", "protocol": "TCP", "protocol_port": 80}},
+        {"lb_pool": {"name": "l4", "listener": "l4", "protocol": "TCP", "lb_algorithm": algorithm}},
+    ]
+    assert "Far enough" in lb.refuses("topology", name="l4", resources=entries)
+    assert ("listeners" in writes_to_octavia(proxy)[0].json["loadbalancer"]) == is_one_call
+
+
+def test_an_admin_lists_the_trees_of_all_projects(admin_modules, shared_modules, ids):
+    assert admin_modules.run("loadbalancer_info")["load_balancers"] == []
+    (found,) = admin_modules.run("loadbalancer_info", name=ids["two"], all_projects=True, tree=True)["load_balancers"]
+    assert "web" in [pool["name"] for pool in found["pools"]]
+    shared_modules.run("loadbalancer_info", all_projects=True)
+    assert "lack the role admin" in shared_modules.warnings.pop()

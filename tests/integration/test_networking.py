@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import faults
 from tests.support.scenario import network
 
 
@@ -69,14 +70,46 @@ def test_an_admin_stays_in_the_task_s_project(admin_modules, shared_modules, sha
     theirs = shared_modules.run("network", name="theirs")["id"]
     for name in ("theirs", theirs):
         assert not admin_modules.run("network", name=name, state="absent")["changed"]
-        assert "there is no network" in admin_modules.refuses("subnet", name="s", network=name, cidr="10.0.0.0/24")
+        message = admin_modules.refuses("subnet", name="s", network=name, cidr="10.0.0.0/24")
+        assert f"there is no network '{name}'. There is one in project '{shared_project.name}'" in message
     assert admin_modules.run("networks_info", name="theirs")["networks"] == []
+    for module, key in (("networks_info", "networks"), ("security_group_info", "security_groups")):
+        shared_modules.run(module)  # Neutron makes the default group on first use
+        listed = admin_modules.run(module, all_projects=True)[key]
+        assert shared_project.id in {one["project_id"] for one in listed}
+    assert admin_modules.warnings == []
     assert admin_modules.run("network", name="theirs")["id"] != theirs
+    assert [f"in project '{shared_project.name}'" in warning for warning in admin_modules.warnings] == [True]
 
     assert admin_modules.run("network", name="theirs", project=shared_project.name)["id"] == theirs
     made = admin_modules.run("security_group", name="for-them", project=shared_project.id, security_group_rules=[{}])
     group = made["security_group"]
     assert {group["project_id"], group["security_group_rules"][0]["project_id"]} == {shared_project.id}
+
+
+def test_an_admin_uses_what_is_shared_with_the_task_s_project(admin_modules, project, shared_project):
+    lent = admin_modules.run_all(*network("lent", "10.7.0.0/24"), {"security_group": {"name": "lent"}})
+    router = {"name": "borrower", "project": shared_project.name, "interfaces": [{"net": "lent", "subnet": "lent"}]}
+    assert "there is no network" in admin_modules.refuses("router", **router)
+    for kind, made in (("network", lent[0]), ("security_group", lent[2])):
+        project.sdk.network.create_rbac_policy(
+            action="access_as_shared", object_type=kind, object_id=made["id"], target_project_id=shared_project.id
+        )
+    port = {"name": "borrower", "project": shared_project.name, "network": "lent", "security_groups": ["lent"]}
+    entries = [{"router": router}, {"port": port}]
+    assert [result["changed"] for result in admin_modules.run_all(*entries, *entries)] == [True, True, False, False]
+    admin_modules.run_all({"port": port | {"state": "absent"}}, {"router": router | {"state": "absent"}})
+
+
+def test_a_rule_list_gets_past_a_rival_that_adds_one_of_its_rules(shared_modules, shared_project, proxy):
+    rules = [{"protocol": "tcp"}, {"protocol": "udp"}]
+    first = {"security_group_id": shared_modules.run("security_group", name="raced")["id"], "direction": "ingress"}
+    rival = faults.call(lambda request: shared_project.sdk.network.create_security_group_rule(**first, **rules[0]))
+    proxy.add(rival, method="POST", path="/security-group-rules", times=1)
+    elsewhere = shared_modules.through(proxy)
+    group = elsewhere.run("security_group", name="raced", security_group_rules=rules)["security_group"]
+    assert sorted(rule["protocol"] for rule in group["security_group_rules"]) == ["tcp", "udp"]
+    assert [write.status for write in proxy.writes][:2] == [409, 201]
 
 
 def test_twins_are_an_error_that_lists_both(shared_modules, shared_project):

@@ -1,5 +1,6 @@
 """Differences that the provider or the cloud made, and one that only a mark can tell of."""
 
+from tests.lab.steps import wait_for
 from tests.support import faults
 
 
@@ -31,6 +32,21 @@ def test_a_newer_image_under_the_name_and_changed_user_data(modules, project):
     assert "Did you mean 'userdata'" in modules.refuses("server", **server, ignore_changes=["user_data"])
 
 
+def test_a_size_may_be_rounded_up_after_a_task_that_did_not_wait(modules, project):
+    """Growing by hand stands for the back end, as Cinder shows the two alike."""
+    task, storage = {"name": "data", "size": 1}, project.sdk.block_storage
+
+    def grow(size):
+        storage.extend_volume(storage.wait_for_status(storage.get_volume(made["id"]), interval=0.3), size)
+        wait_for("the new size", lambda: storage.get_volume(made["id"]).size == size)
+
+    made = modules.run("volume", **task, wait=False)
+    grow(8)
+    assert not modules.run("volume", **task)["changed"]
+    grow(9)
+    assert "Give its present size, 9" in modules.is_blocked("volume", **task)
+
+
 def test_what_the_cloud_overrides_is_no_difference(modules, proxy):
     """The proxy stands for a Cinder that falls back to another zone and rounds sizes up."""
 
@@ -44,6 +60,5 @@ def test_what_the_cloud_overrides_is_no_difference(modules, proxy):
     overriding.run("volume", **task)
     assert len([warning for warning in overriding.warnings if "overrode" in warning]) == 2
     assert not overriding.run("volume", **task, allow_replace=True)["changed"]
-    assert "'fallback' but should be 'other'" in overriding.is_blocked(
-        "volume", **task | {"availability_zone": "other"}
-    )
+    assert not overriding.run("volume", **task | {"availability_zone": "other"}, allow_replace=True)["changed"]
+    assert "Cinder has no zone 'other'" in overriding.warnings[-1]

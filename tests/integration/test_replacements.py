@@ -29,7 +29,7 @@ WITHOUT_A_ROW = {"floating_ip": "Only its network is fixed, and every test's pro
 REPLACEABLE = sorted(
     name
     for name, kind in OPENSTACK.kinds.items()
-    if kind.is_entry and any(field.role is Role.FIXED or field.fixed_when for field in kind.fields)
+    if kind.is_entry and any(field.option and (field.role is Role.FIXED or field.fixed_when) for field in kind.fields)
 )
 NOTHING_IS_LEFT = "The old one is deleted first, so nothing is left if the cloud then refuses the new one."
 

@@ -8,7 +8,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._report.files impo
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._report.model import Report
 from playwright.sync_api import expect, sync_playwright
 
-from tests.unit.report.samples import AWKWARD_NAMES, awkward, estate, report_of
+from tests.unit.report.samples import AWKWARD_NAMES, OPEN_PORT, awkward, estate, meddled, report_of
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 LABELS_OUTSIDE_THEIR_CARD = """() => [...document.querySelectorAll('.node text')].filter(text =>
@@ -22,7 +22,8 @@ LOWEST_CONTRAST = """() => {
         const colour = getComputedStyle(element).backgroundColor;
         return channels(colour)[3] === 0 ? behind(element.parentElement) : colour;
     };
-    return Math.min(...[...document.querySelectorAll('h1, small, th, td, .badge, .line, .tile b, .id')].map(element => {
+    const shown = 'h1, h2, small, th, td, .badge, .line, .tile b, .id, .remark';
+    return Math.min(...[...document.querySelectorAll(shown)].map(element => {
         const pair = [getComputedStyle(element).color, behind(element)].map(luminance);
         return Math.max(...pair) / Math.min(...pair);
     }));
@@ -72,6 +73,34 @@ def test_a_marked_resource_leads_to_its_details_without_scripts(show):
     expect(page.locator("#unchecked")).to_contain_text("userdata cannot be read back")
 
 
+def test_risks_come_first_in_words_and_each_resource_appears_once(show):
+    page = show(report_of(meddled()), java_script_enabled=False)
+    expect(page.locator("h1")).to_have_text("5 of 61 resources drifted")
+    expect(page.locator("h2")).to_contain_text(["Exposes the stack", "Endangers the stack", "Other drift", "Topology"])
+    expect(page.locator("article .name")).to_have_text(
+        ["app1-api tcp/5432", "app1-web1", "app1-api", "app1", "app1-data0"]
+    )
+    expect(page.locator("#exposes article .sentence")).to_have_text(OPEN_PORT)
+    expect(page.locator("#exposes article")).to_be_in_viewport()
+    expect(page.locator("#unmanaged .name")).to_have_text(["app1"])
+    expect(page.locator("#unchecked summary")).to_contain_text(["another user", "15 times"])
+
+    page.locator("svg a.undeclared", has_text="app1-data0").click()
+    details = page.locator("article:target")
+    expect(details).to_contain_text("A volume never shrinks.")
+    details.get_by_text("Values").click()
+    expect(details.locator("del")).to_be_visible()
+
+
+def test_five_hundred_findings_are_reached_by_risk_and_kind(show):
+    page = show(report_of(meddled(100)))
+    expect(page.locator("article")).to_have_count(500)
+    expect(page.locator("#unchecked summary")).to_have_count(2)
+    expect(page.locator("#topology details[open]")).to_have_count(3)
+    page.get_by_role("link", name="lb_listener: 100").click()
+    expect(page.locator("#endangers article:target")).to_be_in_viewport()
+
+
 def test_a_large_estate_opens_only_the_parts_that_drifted(show):
     page = show(report_of(estate(10)))
     expect(page.locator("svg a:visible")).to_have_count(6)
@@ -92,7 +121,7 @@ def test_awkward_names_stay_text_and_stay_in_place(show, width):
 
 
 def test_light_and_dark_differ_and_both_are_legible(show):
-    pages = [show(report_of(estate()), color_scheme=scheme) for scheme in ("light", "dark")]
+    pages = [show(report_of(estate(), meddled()), color_scheme=scheme) for scheme in ("light", "dark")]
     assert len({page.evaluate("getComputedStyle(document.body).backgroundColor") for page in pages}) == 2
     assert min(page.evaluate(LOWEST_CONTRAST) for page in pages) >= 4.5  # WCAG AA
 
@@ -101,6 +130,7 @@ def test_light_and_dark_differ_and_both_are_legible(show):
     ("report", "headline"),
     [
         (report_of({"graph": estate()["graph"]}), "No drift in 60 resources"),
+        (report_of(meddled() | {"changes": []}, undeclared_is_drift=False), "3 undeclared, not counted as drift"),
         (report_of(), "No resource was compared"),
         (Report.unfinished("shop"), "The audit is incomplete"),
     ],

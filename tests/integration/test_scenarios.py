@@ -2,12 +2,15 @@
 
 import importlib
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.composite import Composite
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
+from tests.lab.profiles import CONTRARY, PROFILE
+from tests.lab.projects import grant
 from tests.support.cloud_state import Reader
 from tests.support.modules import load_module
 from tests.support.plan_check import Witness
@@ -18,6 +21,23 @@ SCENARIOS = [
     scenario
     for file in sorted(Path(__file__).with_name("scenarios").glob("*.py"))
     for scenario in importlib.import_module(f"tests.integration.scenarios.{file.stem}").SCENARIOS
+]
+
+# The rows that the contrary profile cannot take, each with the words that its refusal must have.
+_REFUSED = {"router": ("extension", "router"), "floating_ip": ("extension", "router"), "server_group": ("2.64", "2.60")}
+# It takes such a row with these changes.
+_REDUCED = {
+    "server_group": {
+        "options": {"policy": "anti-affinity"},
+        "bad": ({"policy": "apart"}, "must be one of"),
+        "replace": {"policy": "soft-affinity"},
+    },
+}
+REFUSED = _REFUSED if PROFILE is CONTRARY else {}
+LIVES = [
+    replace(row, **_REDUCED[row.kind]) if row.kind in REFUSED else row
+    for row in SCENARIOS
+    if row.kind not in REFUSED or row.kind in _REDUCED
 ]
 
 
@@ -54,16 +74,19 @@ class Story:
         assert result["changed"]
         assert [change["action"] for change in plan["changes"]] == [action]
         assert plan["diff"] == result["diff"]
-        assert plan.keys() == result.keys()
+        assert plan.keys() - {"target"} == result.keys()  # check mode names its cloud for the drift report
         assert self.unchanged(options).get("id") == result.get("id")
         return result
 
 
-@pytest.mark.parametrize("row", SCENARIOS, ids=lambda row: row.kind)
+@pytest.mark.parametrize("row", LIVES, ids=lambda row: row.kind)
 def test_life_of_a_resource(row, request, proxy, admin_sdk):
     for service in row.services:  # before the project logs in, so that its catalog lists them
         request.getfixturevalue(service)
     project = request.getfixturevalue("project")
+    if row.kind.startswith(("loadbalancer", "lb_")):
+        for role in PROFILE.withheld_roles:
+            grant(project, role)
     reader = Reader(project, admin_sdk if row.admin else None)
     story = Story(row, request.getfixturevalue("admin_modules" if row.admin else "modules"), proxy, reader)
     modules, options = story.modules, row.options
@@ -114,3 +137,17 @@ def test_life_of_a_resource(row, request, proxy, admin_sdk):
                 for kind, given in one.items()
             )
         )
+
+
+if REFUSED:  # With no rows, pytest would report a skip.
+
+    @pytest.mark.parametrize("row", [row for row in SCENARIOS if row.kind in REFUSED], ids=lambda row: row.kind)
+    def test_what_the_cloud_lacks_is_refused_before_any_write(row, modules, proxy):
+        modules.run_all(*(entry for entry in row.given if entry.keys().isdisjoint(REFUSED)))
+        watched, task = modules.through(proxy), row.key | row.options
+        message = watched.refuses(row.kind, **task)
+        assert all(word in message for word in REFUSED[row.kind]), message
+        forecast = watched.attempt(row.kind, check_mode=True, **task)
+        assert message in (forecast.get("msg"), "\n".join(forecast.get("blockers", ())))
+        assert not watched.run(row.kind, **row.key, state="absent")["changed"]
+        assert proxy.writes == []

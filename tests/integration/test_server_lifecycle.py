@@ -127,7 +127,9 @@ def test_a_boot_volume_made_from_an_image(cloud, shared_project, other_image):
     converged(cloud, "rooted", volume_size=2, terminate_volume=True)
     volume = shared_project.sdk.block_storage.get_volume(root["id"])
     assert volume.size == 2
-    assert "never shrinks" in cloud.refuses("server", name="rooted", **options)
+    assert "never shrinks" in cloud.is_blocked("server", name="rooted", **options, allow_replace=True)
+    anew = cloud.check("server", name="rooted", **options | {"image": other_image}, allow_replace=True)
+    assert ([one["action"] for one in anew["changes"]], anew["blockers"]) == (["replace"], [])
     changes(cloud, "server", name="rooted", state="absent")
     shared_project.sdk.block_storage.wait_for_delete(volume, interval=0.3)
 

@@ -119,6 +119,8 @@ def test_a_topology_keeps_and_then_destroys_what_its_servers_allocated(modules, 
     assert len(list(project.sdk.network.ips())) == len(list(project.sdk.block_storage.volumes())) == 1
     assert modules.check("topology", name="shop", resources=resources, report_unmanaged=True)["unmanaged"] == []
     exported = modules.run("topology_info")["resources"]
+    assert modules.warnings.pop() == "The export leaves out the external_fixed_ips of router 'edge'."
+    assert modules.warnings.pop().startswith("The export leaves out the contents of volume")
     assert modules.check("topology", name="shop", resources=exported, prune=True)["changes"] == []
 
     changes(modules, "topology", name="shop", resources=resources, state="absent")

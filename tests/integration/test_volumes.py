@@ -81,7 +81,7 @@ def test_a_copy_stays_manageable_when_its_source_is_gone(shared_modules):
     assert (grown["volume"]["size"], [one["field"] for one in grown["unchecked"]]) == (2, ["snapshot"])
     assert shared_modules.check("volume", **copy, size=2)["changes"] == []
     assert "no volume_snapshot" in shared_modules.refuses("volume", **copy | {"snapshot": grown["id"]})
-    assert "no volume_snapshot" in shared_modules.refuses("volume", **copy, availability_zone="b", allow_replace=True)
+    assert "no volume_snapshot" in shared_modules.refuses("volume", **copy, is_multiattach=True, allow_replace=True)
 
 
 def test_the_type_decides_on_multiattach(shared_modules):
@@ -179,7 +179,9 @@ def test_a_topology_moves_prunes_and_destroys_by_marks_alone(modules, project):
         ("volume", "dropped", "delete"),
     ]
     assert not modules.run("topology", **stack, prune=True)["changed"]
+    assert all("undeclared difference as found, in server_volume 'a/by-hand'" in one for one in modules.warnings)
 
+    modules.warnings.clear()
     modules.check("topology", name="disks", state="absent")
     assert modules.warnings == []
     modules.run("topology", name="disks", state="absent")

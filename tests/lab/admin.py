@@ -6,6 +6,7 @@ from typing import Any
 import requests
 
 from .layout import PASSWORD, url
+from .paging import every_row
 from .steps import LabError
 
 
@@ -34,7 +35,9 @@ class Admin:
 
     def ensure(self, service: str, path: str, kind: str, fields: dict[str, Any], key: Sequence[str] = ("name",)) -> Any:
         """The object at this path that has the same key as the fields, created if there is none."""
-        for found in self.get(service, path)[f"{kind}s"]:
+        for found in every_row(
+            lambda page: self.get(service, page.removeprefix(url(service))), url(service) + path, f"{kind}s"
+        ):
             if all(found[name] == fields[name] for name in key):
                 return found
         return self.send("POST", service, path, json={kind: fields}).json()[kind]

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import yaml
 
-from .layout import ADDRESS, CLOUDS_YAML, DATA, PASSWORD, PORTS, REGION, url
+from .layout import ADDRESS, CLOUDS_YAML, DATA, ETC, PASSWORD, PORTS, REGION, url
+from .profiles import PROFILE, Sections
 from .steps import write
-
-Sections = Mapping[str, Mapping[str, object]]
 
 UNLIMITED = -1
 RARE_HEARTBEATS = {"report_interval": 60, "service_down_time": 300}
@@ -81,7 +80,17 @@ def common(name: str) -> Sections:
     }
 
 
-def cloud_entry(user: str) -> dict[str, object]:
+def of_profile(name: str) -> Sections:
+    """What the profile changes in a service's settings. It is the last layer of the service's configuration."""
+    settings = PROFILE.settings.get(name, {})
+    if name not in PROFILE.policies:
+        return settings
+    policy = ETC / f"{name}-policy.yaml"
+    write(policy, yaml.safe_dump(PROFILE.policies[name]))
+    return {**settings, "oslo_policy": {"policy_file": policy}}
+
+
+def cloud_entry(user: str, domain: str = "Default") -> dict[str, object]:
     """The clouds.yaml entry of a user who works in the project of the same name."""
     return {
         "region_name": REGION,
@@ -90,11 +99,14 @@ def cloud_entry(user: str) -> dict[str, object]:
             "username": user,
             "password": PASSWORD,
             "project_name": user,
-            "user_domain_name": "Default",
-            "project_domain_name": "Default",
+            "user_domain_name": domain,
+            "project_domain_name": domain,
         },
     }
 
 
 def write_clouds() -> None:
-    write(CLOUDS_YAML, yaml.safe_dump({"clouds": {"lab": cloud_entry("demo"), "lab-admin": cloud_entry("admin")}}))
+    clouds = {"lab": cloud_entry("demo"), "lab-admin": cloud_entry("admin")}
+    if PROFILE.operator_domain:
+        clouds["lab-operator"] = cloud_entry("operator", PROFILE.operator_domain)
+    write(CLOUDS_YAML, yaml.safe_dump({"clouds": clouds}))

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from .layout import BIN, HOME, INFRA, VENV
-from .steps import LabError, once, side_by_side
+from .layout import BIN, INFRA, SOFTWARE, VENV
+from .steps import LabError, locked, once, side_by_side
 
 REQUIREMENTS = Path(__file__).resolve().parents[2] / "requirements/lab.txt"
 SERVERS = ("mysql-server=9.6", "rabbitmq-server=4.2.5")
-STAMPS = HOME / "installed"
+STAMPS = SOFTWARE / "installed"
 
 
 def install() -> None:
@@ -23,12 +23,12 @@ def install() -> None:
     if not shutil.which("openssl"):
         raise LabError("the lab needs the openssl command; install your system's `openssl` package")
     servers = partial(conda_create, INFRA, SERVERS)
-    side_by_side(
-        [
-            partial(once, STAMPS / "servers", "installing MySQL and RabbitMQ", servers, " ".join(SERVERS)),
-            partial(once, STAMPS / "openstack", "installing OpenStack", _install_openstack, REQUIREMENTS.read_text()),
-        ]
-    )
+    steps = [
+        partial(once, STAMPS / "servers", "installing MySQL and RabbitMQ", servers, " ".join(SERVERS)),
+        partial(once, STAMPS / "openstack", "installing OpenStack", _install_openstack, REQUIREMENTS.read_text()),
+    ]
+    with locked(STAMPS / "lock"):  # Another profile may be starting too.
+        side_by_side(steps)
 
 
 def conda_create(prefix: Path, packages: Sequence[str]) -> None:

@@ -3,7 +3,16 @@
 import os
 from pathlib import Path
 
-HOME = Path(os.environ.get("PLUMBLINE_LAB_HOME") or "~/.cache/plumbline-lab").expanduser().resolve()
+from .profiles import PROFILE, STANDARD
+
+# The profiles share what is installed here.
+SOFTWARE = Path(os.environ.get("PLUMBLINE_LAB_HOME") or "~/.cache/plumbline-lab").expanduser().resolve()
+INFRA = SOFTWARE / "infra"
+VENV = SOFTWARE / "venv"
+BIN = VENV / "bin"
+SHIPPED = VENV / "etc"  # The configuration files that come with the services.
+
+HOME = SOFTWARE if PROFILE is STANDARD else SOFTWARE / PROFILE.name
 CLOUDS_YAML = HOME / "clouds.yaml"
 LB_DELAY = HOME / "lb_delay"
 LB_FAULTS = HOME / "lb_faults"
@@ -13,24 +22,19 @@ ETC = HOME / "etc"
 LOG = HOME / "log"
 RUN = HOME / "run"
 SHIMS = HOME / "shims"
-INFRA = HOME / "infra"
-VENV = HOME / "venv"
-BIN = VENV / "bin"
-SHIPPED = VENV / "etc"  # The configuration files that come with the services.
 PORT_BASE_FILE = DATA / "port_base"
 
 ADDRESS = "127.0.0.1"
 PASSWORD = "lab-password"  # Guards nothing: every service listens on loopback only.
-REGION = "RegionOne"
+REGION = PROFILE.region
 
 # Each service adds itself to these two when its file is loaded. They include the optional services.
 APIS: list[str] = []
 PORTS: dict[str, int] = {}
 _ROOM_FOR_PORTS = 100
 
-DEFAULT_ZONE = "nova"
-# A resize moves a server to another host of its zone, so every zone has at least two.
-ZONES = {DEFAULT_ZONE: ("compute1", "compute2", "compute3"), "zone-b": ("compute4", "compute5")}
+ZONES = PROFILE.zones
+DEFAULT_ZONE = next(iter(ZONES))
 COMPUTES = tuple(host for hosts in ZONES.values() for host in hosts)
 
 
@@ -40,7 +44,7 @@ def remembered_port_base() -> int | None:
 
 
 def _port_base() -> int:
-    wanted = os.environ.get("PLUMBLINE_LAB_PORT_BASE") or str(remembered_port_base() or 22000)
+    wanted = os.environ.get("PLUMBLINE_LAB_PORT_BASE") or str(remembered_port_base() or PROFILE.port_base)
     highest = 65536 - _ROOM_FOR_PORTS
     if not (wanted.isdecimal() and 1024 <= int(wanted) <= highest):
         raise SystemExit(f"PLUMBLINE_LAB_PORT_BASE must be a number from 1024 to {highest}, not {wanted!r}")

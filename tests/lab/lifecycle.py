@@ -1,9 +1,8 @@
 """Bring the lab up and down, in the order that its parts depend on each other."""
 
-import fcntl
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
@@ -33,7 +32,7 @@ from .processes import names_of
 from .servers import MYSQL, RABBITMQ, SERVERS
 from .service import Service
 from .services import CORE, MEMBER_ROLES, OPTIONAL, SERVICES
-from .steps import LabError, once, say, side_by_side, wait_for, write
+from .steps import LabError, locked, once, say, side_by_side, wait_for, write
 
 # Raise this when a core service's settings change. `up` then restarts a lab that runs with the earlier ones.
 _SETTINGS_VERSION = 1
@@ -41,16 +40,8 @@ _DONE = DATA / "done"
 _READY = RUN / "ready"  # Holds the version of the settings that the lab was started with.
 
 
-@contextmanager
-def sole_command() -> Iterator[None]:
-    HOME.mkdir(parents=True, exist_ok=True)
-    with (HOME / "lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            say("waiting for another lab command to finish")
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+def sole_command() -> AbstractContextManager[None]:
+    return locked(HOME / "lock")
 
 
 def up(*optional: str) -> None:

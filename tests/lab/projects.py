@@ -17,8 +17,8 @@ from .service import Project
 from .services import CLEANING_ORDER, MEMBER_ROLES
 
 
-def connect(user: str) -> Any:
-    entry: dict[str, Any] = cloud_entry(user)
+def connect(user: str, domain: str = "Default") -> Any:
+    entry: dict[str, Any] = cloud_entry(user, domain)
     connection = openstack.connect(load_yaml_config=False, load_envvars=False, **entry)
     connection.session.session.trust_env = False  # Loopback traffic must not go to the user's HTTP proxy.
     return connection
@@ -52,6 +52,12 @@ def temporary_project(prefix: str, *, quick_login: bool = False) -> Iterator[Pro
         project = Project(name, record.id, cloud_entry(name), connect(name))
         cleanup.callback(_empty, project, admin)
         yield project
+
+
+def grant(project: Project, role: str) -> None:
+    """Give the project's user another role. A token from before may not show it, so do this before any task."""
+    admin_connection().identity.assign_project_role_to_user(project.id, project.sdk.current_user_id, find_role(role))
+    project.sdk.session.invalidate()
 
 
 def _set_quick_password(user_id: str) -> None:

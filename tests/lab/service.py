@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from .admin import Admin
-from .layout import BIN, DATA, ETC, HOME, PORTS, SHIMS, access_log, claim_port
+from .layout import BIN, DATA, ETC, HOME, PORTS, REGION, SHIMS, access_log, claim_port
+from .profiles import PROFILE
 from .steps import wait_for
 
 Command = list[str | Path | int]
@@ -30,6 +31,7 @@ class Service:
     ports: ClassVar[Mapping[str, int]]
     optional = False  # Whether the service starts only when a test or a command names it.
     catalog: ClassVar[Mapping[str, str]] = {}  # Each service type, and the path of its endpoint.
+    region: str | None = REGION  # None leaves the service out of this profile.
     databases: tuple[str, ...] = ()  # The lab creates these empty before it runs the setup commands.
     member_roles: tuple[str, ...] = ()  # Roles that an ordinary user needs besides `member`.
     needs_running: tuple[str, ...] = ()  # Services, besides Keystone, that must answer before this one starts.
@@ -41,6 +43,11 @@ class Service:
     def __init_subclass__(cls) -> None:
         for name, offset in cls.ports.items():
             claim_port(name, offset)
+
+    @property
+    def catalog_name(self) -> str:
+        """The regions of one service share its entry in the catalog."""
+        return self.name
 
     def configure(self) -> None:
         """Write the configuration files. This runs before every start."""
@@ -73,7 +80,8 @@ class Service:
             "PYTHONUNBUFFERED": 1,
             "OPENBLAS_NUM_THREADS": 1,
             "MALLOC_ARENA_MAX": 2,
-            f"OS_{self.name.upper()}_CONFIG_DIR": ETC,
+            "LAB_HIGHEST_MICROVERSION": PROFILE.highest_microversions.get(self.name, ""),
+            f"OS_{self.catalog_name.upper()}_CONFIG_DIR": ETC,
             **self.variables,
         }
         return {variable: str(value) for variable, value in variables.items()}

@@ -1,8 +1,10 @@
 """Slow steps: showing their progress, doing them once, side by side, and waiting for them."""
 
+import fcntl
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from .layout import LOG
@@ -21,6 +23,18 @@ def say(text: str) -> None:
 def write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say("waiting for another lab command to finish")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def once(stamp: Path, doing: str, action: Callable[[], object], inputs: str = "") -> None:

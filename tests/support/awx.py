@@ -34,7 +34,8 @@ def _configuration(name):
 
 CREDENTIAL_TYPES = {each["name"]: each for each in _configuration("credential_types")["credential_types"]}
 TEMPLATES = {each["name"]: each for each in _configuration("job_templates")["job_templates"]}
-NODES = {each["identifier"]: each for each in _configuration("workflow")["workflow"]["workflow_nodes"]}
+WORKFLOW = _configuration("workflow")["workflow"]
+NODES = {each["identifier"]: each for each in WORKFLOW["workflow_nodes"]}
 
 
 def built_in_credential(cloud):
@@ -71,12 +72,17 @@ class Awx:
         self.directory, self.hosts, self.credential = directory, hosts, credential
         self.jobs = []
 
-    def launch(self, name, variables=None, verbosity=0):
+    def launch(self, name, variables=None, verbosity=0, workflow=None):
         """Run a job template, and return a job for each slice."""
         template, names = TEMPLATES[name], sorted(self.hosts)
         survey = template.get("survey_spec", {"spec": []})["spec"]
         given = {each["variable"]: each["default"] for each in survey if "default" in each} | (variables or {})
         count = min(template.get("job_slice_count", 1), len(names))
+        given |= {"awx_job_template_name": name}
+        if count > 1:  # AWX runs the slices in a workflow of their own
+            given |= {"awx_workflow_job_name": name}
+        elif workflow:
+            given |= {"awx_workflow_job_name": workflow}
         return [self._run(template, names[offset::count], given, verbosity) for offset in range(count)]
 
     def run_workflow(self, approve):
@@ -86,7 +92,9 @@ class Awx:
             identifier, artifacts = pending.pop(0)
             template, edges = NODES[identifier]["unified_job_template"], NODES[identifier].get("related", {})
             is_approval = template["type"] == "workflow_approval"
-            jobs = ran[identifier] = [] if is_approval else self.launch(template["name"], artifacts)
+            jobs = ran[identifier] = (
+                [] if is_approval else self.launch(template["name"], artifacts, workflow=WORKFLOW["name"])
+            )
             passed = approve if is_approval else all(job.status == "successful" for job in jobs)
             following = edges.get("always_nodes", []) + edges.get("success_nodes" if passed else "failure_nodes", [])
             failed |= not passed and not following

@@ -4,6 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 from urllib.parse import quote
 
+from tests.lab.paging import every_row
+from tests.lab.profiles import PROFILE
+from tests.lab.projects import admin_connection
+
 _SERVICE_TYPES = {
     "keystone": "identity",
     "nova": "compute",
@@ -15,7 +19,8 @@ _SERVICE_TYPES = {
     "swift": "object-store",
 }
 _VERSION_PREFIXES = {"neutron": "/v2.0", "glance": "/v2", "octavia": "/v2", "designate": "/v2", "keystone": "/v3"}
-_MICROVERSIONS = {"nova": "compute 2.79", "cinder": "volume 3.60"}
+_MICROVERSIONS = {"nova": "2.79", "cinder": "3.60", **PROFILE.highest_microversions}
+_MICROVERSION_TYPES = {"nova": "compute", "cinder": "volume"}
 
 
 class Key(NamedTuple):
@@ -42,17 +47,29 @@ class Reader:
         }
 
     def _request(self, service, path, method="GET", *, as_admin=False):
-        session = (self.admin_sdk if as_admin else self.project.sdk).session
-        endpoint = session.auth.get_endpoint(session, service_type=_SERVICE_TYPES[service], interface="public")
+        """The path may also be the whole address of a next page."""
+        # The project's own user may lack Octavia's role.
+        session = (admin_connection() if as_admin or service == "octavia" else self.project.sdk).session
+        listed = {"service_type": _SERVICE_TYPES[service], "interface": "public", "region_name": PROFILE.region}
         prefix = _VERSION_PREFIXES.get(service, "")
+        root = session.auth.get_endpoint(session, **listed).rstrip("/").removesuffix(prefix) + prefix
         is_versioned = service in _MICROVERSIONS and "quota" not in path  # newer versions hide some of Nova's quotas
-        headers = {"OpenStack-API-Version": _MICROVERSIONS[service]} if is_versioned else {}
-        return session.request(endpoint.rstrip("/").removesuffix(prefix) + prefix + path, method, headers=headers)
+        version = f"{_MICROVERSION_TYPES[service]} {_MICROVERSIONS[service]}" if is_versioned else None
+        headers = {"OpenStack-API-Version": version} if version else {}
+        return session.request(path if path.startswith("http") else root + path, method, headers=headers)
 
     def _get(self, service, path, *, as_admin=False):
         """The answer's list or resource, without the envelope and its links."""
-        document = self._request(service, path, as_admin=as_admin).json()
-        return next(part for name, part in document.items() if isinstance(part, list | dict) and "links" not in name)
+        answer = self._request(service, path, as_admin=as_admin)
+        first = answer.json()
+        name = next(name for name, part in first.items() if isinstance(part, list | dict) and "links" not in name)
+        if isinstance(first[name], dict):
+            return first[name]
+
+        def page(address):
+            return first if address == answer.url else self._request(service, address, as_admin=as_admin).json()
+
+        return list(every_row(page, answer.url, name))
 
     def _named_after_project(self, service, path):
         rows = self._get(service, path, as_admin=True) if self.admin_sdk else []
@@ -84,6 +101,8 @@ class Reader:
         yield from (("server_group", row) for row in self._get("nova", "/os-server-groups"))
         yield from (("host_aggregate", row) for row in self._named_after_project("nova", "/os-aggregates"))
         for flavor in self._named_after_project("nova", "/flavors/detail?is_public=none"):
+            if "extra_specs" not in flavor:  # before microversion 2.61
+                flavor["extra_specs"] = self._get("nova", f"/flavors/{flavor['id']}/os-extra_specs", as_admin=True)
             yield "compute_flavor", flavor
             if not flavor["os-flavor-access:is_public"]:
                 for row in self._get("nova", f"/flavors/{flavor['id']}/os-flavor-access", as_admin=True):
@@ -91,8 +110,9 @@ class Reader:
         yield from self._quota("nova", "/os-quota-sets")
 
     def _neutron(self):
-        paths = {"network": "networks", "subnet": "subnets", "router": "routers", "port": "ports"}
-        paths |= {"floating_ip": "floatingips", "security_group": "security-groups"}
+        paths = {"network": "networks", "subnet": "subnets", "port": "ports", "security_group": "security-groups"}
+        if PROFILE.has_routers:
+            paths |= {"router": "routers", "floating_ip": "floatingips"}
         for kind, path in paths.items():
             # Only an admin sees a network's segment.
             for row in self._get("neutron", f"/{path}?project_id={self.project.id}", as_admin=bool(self.admin_sdk)):

@@ -32,8 +32,9 @@ class Request:
 
     @property
     def is_write(self) -> bool:
-        """A lease is left out, as it is renewed by the clock and so comes at no fixed place among the writes."""
-        return self.method not in ("GET", "HEAD", "OPTIONS") and not self.is_login and not self.is_lease
+        """Leases are left out, as the clock renews them, and rosters, as a run succeeds whatever becomes of those."""
+        is_bookkeeping = self.is_login or self.is_lease or "/tags/plumbline.roster." in self.path
+        return self.method not in ("GET", "HEAD", "OPTIONS") and not is_bookkeeping
 
     @property
     def is_lease(self) -> bool:
@@ -214,8 +215,8 @@ def cap_microversion(highest: str) -> Action:
     return act
 
 
-def hide_extension(alias: str, attribute: str = "") -> Action:
-    """For Neutron: deny having an extension, and neither show nor accept the attribute that it brings."""
+def hide_extension(alias: str, attribute: str = "", collections: tuple[str, ...] = ()) -> Action:
+    """For Neutron: deny having an extension, and neither show nor accept the attribute and collections it brings."""
 
     def hide(document: Any) -> None:
         if "extensions" in document:
@@ -224,7 +225,8 @@ def hide_extension(alias: str, attribute: str = "") -> Action:
             resource.pop(attribute, None)
 
     def act(request: Request, forward: Forward) -> Response:
-        if request.path.endswith(f"/extensions/{alias}") or (attribute and request.path.endswith(f"/{attribute}")):
+        endings = (f"/extensions/{alias}", *([f"/{attribute}"] if attribute else []))
+        if request.path.endswith(endings) or set(collections) & set(request.path.split("/")):
             error = {"type": "HTTPNotFound", "message": "The resource could not be found."}
             return answer(404, {"NeutronError": error})(request, forward)
         if any(attribute in resource for resource in _resources_in(request.json or {})):

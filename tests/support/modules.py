@@ -4,7 +4,16 @@ import copy
 import importlib
 
 from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.module import Context
+from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.references import reference_word
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.run_cache import RunCache
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.templates import Attribute
+
+REFERENCE_KEY = "of the tests"
+
+
+def ref(kind, name, attribute):
+    """What the lookup of that name returns."""
+    return reference_word(Attribute(kind, name, attribute), REFERENCE_KEY)
 
 
 def load_module(name):
@@ -39,7 +48,13 @@ class Modules:
         arguments = copy.deepcopy(self.connection | defaults | options)
         if refusal := module.refusal(arguments):
             return {"failed": True, "changed": False, "msg": refusal}
-        context = Context(check_mode, RunCache(str(self.directory)), self.warnings.append, self.progress.append)
+        context = Context(
+            check_mode,
+            RunCache(str(self.directory)),
+            self.warnings.append,
+            self.progress.append,
+            reference_key=REFERENCE_KEY,
+        )
         result = module.run(arguments, context)
         assert "exception" not in result, result["exception"]
         return result

@@ -13,7 +13,7 @@ from .faults import Request
 ANYTHING = "*"
 LIFE = "life"  # in place of a field: creating or deleting the resource
 # Leases, a topology's records of what it made, and the journal of a replacement.
-_NOTICE = re.compile(r"/v2\.0/security-groups/([^/]+)/tags/plumbline\.(lease|made|kept)\.")
+_NOTICE = re.compile(r"/v2\.0/security-groups/([^/]+)/tags/plumbline\.(lease|made|kept|roster)\.")
 
 _HOLDING = " ".join(
     f"floating_ip.{word}" for word in ("+", "port_id", "fixed_ip_address", "port_details", "router_id", "tags")
@@ -141,7 +141,7 @@ def differing(kind, old, new):
 def _settled(name, row):
     value = row.get(name)
     if name == "tags" and value is not None:
-        return sorted(tag for tag in value if not re.match(r"plumbline\.(lease|made|kept)\.", tag))
+        return sorted(tag for tag in value if not re.match(r"plumbline\.(lease|made|kept|roster)\.", tag))
     return sorted(value, key=str) if name in ("security_groups", "hosts") and isinstance(value, list) else value
 
 

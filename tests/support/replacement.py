@@ -56,7 +56,7 @@ def what_differs(before, after, changed_fields=()):
         {key: one[key] for key in one.keys() - other.keys()} for one, other in ((before, after), (after, before))
     )
     # A replacement is marked with its predecessor, and with what the changed fields were asked to be.
-    new_marks = ("plumbline.succeeds", *(f"plumbline.asked_{name}" for name in changed_fields))
+    new_marks = ("plumbline.succeeds", *(f"plumbline.asked_{name.removeprefix('config_')}" for name in changed_fields))
     successors = {}
     for key, row in gone.items():
         alike = [other for other in new.keys() - successors.values() if _traits(other, new[other]) == _traits(key, row)]

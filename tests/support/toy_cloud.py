@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import os
 import time
 from dataclasses import dataclass
 
@@ -151,7 +152,7 @@ KINDS = Registry({kind.name: Registration.of(kind) for kind in (Net(), Segment()
 
 
 class ToyCloud(Cloud):
-    account = "toy"
+    account = f"toy {os.getpid()}"  # the workers of one test run would otherwise wait for the same locks
 
     def __init__(self):
         super().__init__(KINDS, timeout=5)

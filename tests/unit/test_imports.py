@@ -3,12 +3,19 @@
 import subprocess
 import sys
 
-LIST_IMPORTS = "import sys, ansible_collections.plumbline.cloud.plugins.modules.network; print(*sys.modules)"
+LIST_KINDS = """
+import ansible_collections.plumbline.cloud.plugins.modules.network
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Kind
+kinds = [Kind]
+for kind in kinds:
+    kinds += kind.__subclasses__()
+    print(kind.__module__)
+"""
 
 
-def test_a_module_imports_no_other_service():
+def test_a_module_imports_no_kind_of_another_service():
     """Identity is left out, as the `project` option refers to it."""
-    imported = subprocess.run([sys.executable, "-c", LIST_IMPORTS], capture_output=True, text=True, check=True).stdout
+    imported = subprocess.run([sys.executable, "-c", LIST_KINDS], capture_output=True, text=True, check=True).stdout
     folders = {name.partition("._openstack.")[2].partition(".")[0] for name in imported.split()}
-    assert "api" in folders
+    assert "network" in folders
     assert not folders & {"compute", "dns", "image", "load_balancer", "object_store", "volume"}

@@ -27,6 +27,12 @@ job_templates:
           choices: ["false", "true"]
           default: "false"
           required: true
+        - variable: topology_exact
+          question_name: Also undo changes to what the topology file leaves out?
+          type: multiplechoice
+          choices: ["false", "true"]
+          default: "false"
+          required: true
 
   - name: OpenStack destroy
     playbook: destroy.yml
@@ -63,7 +69,8 @@ job_templates:
     playbook: expect_none.yml
     extra_vars: {unwanted_status: error}
 
-  # Only the hosts whose drift the approver saw.
+  # Only the hosts whose drift the approver saw, and only that drift. It has no survey, so that each host's inventory
+  # variables or topology file decide on topology_exact, topology_prune and topology_allow_replace.
   - name: OpenStack repair
     playbook: deploy.yml
     credentials: ["{{ awx_credential }}"]
@@ -71,3 +78,4 @@ job_templates:
     diff_mode: true
     extra_vars:
       topology_hosts: !unsafe "{{ drift_hosts.drifted }}"
+      plan_from_audit: true

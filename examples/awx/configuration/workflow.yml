@@ -22,7 +22,7 @@ workflow:
     - identifier: approve
       unified_job_template:
         name: Repair the drift
-        description: The output of the merge job lists every change.
+        description: The output of the merge job lists every finding. Undeclared drift is repaired only with topology_exact.
         type: workflow_approval
         timeout: 72000  # 20 hours, so that it ends before the next audit
       related:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from ansible.module_utils.basic import AnsibleModule
 
 from .._engine.run_cache import RunCache
-from .module import RUN_DIRECTORY_VARIABLE, Context, Module
+from .module import REFERENCE_KEY_VARIABLE, RUN_DIRECTORY_VARIABLE, Context, Module
 
 
 class _DiscreetModule(AnsibleModule):
@@ -53,7 +53,13 @@ def run_module(module: Module) -> None:
         return lambda text: None if host.no_log else tell(text)
 
     cache = RunCache(os.environ.get(RUN_DIRECTORY_VARIABLE))
-    context = Context(host.check_mode, cache, warn=unless_hidden(host.warn), progress=unless_hidden(host.log))
+    context = Context(
+        host.check_mode,
+        cache,
+        warn=unless_hidden(host.warn),
+        progress=unless_hidden(host.log),
+        reference_key=os.environ.get(REFERENCE_KEY_VARIABLE, ""),
+    )
     result = module.run(host.arguments, context)
     finish = host.fail_json if result.pop("failed", False) else host.exit_json
     finish(**result)

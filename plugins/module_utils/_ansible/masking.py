@@ -20,8 +20,8 @@ from .._engine.schema.values import Values
 from .arguments import spellings
 
 _STARS = "********"
-_MESSAGE_KEYS = frozenset(("msg", "exception", "blockers", "reason"))
-_LISTS_WITH_MESSAGES = frozenset(("changes", "failures", "skipped_changes", "unchecked"))
+_MESSAGE_KEYS = frozenset(("msg", "exception", "blockers", "reason", "summary", "advice", "plan"))
+_LISTS_WITH_MESSAGES = frozenset(("changes", "failures", "skipped_changes", "unchecked", "undeclared"))
 _URL = re.compile(r"\w+://(?:[^/:]*:(?P<password>[^/]*)@)?[^?]*(?:\?(?P<query>.*))?")
 _LONGEST_PUBLIC_START = 60
 _SHORTEST_SIGNATURE = 16

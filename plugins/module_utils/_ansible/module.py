@@ -19,13 +19,15 @@ from .._engine.schema.containers import Record, check_known
 from .._engine.schema.declaration import TIMEOUT
 from .._engine.schema.fields import Field
 from .._engine.schema.pending import without_serials
-from .._engine.schema.values import Values
+from .._engine.schema.values import Values, without
 from .arguments import check_with_ansible, given, spellings
 from .masking import Mask, secret_options
+from .references import refuse_references
 from .specs import argument_spec
 
 Result = dict[str, Any]
 
+REFERENCE_KEY_VARIABLE = "PLUMBLINE_REFERENCE_KEY"
 RUN_DIRECTORY_VARIABLE = "PLUMBLINE_RUN_DIRECTORY"
 
 
@@ -36,9 +38,11 @@ class Context:
     warn: Callable[[str], None]
     progress: Callable[[str], None]
     announce: Callable[[Mapping[str, str]], None] = lambda target: None  # told where a stack's module acts
+    reference_key: str = ""  # with which this run's lookups have signed their references, if there are any
+    masked: Callable[[str], str] = str  # hides the task's secrets in text that leaves by another way than the result
 
     def finished(self, outcome: Outcome) -> None:
-        self.progress(f"{outcome.change.action.value} {outcome.change}: {outcome.state.name.lower()}")
+        self.progress(f"{outcome.change.verb} {outcome.change}: {outcome.state.name.lower()}")
 
 
 class Module:
@@ -49,6 +53,7 @@ class Module:
     returns: Sequence[Field] = ()
     changes_things = False
     names_its_target = False
+    takes_references = ""  # the option in which references to attributes may stand
 
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
@@ -88,13 +93,15 @@ class Module:
         Never raises, exits or prints. The result is plain JSON, and secrets are masked in all messages.
         """
         cloud, target, mask = None, {}, self.mask(arguments)
-        discreet = replace(context, progress=lambda line: context.progress(mask.text(line)))
+        discreet = replace(context, progress=lambda line: context.progress(mask.text(line)), masked=mask.text)
         try:
+            refuse_references(without(dict(arguments), self.takes_references), context.reference_key)
             connection = Record(self.provider.options).parse(given(arguments, self.connection_options))
             work = self.prepare(given(arguments, self.options), connection, discreet)
             with self.provider.connect(connection, connection[TIMEOUT.name], context.cache) as cloud:
-                if self.names_its_target:
+                if self.names_its_target or (self.changes_things and context.check_mode):
                     target = {"target": cloud.target}
+                if self.names_its_target:
                     context.announce(cloud.target)
                 result = work(cloud)
         except Exception as error:  # noqa: BLE001 (even a bug must say whether the cloud was changed)

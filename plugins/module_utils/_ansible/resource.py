@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from .._engine.cloud import Cloud
 from .._engine.errors import concerning
@@ -13,12 +14,20 @@ from .._engine.planning.item import Goal
 from .._engine.provider import Provider
 from .._engine.reconcile import reconcile
 from .._engine.schema.containers import MapOf
-from .._engine.schema.declaration import ALLOW_REPLACE, CONCURRENCY, IGNORE_CHANGES, PROTECT_OPTION, STATE, declare
+from .._engine.schema.declaration import (
+    ALLOW_REPLACE,
+    CONCURRENCY,
+    IGNORE_CHANGES,
+    PROTECT_OPTION,
+    RENAMED_FROM,
+    STATE,
+    declare,
+)
 from .._engine.schema.fields import Field
 from .._engine.schema.values import Text, Values
 from .._engine.traits import WithExtraResults
 from .module import Context, Module, Result
-from .results import COMMON_RETURNS, common_result
+from .results import COMMON_RETURNS, TARGET, common_result
 
 
 class ResourceModule(Module):
@@ -31,6 +40,7 @@ class ResourceModule(Module):
         self.name, self.summary, self.details = name, kind.summary, kind.details
         steering: tuple[Field, ...] = () if kind.is_action else (STATE, ALLOW_REPLACE, IGNORE_CHANGES)
         steering += (PROTECT_OPTION,) if kind.can_be_protected else ()
+        steering += (RENAMED_FROM,) if kind.is_renamable and not kind.is_action else ()
         steering += (CONCURRENCY,) if isinstance(kind, Composite) else ()
         self.options = [*kind.fields, *(field for field in steering if field.name not in kind.field)]
         self._key = kind.returned_as or name
@@ -38,6 +48,7 @@ class ResourceModule(Module):
             Field(self._key, MapOf(), "The resource, unless it is absent. In check mode a new one is a forecast."),
             Field("id", Text(), "The resource's id, or C(\\(known after apply\\)) for a new one in check mode."),
             *(kind.also_returns if isinstance(kind, WithExtraResults) else ()),
+            replace(TARGET, doc=f"In check mode only. {TARGET.doc}"),
             *COMMON_RETURNS,
         ]
 

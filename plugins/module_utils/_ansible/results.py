@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._engine.applying.execution import Outcome
+from .._engine.cloud import Cloud
 from .._engine.errors import explain, joined
-from .._engine.plan import Action
+from .._engine.plan import Action, Change, UndeclaredDrift
 from .._engine.reconcile import Report
 from .._engine.scheduler import State
 from .._engine.schema.containers import ListOf, MapOf
@@ -17,16 +18,20 @@ from .._engine.schema.fields import Field
 from .._engine.schema.pending import is_pending
 from .._engine.schema.values import Text
 from .module import Result
+from .sentences import risk, summary
 
 ENTRIES = ListOf(MapOf())
+TARGET = Field("target", MapOf(), "Where the task acted: C(cloud), C(region), C(project) and C(project_id).")
 COMMON_RETURNS = (
     Field(
         "changes",
         ENTRIES,
         "One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create), C(update), "
         "C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field. Where it has any, "
-        "it also lists its C(side_effects), its C(blockers), and as C(losses) the resources that go for good with it, "
-        "each with C(kind), C(name), C(id) and C(holds_data).",
+        "it also lists the fields that a replacement is C(forced_by), its C(side_effects), "
+        "its C(blockers), and as C(losses) the resources that go for good with it, "
+        "each with C(kind), C(name), C(id) and C(holds_data). Its C(summary) says what was found and what is declared "
+        "in sentences, and its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.",
     ),
     Field("blockers", ListOf(Text()), "In check mode, the reasons for which a real run would be refused."),
     Field(
@@ -49,8 +54,8 @@ COMMON_RETURNS = (
 
 def common_result(report: Report) -> Result:
     by_state: dict[State, list[Result]] = {state: [] for state in State}
-    for outcome, action in _shown(report):
-        by_state[outcome.state].append(_change(outcome, action))
+    for outcome, action in shown_changes(report):
+        by_state[outcome.state].append(_change(report.cloud, outcome, action))
     marked = [
         _naming(outcome) | {"marks": sorted(outcome.change.new_marks)}
         for outcome in report.outcomes
@@ -60,12 +65,16 @@ def common_result(report: Report) -> Result:
         "changed": bool(by_state[State.DONE] or marked) or report.cloud.written.is_set(),
         "changes": by_state[State.DONE],
         "diff": [_diff(change) for change in by_state[State.DONE]],
-        "blockers": [blocker for change in report.plan.changes for blocker in change.blockers],
+        "blockers": [*report.plan.unapproved, *(one for change in report.plan.changes for one in change.blockers)],
         "marked": marked,
         "unchecked": [
             {"kind": change.kind, "name": change.name, "field": name, "reason": reason}
             for change in report.plan.changes
             for name, reason in change.unchecked.items()
+        ]
+        + [
+            {"kind": kind, "name": "*", "field": None, "reason": why}
+            for kind, why in sorted(report.cloud.refused_kinds.items())
         ],
         "graph": _graph(report),
         "failures": by_state[State.FAILED],
@@ -77,10 +86,14 @@ def common_result(report: Report) -> Result:
             counts = (len(by_state[state]) for state in (State.DONE, State.FAILED, State.SKIPPED))
             lines.append("{} changed, {} failed and {} skipped. A rerun goes on from here.".format(*counts))
         result |= {"failed": True, "msg": "\n".join(lines)}
+    elif report.plan.errors:
+        result |= {"failed": True, "msg": joined(report.plan.errors, "\n")}
+    elif by_state[State.SKIPPED] and any(change.is_postponed for change in report.plan.changes):
+        result |= {"failed": True, "msg": "Some entries refer to attributes that keep changing, and so were skipped."}
     return result
 
 
-def _shown(report: Report) -> Iterator[tuple[Outcome, Action]]:
+def shown_changes(report: Report) -> Iterator[tuple[Outcome, Action]]:
     """The changes worth telling of. An old machine and its successor are one replacement, unless their fates differ."""
     pairs = {
         outcome: report.outcomes[position]
@@ -102,19 +115,34 @@ def _naming(outcome: Outcome) -> Result:
     return {"kind": change.kind, "name": change.name, "id": known}
 
 
-def _change(outcome: Outcome, action: Action) -> Result:
+def _change(cloud: Cloud, outcome: Outcome, action: Action) -> Result:
     change = outcome.change
+    verb = change.verb if action is Action.DELETE else action.value
     further = {
+        "forced_by": sorted(change.forcing) if action is Action.REPLACE else [],
         "side_effects": list(change.side_effects),
         "losses": [{key: getattr(loss, key) for key in ("kind", "name", "id", "holds_data")} for loss in change.losses],
         "blockers": list(change.blockers),
-        "msg": outcome.error and f"Could not {action.value} {change}: {explain(outcome.error)}",
+        "msg": outcome.error and f"Could not {verb} {change}: {explain(outcome.error)}",
     }
-    return (
-        _naming(outcome)
-        | {"action": action.value, "fields": {name: sides._asdict() for name, sides in change.fields.items()}}
-        | {key: value for key, value in further.items() if value}
-    )
+    differences = _differences(cloud, change, action, change.problem and f"It cannot be compared: {change.problem}")
+    return _naming(outcome) | differences | {key: value for key, value in further.items() if value}
+
+
+def finding_result(cloud: Cloud, finding: UndeclaredDrift) -> Result:
+    naming = {"kind": finding.kind, "name": finding.name, "id": finding.id}
+    advice = {"advice": finding.advice} if finding.advice else {}
+    return naming | _differences(cloud, finding, finding.action, finding.attachment) | advice
+
+
+def _differences(cloud: Cloud, subject: Change | UndeclaredDrift, action: Action, remark: str) -> Result:
+    sentences = summary(cloud.kinds[subject.kind], subject.name, action, subject.fields)
+    danger = risk(cloud, subject.kind, action, subject.fields)
+    return {
+        "action": action.value,
+        "fields": {name: sides._asdict() for name, sides in subject.fields.items()},
+        "summary": [*sentences, *filter(None, [remark])],
+    } | ({"risk": danger} if danger else {})
 
 
 def _diff(change: Result) -> Result:

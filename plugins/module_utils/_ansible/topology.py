@@ -4,45 +4,41 @@
 
 from __future__ import annotations
 
-import os
-import pathlib
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from functools import partial
 
 from .._engine.cloud import Cloud
-from .._engine.errors import InvalidInput
+from .._engine.errors import InvalidInput, ServiceError, concerning
 from .._engine.plan import Change
 from .._engine.planning.export import DEFAULT_NAME, export
 from .._engine.planning.item import Goal
-from .._engine.planning.survey import Found, surveyed_kinds, undeclared
+from .._engine.planning.patterns import check_patterns, ignores
+from .._engine.planning.selection import Selection
+from .._engine.planning.survey import Found, inventory, surveyed_kinds, unaccounted
 from .._engine.provider import Provider
 from .._engine.reconcile import Report, reconcile
+from .._engine.scheduler import State
 from .._engine.schema.containers import ListOf, MapOf, Record
-from .._engine.schema.declaration import ALLOW_REPLACE, CONCURRENCY, STATE
+from .._engine.schema.declaration import ADOPT, ALLOW_REPLACE, CONCURRENCY, STATE
 from .._engine.schema.entries import DEEPEST, MOST_ENTRIES, MOST_VALUES, declare_all
-from .._engine.schema.fields import Field, Role
-from .._engine.schema.pending import is_pending
-from .._engine.schema.values import Boolean, Path, Text, Value, Values
-from .arguments import given
-from .module import Context, Module, Result
-from .results import COMMON_RETURNS, ENTRIES, common_result
+from .._engine.schema.fields import Field, Role, Unset
+from .._engine.schema.pending import is_pending, without_serials
+from .._engine.schema.values import Boolean, Text, Value, Values
+from .._engine.traits import Reachable
+from .module import Context, Result
+from .movable import CHDIR, MovableModule
+from .plan_file import PLAN_OPTIONS, PlanFiles
+from .plan_text import left_alone, plan_lines
+from .references import split_references
+from .results import COMMON_RETURNS, ENTRIES, TARGET, common_result, finding_result
 
-_CHDIR = Field(
-    "chdir",
-    Path(),
-    "Where relative paths start and C(clouds.yaml) is looked for first. Without it, the playbook's directory.",
-    Role.SETTING,
-)
-
-_TARGET = Field("target", MapOf(), "Where the task acted: C(cloud), C(region), C(project) and C(project_id).")
+_PLAIN_NAME = re.compile(r"[\w .:/@-]+")
 
 
-class _MovableModule(Module):
-    """The collection's own playbooks would otherwise look for the user's files inside the collection."""
-
+class _StackModule(MovableModule):
     names_its_target = True
 
     def __init__(self, provider: Provider) -> None:
@@ -50,18 +46,8 @@ class _MovableModule(Module):
         kinds = provider.kinds.registrations
         provider.preload(name for name, one in kinds.items() if one.surveyed and not one.optional_service)
 
-    def run(self, arguments: Mapping[str, Any], context: Context) -> Result:
-        with ExitStack() as undo:
-            if directory := given(arguments, [_CHDIR]).get(_CHDIR.name):
-                undo.callback(os.chdir, pathlib.Path.cwd())
-                try:
-                    os.chdir(directory)
-                except OSError as error:
-                    return {"failed": True, "changed": False, "msg": f"chdir: {directory}: {error.strerror}."}
-            return super().run(arguments, context)
 
-
-class TopologyModule(_MovableModule):
+class TopologyModule(_StackModule):
     name = "topology"
     summary = "Manage many resources as one stack"
     details = (
@@ -70,6 +56,7 @@ class TopologyModule(_MovableModule):
         "There is no state file. What the topology creates carries its name as a mark.",
     )
     changes_things = True
+    takes_references = "resources"
     options = (
         Field("name", Text(), "Marks what this topology creates.", Role.KEY, required=True),
         Field(
@@ -94,9 +81,46 @@ class TopologyModule(_MovableModule):
             Role.SETTING,
             default=False,
         ),
+        Field(
+            "exact",
+            Boolean(),
+            "Also repair RV(undeclared): put omitted options back, and take off what hangs on its resources. "
+            "It deletes no data.",
+            Role.SETTING,
+            default=False,
+        ),
+        Field(
+            "audit_ignore",
+            ListOf(Text(longest=1024)),
+            "Patterns of what is neither undeclared nor unmanaged, such as V(port.k8s-*) or V(server.web*.metadata).",
+            Role.SETTING,
+        ),
+        Field(
+            "audit",
+            Boolean(),
+            "Compare as check mode does, and look in every service. An entry that cannot be planned is "
+            "then a finding, and the others are still compared. O(report_unmanaged) in check mode implies it.",
+            Role.SETTING,
+        ),
+        Field(
+            "only",
+            ListOf(Text(longest=1024)),
+            "Change just these entries, each given as C(KIND.NAME), and what they need. With O(prune), one may name a "
+            "resource that is no longer listed, and nothing else is pruned.",
+            Role.SETTING,
+            unset=Unset.REFUSED,
+        ),
+        *PLAN_OPTIONS,
+        Field(
+            "console",
+            Boolean(),
+            "Print RV(plan) as lines of text. The result of a failure is then only its first line.",
+            Role.SETTING,
+            default=False,
+        ),
         CONCURRENCY,
         Field("report_unmanaged", Boolean(), "Also return RV(unmanaged).", Role.SETTING, default=False),
-        _CHDIR,
+        CHDIR,
     )
     returns = (
         Field(
@@ -105,44 +129,86 @@ class TopologyModule(_MovableModule):
             "Each resource by kind and then by name, as its own module returns it. Entries that share a name go by "
             "their C(twin_id), or else by their parent and name, as in C(backend/main).",
         ),
+        Field("plan", ListOf(Text()), "The plan, or what the run did, as lines for a person. The last has the counts."),
+        Field("approval", Text(), "With O(return_approval), the saved plan in the form that O(approval) takes."),
+        Field(
+            "outputs",
+            MapOf(),
+            "As RV(resources), with only each C(id), and the C(public) and C(private) addresses of those that have "
+            "any. Names with more than letters, digits, spaces and C(_.:/@-) are left out, as AWX may template them.",
+        ),
+        Field(
+            "undeclared",
+            ENTRIES,
+            "Where what the topology owns differs from what its entries would build, in something that they leave out. "
+            "The entries are like those of RV(changes). One that O(exact) would not repair has an C(advice).",
+        ),
         Field(
             "unmanaged",
             ENTRIES,
             "With O(report_unmanaged), what the project holds and no entry accounts for, each with C(kind), C(name) "
             "and C(id). The cloud's own by-products are left out.",
         ),
-        _TARGET,
+        TARGET,
         *COMMON_RETURNS,
     )
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
         values = Record(self.options).parse(options)
-        present = values["state"] == "present"
-        if present and "resources" not in values:
-            raise InvalidInput(
-                "`resources` is missing or null. To delete all that this topology created, use `state: absent`."
-            )
-        goal = Goal(
-            declare_all(self.provider.kinds, values.get("resources", ()), connection | values),
-            context.check_mode,
-            owner=values["name"],
-            prune=values["prune"] or not present,
-            destroy=not present,
-            allow_data_loss=values["allow_data_loss"],
-            concurrency=values["concurrency"],
-        )
+        files = PlanFiles(values, context.check_mode or _is_audit(values, context))
+        asked = self._goal(values, connection, context)
 
         def work(cloud: Cloud) -> Result:
-            report = reconcile(cloud, goal, context.finished)
-            result = common_result(report) | {"resources": _resources(report)}
-            if values["report_unmanaged"] and not result.get("failed"):
-                result["unmanaged"] = _unmanaged(report)
-            return result
+            if values["exact"] and asked.only:
+                cloud.warn("`exact` repairs nothing in a run with `only`, which does not see the whole stack.")
+            goal = replace(asked, approval=files.approval(cloud, asked))
+            with files.explaining_refusals(goal):
+                report = reconcile(cloud, goal, context.finished)
+            # First, as this may find more that is unchecked.
+            is_whole = all(outcome.state is State.DONE for outcome in report.outcomes)
+            unmanaged = {"unmanaged": _unmanaged(report, goal)} if values["report_unmanaged"] and is_whole else {}
+            undeclared = [finding_result(report.cloud, finding) for finding in report.plan.undeclared]
+            if undeclared and not goal.audit and not values["console"]:
+                cloud.warn(left_alone(report.plan.undeclared, goal))
+            resources, outputs, public = _resources(report)
+            lines = plan_lines(report, goal, {} if goal.check_mode else public)
+            lines[-1:-1] = files.remarks(report, goal)
+            own = {"resources": resources, "outputs": outputs, "undeclared": undeclared, "plan": lines}
+            return common_result(report) | own | unmanaged | files.save(report, goal, map(context.masked, lines))
 
         return work
 
+    def _goal(self, values: Values, connection: Values, context: Context) -> Goal:
+        destroys, is_audit = values["state"] == "absent", _is_audit(values, context)
+        if not destroys and "resources" not in values:
+            raise InvalidInput(
+                "`resources` is missing or null. To delete all that this topology created, use `state: absent`."
+            )
+        for name in ("audit_ignore", "only"):
+            with concerning(name):
+                check_patterns(values.get(name, ()), self.provider.kinds)
+        if "only" in values and (is_audit or values["report_unmanaged"] or not values["only"]):
+            raise InvalidInput("only: must name an entry, and cannot narrow an audit or `report_unmanaged`.")
+        split = partial(split_references, key=context.reference_key) if context.reference_key else None
+        entries = declare_all(self.provider.kinds, values.get("resources", ()), connection | values, split)
+        prunes = values["prune"] or destroys
+        only = Selection(values["only"], entries) if "only" in values else None
+        return Goal(
+            only.declarations(prunes=prunes, destroys=destroys) if only else entries,
+            context.check_mode or is_audit,
+            owner=values["name"],
+            prune=prunes,
+            destroy=destroys,
+            allow_data_loss=values["allow_data_loss"],
+            concurrency=values["concurrency"],
+            audit=is_audit,
+            exact=values["exact"],
+            ignored=values.get("audit_ignore", ()),
+            only=only,
+        )
 
-class TopologyInfoModule(_MovableModule):
+
+class TopologyInfoModule(_StackModule):
     name = "topology_info"
     summary = "Describe a project as a topology"
     details = (
@@ -158,28 +224,52 @@ class TopologyInfoModule(_MovableModule):
             f"project, and otherwise V({DEFAULT_NAME}).",
             Role.SETTING,
         ),
-        _CHDIR,
+        replace(
+            ADOPT, doc="Write C(adopt) on each entry that no topology owns, so that deploying makes it this one's."
+        ),
+        CHDIR,
     )
     returns = (
         Field("name", Text(), "The topology's name."),
         Field("resources", ENTRIES, "The entries, each a module's name with that module's options."),
-        _TARGET,
+        Field("left_out", ListOf(Text()), "What the entries cannot hold, so that a copy lacks it."),
+        TARGET,
     )
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
-        name = Record(self.options).parse(options).get("name")
-        return lambda cloud: {"changed": False, **asdict(export(cloud.reading_many(), name))}
+        values = Record(self.options).parse(options)
+        name, adopt = values.get("name"), values["adopt"]
+        return lambda cloud: {"changed": False, **asdict(export(cloud.reading_many(), name, adopt=adopt))}
 
 
-def _resources(report: Report) -> dict[str, Result]:
+def _is_audit(values: Values, context: Context) -> bool:
+    return bool(values.get("audit", context.check_mode and values["report_unmanaged"]))
+
+
+def _resources(report: Report) -> tuple[Result, Result, dict[str, Sequence[str]]]:
+    """Each resource in full and in brief, by kind and name, and the public addresses of each."""
     outcomes = [outcome for outcome in report.outcomes if outcome.change.present and outcome.change.declared]
     keys = _keys(report.cloud, [outcome.change for outcome in outcomes])
-    resources: dict[str, Result] = defaultdict(dict)
-    for outcome in outcomes:
-        if outcome.resource and not outcome.error:
-            kind, cloud = report.cloud.kinds[outcome.change.kind], report.cloud.within(outcome.scope)
-            resources[kind.name][keys[outcome.change]] = kind.present(cloud, outcome.resource, outcome.values)
-    return resources
+    resources: Result = defaultdict(dict)
+    outputs: Result = defaultdict(dict)
+    reached = {}
+    for outcome in () if report.plan.errors else outcomes:
+        if not outcome.resource or outcome.error or outcome.change.problem:
+            continue
+        kind, cloud, key = (
+            report.cloud.kinds[outcome.change.kind],
+            report.cloud.within(outcome.scope),
+            keys[outcome.change],
+        )
+        resources[kind.name][key] = kind.present(cloud, outcome.resource, outcome.values)
+        brief = {"id": outcome.resource["id"]}
+        if isinstance(kind, Reachable) and not is_pending(brief["id"]):
+            public, private = kind.reached_at(cloud, outcome.resource, outcome.values)
+            brief |= {"public": public, "private": private}
+            reached[outcome.change.subject] = public
+        if _PLAIN_NAME.fullmatch(key + without_serials(brief["id"]).strip("()")):
+            outputs[kind.name][key] = brief
+    return resources, outputs, reached
 
 
 def _keys(cloud: Cloud, changes: Collection[Change]) -> dict[Change, str]:
@@ -195,14 +285,25 @@ def _keys(cloud: Cloud, changes: Collection[Change]) -> dict[Change, str]:
     return {one: min(names(one), key=lambda name: uses[one.kind, name]) for one in changes}
 
 
-def _unmanaged(report: Report) -> list[Result]:
+def _unmanaged(report: Report, goal: Goal) -> list[Result]:
     cloud = report.cloud.as_found()
     declared = []
     for outcome in report.outcomes:
         real = (one for one in (outcome.resource, outcome.change.inputs.resource) if one and not is_pending(one["id"]))
         if resource := next(real, None):
-            declared.append((Found(cloud.kinds[outcome.change.kind], resource), outcome.values))
-    others = (found.summary(cloud) for found in undeclared(cloud, surveyed_kinds(cloud), declared))
+            declared.append(
+                (Found(cloud.kinds[outcome.change.kind], resource), outcome.change.inputs.declared | outcome.values)
+            )
+    # The plan of an audit has reported the services that cannot be read.
+    held = inventory(cloud, surveyed_kinds(cloud), (lambda error: None) if goal.audit else None)
+    others = []
+    for one in unaccounted(cloud, held, declared):
+        try:
+            others += [] if ignores(cloud, goal.ignored, one) else [one.summary(cloud)]
+        except ServiceError:  # describing it takes another service, as a server's boot volume does
+            if not goal.audit:
+                raise
+            others.append({"kind": one.kind.name, "name": one.resource.get("name", ""), "id": one.resource["id"]})
     return sorted(others, key=lambda other: tuple(other.values()))
 
 

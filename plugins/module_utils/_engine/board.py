@@ -2,7 +2,7 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """A place in the cloud where runs leave short notices for each other.
 
-They are a stored format, and are described in `applying/lease.py`, `records.py` and `journal.py`.
+They are a stored format, and are described in `applying/lease.py`, `records.py`, `roster.py` and `journal.py`.
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ class Reading(NamedTuple):
     version: int | None  # grows by one with each notice that is posted or withdrawn, where the cloud counts that
     time: float  # by the cloud's clock, which all runs share
     taken_at: float  # the same moment by `time.monotonic`
+    secret: str = ""  # random, lasting, and known only to those who can read the project
 
 
 class Board:

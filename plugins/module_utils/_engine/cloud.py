@@ -6,11 +6,12 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Sequence, Set
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from .board import Board, Reading
-from .polling import Deadline, SharedPoll, wait_until
+from .errors import NO_ANSWER, ServiceError
+from .polling import Deadline, SharedPoll, timed_out, wait_until
 from .schema.references import Link
 from .schema.values import Resource
 from .store import Source, Store
@@ -22,9 +23,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 SomeCloud = TypeVar("SomeCloud", bound="Cloud")
 
+_SLOWEST_ANSWER = 30  # seconds that a busy service may take; a look that is given up sooner says nothing against it
+
 
 class Cloud:
     """Each provider adds its requests to this, and calls `about_to_write` before any that is not a read."""
+
+    # Names of kinds and fields. Reports put first what differs in them, and exports list kinds in this order.
+    exposing: ClassVar[Set[str]] = frozenset()
+    endangering: ClassVar[Set[str]] = frozenset()
+    kind_order: ClassVar[Sequence[str]] = ()
 
     def __init__(self, kinds: Registry[Kind[Any]], timeout: float) -> None:
         self.kinds = kinds
@@ -35,6 +43,7 @@ class Cloud:
         self.check_mode = False  # no real run follows the plan
         # All views share what follows.
         self.warnings: list[str] = []
+        self.refused_kinds: dict[str, str] = {}  # the kinds that this user may not list, each with the reason
         self.polls: dict[Source, SharedPoll] = {}
         self.written = threading.Event()
         self.board: Board | None = None
@@ -47,6 +56,11 @@ class Cloud:
     @property
     def user_id(self) -> str:
         """Empty where resources never belong to a user."""
+        return ""
+
+    @property
+    def secret(self) -> str:
+        """Random and lasting, and known to all who can log in, but in no result. Empty where there is no such thing."""
         return ""
 
     @property
@@ -89,11 +103,20 @@ class Cloud:
         return self.store.where(self, source, filters)
 
     def wait(self, what: str | Callable[[], str], probe: Callable[[], T | None]) -> T:
+        describe = what if callable(what) else lambda: what
+
         def afresh() -> T | None:
             self.store.forget()
-            return probe()
+            is_late = self.deadline.remaining < _SLOWEST_ANSWER
+            try:
+                return probe()
+            except ServiceError as error:
+                if is_late and error.code == NO_ANSWER and not error.uncertain_for:
+                    # No Timeout: callers take that for a resource that was seen to be stuck, and may replace it.
+                    raise ServiceError(timed_out(self.deadline, describe())) from None
+                raise
 
-        return wait_until(afresh, self.deadline, what if callable(what) else lambda: what)
+        return wait_until(afresh, self.deadline, describe)
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 _LONGEST_QUOTE = 80
 _MOST_LISTED = 10
 
+NO_ANSWER = "no answer in time"  # the `code` of a ServiceError for a request that was given up
+
 
 class Failure(Exception):
     """Ends a run with its message and no traceback."""
@@ -19,6 +21,10 @@ class Failure(Exception):
 
 class InvalidInput(Failure):
     """The declaration is wrong, whatever the cloud holds."""
+
+
+class Duplicate(InvalidInput):
+    """Two entries mean one resource."""
 
 
 class Unresolved(Failure):
@@ -35,6 +41,10 @@ class Timeout(Failure):
 
 class Blocked(Failure):
     """The plan has blockers, or the cloud no longer is as the plan saw it. Nothing that they concern was written."""
+
+
+class Postponed(Exception):
+    """A step cannot run yet. It counts as skipped, and not as failed."""
 
 
 class ServiceError(Failure):
@@ -57,6 +67,10 @@ class NotFound(ServiceError):
 
 class NotOffered(ServiceError):
     """The cloud lacks a service that clouds may do without, so it holds nothing of that service."""
+
+
+class NotInCatalog(ServiceError):
+    """The cloud lacks a service that nearly all have. That may be a mistake, so nothing counts as absent."""
 
 
 class Conflict(ServiceError):
@@ -92,7 +106,7 @@ def joined(parts: Sequence[str], separator: str = ", ") -> str:
     return separator.join([*parts[:_MOST_LISTED], *([f"and {rest} more"] if rest > 0 else [])])
 
 
-def explain(error: Exception) -> str:
+def explain(error: BaseException) -> str:
     if isinstance(error, Failure):
         return str(error)
     return f"unexpected {type(error).__name__}: {error}. This is a bug in plumbline.cloud; please report it."
@@ -107,6 +121,16 @@ def concerning(subject: str) -> Iterator[None]:
         told = copy.copy(error)  # several threads may be holding the same failed read
         told.args = (f"{subject}: {error}",)
         raise told from error
+
+
+@contextmanager
+def unless_refused() -> Iterator[None]:
+    """Leave the block if the cloud lacks what it reads, or does not show that to this user."""
+    try:
+        yield
+    except ServiceError as error:
+        if error.status not in (403, 404):
+            raise
 
 
 def origin(error: BaseException) -> BaseException:

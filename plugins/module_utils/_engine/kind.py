@@ -12,15 +12,17 @@ from typing import Any, ClassVar, NamedTuple, final
 
 from .marks import Marks, MarkStore
 from .plan import Action, Blocker, Loss, SideEffect
+from .quotas import Usage
 from .schema.facets import C, FacetedTable
 from .schema.fields import Field, Role
-from .schema.references import Link
+from .schema.references import Link, Ref
 from .schema.values import Resource, Values
 from .store import Source
 
 
 class Health(Enum):
     READY = auto()
+    OCCUPIED = auto()  # It works and shows its true fields, but takes no write for now, as during a backup.
     BUSY = auto()
     FAILED = auto()
 
@@ -72,15 +74,21 @@ class Kind(FacetedTable[C]):
     returned_as: ClassVar[str] = ""  # the result's key, where it is not the kind's name
     tenancy: ClassVar[Tenancy] = Tenancy.PROJECT
     mark_store: ClassVar[MarkStore | None] = None
+    usage: ClassVar[Usage | None] = None  # what its changes take of the project's quotas
     id_pattern: ClassVar[re.Pattern[str] | None] = None  # tells an id from a name
     optional_service: ClassVar[str] = ""  # a service that the kind needs and a cloud may lack
+    reads: ClassVar[frozenset[str]] = frozenset()  # kinds that most of its tasks read, though no field refers to them
     holds_data: ClassVar[bool] = False
-    can_be_renamed: ClassVar[bool] = True  # false where the name is the resource's address
+    is_irreplaceable: ClassVar[bool] = False  # a lookalike is not the same, so an export pins it by its id
+    can_be_renamed: ClassVar[bool] = True  # false where the name is the resource's address, or no call changes it
     is_link: ClassVar[bool] = False  # it only ties other resources together, as an attachment or a grant does
     is_action: ClassVar[bool] = False  # only a task can ask for it: it is no topology entry, and gets no `state`
     polls_by_listing: ClassVar[bool] = False  # many waits may share one listing of `source`
     deletable_while_busy: ClassVar[bool] = False
     deletion_clears_failure: ClassVar[bool] = False  # so a failed state after the call means that deleting failed
+    shows_deletion: ClassVar[bool] = (
+        False  # it is busy once the call returns, so if it is ready again the cloud gave up
+    )
 
     # Understanding a declaration, without the cloud.
 
@@ -95,6 +103,10 @@ class Kind(FacetedTable[C]):
     def label(self, values: Values) -> str:
         """What to call the resource, given values whose references are names."""
         return str(values["name"] if "name" in values else "/".join(map(str, self.identity(values).values())))
+
+    def words(self, values: Values) -> str:
+        """How a person would say what the resource is, where its label does not."""
+        return ""
 
     def order(self, values: Values) -> Order:
         return Order()
@@ -186,6 +198,11 @@ class Kind(FacetedTable[C]):
     def is_entry(self) -> bool:
         """Whether a topology can list it."""
         return bool(self.summary) and not self.is_action
+
+    @final
+    @property
+    def is_renamable(self) -> bool:
+        return self.can_be_renamed and "name" in self.field and not isinstance(self.field["name"].type, Ref)
 
     @property
     def can_be_protected(self) -> bool:

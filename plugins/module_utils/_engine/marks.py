@@ -26,6 +26,8 @@ PINNED = "pinned"  # the heir names the machine's cluster, so a handover leaves 
 SUCCEEDS = "succeeds"  # a digest of the id of the resource that this one was built to replace, or TRIAL
 TRIAL = "trial"
 ASKED = "asked_"  # with a field's name: a digest of what was declared, where the resource cannot show that
+# That the values which the cloud chose on creation are known. With "_" and a field's name, one that is not the usual.
+BORN = "born"
 TEMPLATE = "template"  # of a pool's machine: a digest of its pool and of what cannot be read back from it
 LISTED = "listed"  # the resource was added by its parent's exact list, as a member by a pool's `members`
 
@@ -33,7 +35,7 @@ Marks = dict[str, str]
 
 _LONGEST = 42  # with "plumbline.cluster=" this fills the 60 characters that Nova allows in a tag
 _DIGEST = 16
-_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, PINNED, SUCCEEDS, ASKED, "made.", "lease.", "kept."))
+_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, PINNED, SUCCEEDS, ASKED, BORN, "made.", "lease.", "kept."))
 
 
 def mark_value(text: str) -> str:

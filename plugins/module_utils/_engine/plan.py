@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import quoted
 from .schema.references import Link, Target
-from .schema.values import Resource
+from .schema.values import Resource, Values
 
 if TYPE_CHECKING:
     from .journal import Inheritance
@@ -72,6 +72,7 @@ class Blocker(NamedTuple):
     message: str  # names the cause, and what the user can do
     lifted_by: frozenset[Target] = frozenset()  # deleting any one of these removes the cause
     or_updating: tuple[str, ...] = ()  # and so does updating one of them in one of these fields
+    or_clearing: tuple[str, ...] = ()  # or emptying one of these
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,9 @@ class Inputs:
     """What applying a change starts from. It may hold secrets, so no view shows it."""
 
     values: Mapping[str, Any]  # canonical, with references resolved
+    declared: Values  # as the user wrote them, with those under `ignore_changes`
+    written: Values  # the same, with a placeholder for each text that refers to an attribute
+    entry: str  # a digest of the key in those, which is the same in every plan
     observed: Mapping[str, Any]  # the fields as the plan read them
     resource: Resource | None  # as the plan found it
     draft: Resource | None  # the forecast of the resource that is created
@@ -88,6 +92,7 @@ class Inputs:
     twin_id: str | None
     namesakes: frozenset[str]  # the ids of other resources with its name, which a replacement must not take for itself
     predecessor: Resource | None  # for a leftover, the resource that stays in its place
+    may_linger: bool  # the cloud may keep the deleted resource, so that it can be restored
     timeout: float
     warm_up: float
 
@@ -102,16 +107,21 @@ class Change:
     id: str | None
     action: Action
     fields: Mapping[str, Difference]
+    forcing: frozenset[str]  # the fields that force its replacement
     side_effects: tuple[str, ...]
     losses: tuple[Loss, ...]
     blockers: tuple[str, ...]  # each is a whole message
-    unchecked: Mapping[str, str]  # for each field that could not be compared, the reason
+    problem: str  # why an audit could not plan it
+    unchecked: Mapping[str | None, str]  # for each field that was not compared, or None for all, the reason
     new_marks: Mapping[str, str | None]  # to set on a resource that stays, or with None to remove
     owner: str | None  # the owner's mark that the plan saw on it
     is_recorded: bool  # the topology keeps a record that it made the resource, which can carry no mark
+    is_claimed: bool  # the run makes the topology its heir, or records it as the topology's own, which is no drift
     origin: str  # where the user wrote it, such as "entry 3"
     declared: bool  # false for what the plan adds by itself, such as a pruned resource
     present: bool  # whether it is to exist
+    is_leftover: bool  # an interrupted run began it, and it was never put to use
+    is_postponed: bool  # it needs an attribute that is known only after apply, so a further plan makes the change
     best_effort: bool  # its blockers stop only the changes that need it, and not the whole run
     refers_to: tuple[tuple[str, str], ...]  # the kinds and names in its options
     # Other changes, by their positions in the plan.
@@ -121,7 +131,30 @@ class Change:
     inputs: Inputs = field(repr=False)
 
     def __str__(self) -> str:
-        return f"{self.kind} {quoted(self.name)}" + (f" ({self.origin})" if self.origin else "")
+        return self.subject + (f" ({self.origin})" if self.origin else "")
+
+    @property
+    def subject(self) -> str:
+        return f"{self.kind} {quoted(self.name) if self.name or not self.id else self.id}"
+
+    @property
+    def verb(self) -> str:
+        """A deletion that leaves the resource in place only takes it off others, or resets it."""
+        if self.action is not Action.DELETE or self.inputs.reset is None:
+            return self.action.value
+        return "detach" if all(value == "" for value in self.inputs.reset.values()) else "reset"
+
+
+class UndeclaredDrift(NamedTuple):
+    """Where a topology's stack differs from what its file would build, in something that the file leaves out."""
+
+    kind: str
+    name: str
+    id: str
+    action: Action  # UPDATE for omitted options, and DELETE for a resource that the file would not build
+    fields: Mapping[str, Difference]
+    attachment: str = ""  # a sentence on which of the topology's resources it hangs on
+    advice: str = ""  # why `exact` leaves it, and what does not
 
 
 class Operation(Enum):
@@ -131,6 +164,9 @@ class Operation(Enum):
     CREATE = auto()
     UPDATE = auto()
     MARK = auto()
+    CONFIRM = auto()  # waits until a resource is fit to serve, and writes nothing
+    DRAIN = auto()  # keeps new work from a resource that is about to be deleted
+    PAUSE = auto()  # gives the work that it still has time to end
     BUNDLE = auto()  # creates its members' resources in one call
     JOIN = auto()  # does nothing; many steps wait for it in place of each waiting for many
 
@@ -147,6 +183,7 @@ class Step(NamedTuple):
     interim: Mapping[str, Any]  # values that it writes in place of the change's own, for the time being
     wait: bool
     members: tuple[int, ...]  # of a bundle
+    seconds: float = 0  # of a pause
 
 
 class JournalEntry(NamedTuple):
@@ -163,9 +200,14 @@ class Plan:
     records: frozenset[Made]  # while the run lasts
     spent_records: frozenset[Made]  # those that are of no more use after a run without failures
     has_new_records: bool
+    roster: frozenset[str] | None  # to write after a run without failures, unless it is None; see `roster.py`
     journal: Mapping[str, JournalEntry]
+    undeclared: tuple[UndeclaredDrift, ...]  # those that the plan leaves as they are
+    errors: tuple[str, ...]  # what kept an audit from comparing everything, or a run from planning what it postponed
+    unapproved: tuple[str, ...] = ()  # how it goes beyond the plan that was approved
 
     @property
     def blockers(self) -> list[str]:
         """What stops the run before its first write."""
-        return [message for change in self.changes if not change.best_effort for message in change.blockers]
+        blockers = (message for change in self.changes if not change.best_effort for message in change.blockers)
+        return [*self.unapproved, *blockers]

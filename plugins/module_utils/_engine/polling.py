@@ -44,14 +44,16 @@ def backoff(first: float, longest: float, growth: float) -> Iterator[float]:
         pause = min(pause * growth, longest)
 
 
+def timed_out(deadline: Deadline, what: str) -> str:
+    return f"timed out after {deadline.seconds:g} s waiting for {what}. Run again to go on, or raise `timeout`."
+
+
 def wait_until(probe: Callable[[], T | None], deadline: Deadline, what: Callable[[], str]) -> T:
     """Poll until `probe` returns something true, and return that."""
     pauses = backoff(first=0.1, longest=3, growth=1.3)
     while not (outcome := probe()):
         if not deadline.remaining:
-            raise Timeout(
-                f"timed out after {deadline.seconds:g} s waiting for {what()}. Run again to go on, or raise `timeout`."
-            )
+            raise Timeout(timed_out(deadline, what()))
         time.sleep(min(next(pauses), deadline.remaining))
     return outcome
 

@@ -26,6 +26,7 @@ class Query(Table, Generic[C]):
     summary: ClassVar[str]
     details: ClassVar[tuple[str, ...]] = ()
     kind: ClassVar[str] = ""  # the kind that it lists, if there is one
+    is_movable: ClassVar[bool] = False  # a playbook of the collection asks it, so its module takes `chdir`
     returned_as: ClassVar[str]
     returns: ClassVar[str]  # describes the list that `answer` gives
 
@@ -45,7 +46,7 @@ class Provider:
     is_installed: bool  # whether this Python meets them
 
     def preload(self, names: Iterable[str]) -> None:
-        """Import these kinds and all that they refer to.
+        """Import these kinds and all that they refer to or read.
 
         A module does this while the controller imports it, or every forked worker would compile them again.
         """
@@ -53,4 +54,4 @@ class Provider:
         unseen = set(names)
         while unseen:
             seen.add(name := unseen.pop())
-            unseen |= self.kinds[name].referred_kinds - seen
+            unseen |= (self.kinds[name].referred_kinds | self.kinds[name].reads) - seen

@@ -12,9 +12,11 @@ from .applying.execution import Outcome, apply_plan
 from .applying.lease import Lease, is_or_was_taken
 from .applying.locks import locked
 from .applying.notices import has_notices, post_before, tidy_after
+from .approval import Approval
 from .board import Reading
 from .cloud import Cloud
-from .errors import Blocked, Conflict, Failure, joined, quoted
+from .errors import Blocked, Conflict, Failure, explain, joined, quoted
+from .objections import Judge
 from .plan import Action, Plan
 from .planning.composite import Composite, Part
 from .planning.item import Goal
@@ -25,6 +27,7 @@ from .schema.declaration import Declaration
 from .schema.values import Text
 from .traits import Resumable
 
+_NOT_APPROVED = "The run would do what its plan did not show. Review a new plan."
 Finished = Callable[[Outcome], None]
 
 
@@ -41,10 +44,17 @@ def reconcile(cloud: Cloud, goal: Goal, finished: Finished = lambda outcome: Non
     with locked(() if goal.check_mode else keys, Deadline(cloud.deadline.seconds)):
         report = _attempt(cloud, goal, finished)
         seen: set[str] = set()
-        while causes := (_lost_races(report) | _to_verify(report)) - seen:
+        while causes := (_lost_races(report) | _to_verify(report) | _postponed(report)) - seen:
             seen |= causes
+            if _postponed(report) and not goal.approval:  # what the first plan showed binds the further ones
+                goal = replace(goal, approval=Approval.of(report.cloud, report.plan, b""))
             done = [outcome for outcome in report.outcomes if outcome.jobs and outcome.state is State.DONE]
-            report = replace(_attempt(cloud, goal, finished), earlier=[*report.earlier, *done])
+            try:
+                report = replace(_attempt(cloud, goal, finished), earlier=[*report.earlier, *done])
+            except Failure as error:
+                if not _postponed(report):
+                    raise
+                return replace(report, plan=replace(report.plan, errors=(explain(error),)))  # it tells what is done
     _assemble(report)
     return report
 
@@ -78,10 +88,11 @@ def _attempt(cloud: Cloud, goal: Goal, finished: Finished) -> Report:
         plan, writer = forecast.plan, partial(cloud.view, timeout=cloud.deadline.seconds, writable=True)
         if not _has_work(plan):
             return forecast
-        post_before(writer(), plan, goal.mark, lease.reading if subject else board)
+        board = lease.reading if subject else board
+        post_before(writer(), plan, goal.mark, board)
         outcomes = apply_plan(cloud, plan, goal.concurrency, finished, lambda: lease.is_exclusive)
         try:
-            tidy_after(writer(), plan, goal.mark, outcomes)
+            tidy_after(writer(), plan, goal.mark, outcomes, board)
         except Failure as error:  # it must not hide what the run has done
             cloud.warn(f"The run could not tidy its notices, which the next one does. {error}")
     return Report(plan, outcomes, reading_view(cloud, goal))
@@ -111,8 +122,11 @@ def _is_fragile(cloud: Cloud, plan: Plan) -> bool:
 def _forecast(cloud: Cloud, goal: Goal, board: Reading | None) -> Report:
     reader = reading_view(cloud, goal)
     plan = make_plan(reader, goal, board)
+    if goal.approval and (objections := Judge(goal.approval).objections(reader, plan, goal.mark)):
+        plan = replace(plan, unapproved=(_NOT_APPROVED, *objections))
     if goal.check_mode:
-        for blocker in (blocker for change in plan.changes for blocker in change.blockers):
+        blockers = (blocker for change in plan.changes if not change.problem for blocker in change.blockers)
+        for blocker in (*plan.unapproved, *blockers):
             cloud.warn(f"As things stand, a real run is refused: {blocker}")
     elif plan.blockers:
         raise Blocked(joined(plan.blockers, "\n"))
@@ -127,6 +141,12 @@ def _lost_races(report: Report) -> set[str]:
     """The parts of composites that another run created first."""
     parts = (report.outcomes[position] for change in report.plan.changes for position in change.parts)
     return {str(one.change) for one in parts if one.change.action is Action.CREATE and isinstance(one.error, Conflict)}
+
+
+def _postponed(report: Report) -> set[str]:
+    """The changes that waited for attributes which the run has now produced. Nothing, if any has failed."""
+    waiting = [str(one.change) for one in report.outcomes if one.change.is_postponed and one.state is State.SKIPPED]
+    return {" ".join(waiting)} if waiting and not any(one.error for one in report.outcomes) else set()
 
 
 def _to_verify(report: Report) -> set[str]:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from .kind import Kind, Tenancy
+from .traits import Regrouping
 
 T = TypeVar("T")
 
@@ -21,14 +22,17 @@ class Registration(NamedTuple):
 
     load: Callable[[], Any]
     surveyed: bool = False  # prunes, audits and exports list it
+    regroups: bool = False  # an export lists it in place of its parts, and it has no resource of its own to survey
     optional_service: str = ""
     deleted_with: tuple[str, ...] = ()  # the kinds whose deletion takes it along
 
     @classmethod
     def of(cls, kind: Kind[Any]) -> Registration:
+        regroups = isinstance(kind, Regrouping)
         return cls(
             lambda: kind,
-            surveyed=kind.tenancy is Tenancy.PROJECT and bool(kind.is_entry or kind.mark_store),
+            surveyed=kind.tenancy is Tenancy.PROJECT and bool(kind.is_entry or kind.mark_store) and not regroups,
+            regroups=regroups,
             optional_service=kind.optional_service,
             deleted_with=tuple(sorted({ref.kind for field, ref in kind.single_refs if ref.cascades})),
         )

@@ -13,7 +13,7 @@ from graphlib import CycleError, TopologicalSorter
 from queue import SimpleQueue
 from threading import Thread
 
-from .errors import InvalidInput
+from .errors import InvalidInput, Postponed
 
 
 class State(Enum):
@@ -40,6 +40,8 @@ class Job:
         try:
             if self.run:
                 self.run()
+        except Postponed:
+            self.state = State.SKIPPED
         except Exception as error:  # noqa: BLE001 (whatever it is, it stops only the jobs that need this one)
             self.state, self.error = State.FAILED, error
         else:

@@ -16,6 +16,8 @@ from .schema.values import Resource
 from .traits import Recoverable
 
 _REPLACING = "Fix the cause, then run again with `allow_replace: true`."
+_AT_REST = (Health.READY, Health.FAILED)
+ACTIVITY = "activity"  # the attribute that says what the cloud is doing to a resource, where its status does not
 
 
 def watch(
@@ -34,16 +36,21 @@ def watch(
         since = time.monotonic()
         return latest is None or done(latest)
 
+    def awaited() -> str:
+        seen = latest or resource
+        activity = f", {seen[ACTIVITY]}" if seen.get(ACTIVITY) else ""
+        return f"{kind.name} {resource['id']} {what} (it is {status_of(seen)}{activity})"
+
     with poll.watching():
-        cloud.wait(lambda: f"{kind.name} {resource['id']} {what} (it is {status_of(latest or resource)})", probe)
+        cloud.wait(awaited, probe)
     return latest
 
 
 def settled(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource | None:
     """The resource once the cloud has stopped working on it, be it ready or failed."""
-    if kind.health(resource) is not Health.BUSY:
+    if kind.health(resource) in _AT_REST:
         return resource
-    return watch(cloud, kind, resource, "to be ready", lambda latest: kind.health(latest) is not Health.BUSY)
+    return watch(cloud, kind, resource, "to be ready", lambda latest: kind.health(latest) in _AT_REST)
 
 
 def ready(cloud: Cloud, kind: Kind[Any], resource: Resource, advice: str = _REPLACING) -> Resource:
@@ -57,7 +64,13 @@ def ready(cloud: Cloud, kind: Kind[Any], resource: Resource, advice: str = _REPL
 def gone(cloud: Cloud, kind: Kind[Any], resource: Resource) -> None:
     # A resource that had already failed may stay so until it disappears. Only a new failure means that deleting failed.
     could_fail = kind.deletion_clears_failure or kind.health(resource) is not Health.FAILED
-    left = watch(cloud, kind, resource, "to go", lambda latest: could_fail and kind.health(latest) is Health.FAILED)
+    ends = {Health.FAILED: could_fail, Health.READY: kind.shows_deletion}
+    left = watch(cloud, kind, resource, "to go", lambda latest: ends.get(kind.health(latest), False))
+    if left and kind.health(left) is Health.READY:
+        raise Failure(
+            f"the cloud accepted the deletion and then gave it up, so {failure_message(cloud, kind, left)} "
+            "The usual cause is a copy that still depends on it."
+        )
     if left:
         raise Failure(failure_message(cloud, kind, left))
 

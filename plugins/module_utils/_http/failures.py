@@ -13,7 +13,7 @@ from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, NamedTuple
 
-from .._engine.errors import Retryable, ServiceError, Transient, Uncertain
+from .._engine.errors import NO_ANSWER, Retryable, ServiceError, Transient, Uncertain
 
 _LONGEST_WORDS = 600
 _BROKEN_TLS = (ssl.SSLEOFError, ssl.SSLSyscallError, ssl.SSLZeroReturnError)
@@ -85,7 +85,7 @@ def silence(
     if is_caused_by(unconnected):
         return retryable(f"{title} cannot be reached: {cause}.", attempt, TURNED_AWAY if was_up else UNREACHABLE)
     if is_caused_by(TimeoutError, timed_out):
-        return retryable(f"{title} did not answer in time.", attempt, SILENT)
+        return retryable(f"{title} did not answer in time.", attempt, SILENT, code=NO_ANSWER)
     return retryable(f"{title} dropped the connection: {short(cause)}.", attempt, CUT_OFF)
 
 

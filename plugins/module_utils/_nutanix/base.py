@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 from .._engine.kind import Kind
 from .._engine.schema.values import Resource, Values
 from .._engine.store import Filters
-from .cloud import Nutanix, member
+from .cloud import Nutanix, equal, member
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -23,11 +23,6 @@ def dig(resource: Mapping[str, Any], *keys: str) -> Any:
     for key in keys:
         value = (value or {}).get(key)
     return value
-
-
-def equal(**attributes: str) -> str:
-    """An OData condition in which each value stays text."""
-    return " and ".join("{} eq '{}'".format(name, text.replace("'", "''")) for name, text in attributes.items())
 
 
 @dataclass(frozen=True)

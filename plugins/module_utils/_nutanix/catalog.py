@@ -88,6 +88,12 @@ def _subnet() -> Any:
     return Subnet()
 
 
+def _nutanix_cloud_info() -> Any:
+    from .overview.cloud_info import CloudInfo
+
+    return CloudInfo()
+
+
 def _category() -> Any:
     from .prism.category import Category
 
@@ -139,4 +145,5 @@ QUERIES = {
     "nutanix_cluster_info": Registration(_nutanix_cluster_info),
     "nutanix_cluster_pool_info": Registration(_nutanix_cluster_pool_info),
     "nutanix_machine_pool_info": Registration(_nutanix_machine_pool_info),
+    "nutanix_cloud_info": Registration(_nutanix_cloud_info),
 }

@@ -22,12 +22,14 @@ from urllib.request import getproxies, proxy_bypass
 from .._engine.errors import ServiceError, Transient
 from .._engine.polling import Deadline
 from .._engine.retry import retrying
+from .._engine.run_cache import RunCache
 from .._http.failures import BROKEN, Attempt, retryable, silence
 from .._http.timeouts import bounded, read_timeout
 from .config import Config
 from .failures import refusal
 from .libraries import urllib3
 from .pacing import Pace
+from .session import Session
 
 _CONNECTIONS = 64
 # Requests a second, until an answer gives the real figures: the smallest Prism Central's, and its slowest API's.
@@ -48,6 +50,12 @@ class Request:
     # Prism Central carries out one write for one id, so a write whose answer was lost can be sent again.
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
+    @property
+    def member(self) -> tuple[str, str] | None:
+        """The collection and the id, if the path names one resource or an action on it."""
+        collection, _slash, last = self.path.partition("/$actions/")[0].rpartition("/")
+        return (collection, unquote(last)) if _ID_IN_PATH.fullmatch(last) else None
+
 
 class Answer(NamedTuple):
     body: dict[str, Any]
@@ -55,9 +63,9 @@ class Answer(NamedTuple):
 
 
 class Client:
-    def __init__(self, config: Config, on_write: Callable[[], None]) -> None:
+    def __init__(self, config: Config, cache: RunCache, on_write: Callable[[], None]) -> None:
         self._config, self._on_write = config, on_write
-        self._pool = _pool(config)
+        self._pool, self._session = _pool(config), Session(config, cache)
         self._overall = Pace(_LEAST_OVERALL)
         self._paces: dict[tuple[str, str], Pace] = {}
         self.began = ""  # when Prism Central first answered, by its own clock
@@ -79,22 +87,26 @@ class Client:
 
     def _attempt(self, request: Request, deadline: Deadline) -> Answer:
         attempt = Attempt(f"Prism Central at {request.method} {self._config.url}{request.path}", request.writes)
-        response = self._exchange(request, attempt, deadline)
+        credentials = self._session.headers()
+        response = self._exchange(request, credentials, attempt, deadline)
+        if self._session.has_ended(credentials, response.status):
+            response = self._exchange(request, self._config.login, attempt, deadline)
         try:
             body = json.loads(response.data or "{}")
         except ValueError:
             body = None
         if response.status >= 300:
-            raise refusal(response, body, attempt, request.id)
+            raise refusal(response, body, attempt, request.id, of_member=request.member is not None)
         if not isinstance(body, dict) or (request.expects and request.expects not in body):
             raise retryable(f"{attempt.title} answered {response.status}, but not as the API does.", attempt, BROKEN)
+        self._session.learn(response.headers.getlist("Set-Cookie"))
         if request.writes and not request.is_notice:
             self._on_write()
         return Answer(body, response.headers.get("ETag", ""))
 
-    def _exchange(self, request: Request, attempt: Attempt, deadline: Deadline) -> Any:
+    def _exchange(self, request: Request, credentials: Mapping[str, str], attempt: Attempt, deadline: Deadline) -> Any:
         query = f"?{urlencode(request.query, safe='$', quote_via=quote)}" if request.query else ""
-        headers = {"Accept": "application/json", "NTNX-Request-Id": request.id, **self._config.login}
+        headers = {"Accept": "application/json", "NTNX-Request-Id": request.id, **credentials}
         headers |= {"If-Match": request.etag} if request.etag else {}
         headers |= {} if request.method == "GET" else {"Content-Type": "application/json"}
 

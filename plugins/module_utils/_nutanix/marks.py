@@ -13,6 +13,7 @@ from collections.abc import Iterable
 
 from .._engine.marks import CLUSTER, OWNER, PREFIX, PROTECT, Marks
 from .._pools.machines import POOL
+from .spelling import escaped, unescaped
 
 STARTING = "starting"  # from a machine's creation until it has first been powered on; its value is the cluster
 
@@ -29,12 +30,13 @@ def as_categories(marks: Marks) -> list[tuple[str, str]]:
     if PROTECT in marks:
         marks = marks | {PROTECT: marks[CLUSTER]}  # so that the category goes with the cluster
     pairs = [(PREFIX + mark, marks[mark]) for mark in _NAMING_THE_CLUSTER if mark in marks]
-    return pairs + ([(_POOL_KEY + marks[CLUSTER], marks[POOL])] if POOL in marks else [])
+    pairs += [(_POOL_KEY + marks[CLUSTER], marks[POOL])] if POOL in marks else []
+    return [(escaped(key), escaped(value)) for key, value in pairs]
 
 
 def set_keys_category(option: str, cluster: str) -> str:
     """The key of the category that remembers which keys `categories` or `labels` has set on a machine."""
-    return _SET_KEYS[option] + cluster
+    return _SET_KEYS[option] + escaped(cluster)
 
 
 def as_description(marks: Marks) -> str:
@@ -44,7 +46,7 @@ def as_description(marks: Marks) -> str:
 def of_machine(category_names: Iterable[str], description: str) -> Marks:
     marks = {mark: value for mark, value in _IN_DESCRIPTION.findall(description) if _is_described(mark)}
     for name in sorted(category_names):
-        key, _colon, value = name.partition(":")
+        key, _colon, value = unescaped(name).partition(":")
         if key.startswith(_POOL_KEY):
             marks[POOL] = value
         elif key in _CLUSTER_KEYS:
@@ -54,6 +56,7 @@ def of_machine(category_names: Iterable[str], description: str) -> Marks:
 
 def of_category(key: str, value: str) -> Marks:
     """The cluster, and perhaps the pool, that a category stands for."""
+    key, value = unescaped(key), unescaped(value)
     if key.startswith(_POOL_KEY):
         return {CLUSTER: key.removeprefix(_POOL_KEY), POOL: value}
     if start := next((start for start in _SET_KEYS.values() if key.startswith(start)), None):

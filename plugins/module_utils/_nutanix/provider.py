@@ -27,7 +27,7 @@ from .prism.category import CATEGORIES
 def connect(options: Values, timeout: float, cache: RunCache) -> Iterator[Nutanix]:
     if IMPORT_ERROR:
         raise Failure(f"Install urllib3 and PyYAML for {sys.executable}, which runs this module: {IMPORT_ERROR}.")
-    cloud = Nutanix(NUTANIX.kinds, timeout, load_config(options))
+    cloud = Nutanix(NUTANIX.kinds, timeout, load_config(options), cache)
     cloud.board = CategoryBoard()
     with closing(cloud.client):
         # A wrong password is tried once, as a burst of parallel reads would lock the account.

@@ -424,6 +424,12 @@ def _routers_info() -> Any:
     return RoutersInfo()
 
 
+def _default_security_group_rule() -> Any:
+    from .network.security_group import RuleTemplate
+
+    return RuleTemplate()
+
+
 def _security_group() -> Any:
     from .network.security_group import SecurityGroup
 
@@ -446,6 +452,12 @@ def _security_group_rule_info() -> Any:
     from .network.security_group_rule import SecurityGroupRuleInfo
 
     return SecurityGroupRuleInfo()
+
+
+def _neutron_rbac_policy() -> Any:
+    from .network.sharing import RbacPolicy
+
+    return RbacPolicy()
 
 
 def _network_segment() -> Any:
@@ -490,6 +502,12 @@ def _object() -> Any:
     return Object()
 
 
+def _cloud_info() -> Any:
+    from .overview.cloud_info import CloudInfo
+
+    return CloudInfo()
+
+
 def _volume() -> Any:
     from .volume.volume import Volume
 
@@ -524,7 +542,7 @@ KINDS = {
     "cluster": Registration(_cluster),
     "cluster_claim": Registration(_cluster_claim),
     "cluster_pool": Registration(_cluster_pool),
-    "machine_pool": Registration(_machine_pool, surveyed=True),
+    "machine_pool": Registration(_machine_pool, regroups=True),
     "cluster_record": Registration(_cluster_record),
     "topology_records": Registration(_topology_records),
     "host_aggregate": Registration(_host_aggregate),
@@ -561,8 +579,10 @@ KINDS = {
     "network": Registration(_network, surveyed=True),
     "port": Registration(_port, surveyed=True),
     "router": Registration(_router, surveyed=True),
+    "default_security_group_rule": Registration(_default_security_group_rule),
     "security_group": Registration(_security_group, surveyed=True),
     "security_group_rule": Registration(_security_group_rule, surveyed=True, deleted_with=("security_group",)),
+    "neutron_rbac_policy": Registration(_neutron_rbac_policy),
     "network_segment": Registration(_network_segment),
     "subnet": Registration(_subnet, surveyed=True, deleted_with=("network",)),
     "subnet_pool": Registration(_subnet_pool),
@@ -606,6 +626,7 @@ QUERIES = {
     "security_group_rule_info": Registration(_security_group_rule_info),
     "subnets_info": Registration(_subnets_info),
     "object_containers_info": Registration(_object_containers_info),
+    "cloud_info": Registration(_cloud_info),
     "volume_info": Registration(_volume_info),
     "volume_snapshot_info": Registration(_volume_snapshot_info),
 }

@@ -27,7 +27,7 @@ def connect(options: Values, timeout: float, cache: RunCache) -> Iterator[OpenSt
     if sdk.IMPORT_ERROR:
         raise Failure(f"Install openstacksdk for {sys.executable}, which runs this module: {sdk.IMPORT_ERROR}.")
     with _logging_to(options.get("sdk_log_path"), options.get("sdk_log_level", "INFO")):
-        cloud = OpenStack(OPENSTACK.kinds, timeout, load_region(options), cache)
+        cloud = OpenStack(OPENSTACK.kinds, timeout, load_region(options, cache, timeout), cache)
         cloud.board = DefaultGroupBoard()
         with closing(cloud.client):
             cloud.client.access(cloud.deadline)  # refused credentials are no one resource's problem

@@ -94,7 +94,7 @@ class MachinePool(Composite[Any]):
                 part.declaration,
                 marked_by=asked.marked_by,
                 adopt=asked.adopt,
-                protect=asked.protect,
+                protect=asked.protect if part.kind.name == self.platform.machine.name else None,
                 is_explicit=asked.is_explicit and not asked.present,
             )
         return parts

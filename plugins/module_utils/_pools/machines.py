@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from .._engine.cloud import Cloud
 from .._engine.errors import Timeout
 from .._engine.kind import Health, Kind, Proposal
-from .._engine.marks import CLUSTER, OWNER, Marks, belonging
+from .._engine.marks import CLUSTER, OWNER, Marks, belonging, mark_value
 from .._engine.plan import STATUS, Action, Difference, Loss
 from .._engine.planning.composite import Part
 from .._engine.planning.item import Item
@@ -35,6 +35,11 @@ _LAST_LOOK = 5  # seconds for a machine whose turn comes after another has used 
 
 def digest(*values: Any) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def pool_marks(pool: Values) -> Marks:
+    """What the parts of a machine pool are found by."""
+    return {CLUSTER: mark_value(pool["cluster"]), POOL: mark_value(pool["name"])}
 
 
 def clusters_of(marks: Marks) -> set[str]:
@@ -63,7 +68,8 @@ def at_rest(cloud: Cloud, kind: Kind[Any], machines: Sequence[Resource], asked: 
     deadline, latest = Deadline(asked.timeout), []
     for machine in machines:
         try:
-            latest.append(settled(cloud.view(timeout=max(deadline.remaining, _LAST_LOOK)), kind, machine))
+            view = cloud.view(timeout=max(deadline.remaining, _LAST_LOOK))
+            latest.append(settled(view, kind, machine) if kind.health(machine) is Health.BUSY else machine)
         except Timeout:
             latest.append(machine)
     cloud.store.forget()
@@ -90,7 +96,7 @@ def is_running(cloud: Cloud, kind: Kind[Any], machine: Resource) -> bool:
 
 def power_of(cloud: Cloud, kind: Kind[Any], machines: Iterable[Resource]) -> str:
     def state(machine: Resource) -> str:
-        if (health := kind.health(machine)) is not Health.READY:
+        if (health := kind.health(machine)) in (Health.BUSY, Health.FAILED):
             return health.name.lower()
         return RUNNING if is_running(cloud, kind, machine) else HIBERNATED
 

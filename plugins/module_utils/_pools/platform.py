@@ -10,8 +10,10 @@ from typing import Any
 
 from .._engine.cloud import Cloud
 from .._engine.kind import Kind
+from .._engine.planning.composite import Planning
 from .._engine.planning.item import Item
 from .._engine.schema.values import Resource, Values
+from .traffic import Traffic
 
 POWER = "power_state"
 RUNNING, STOPPED = "running", "stopped"
@@ -24,6 +26,7 @@ class Platform:
     spread_by: str  # the pool's option that lists zones
     labelled_by: str  # the machine's field that holds the pool's labels
     disruptive: tuple[str, ...] = ()  # fields that a machine can change in place, but not while it serves
+    balanced_by: tuple[str, ...] = ()  # the pool's options that `traffic` follows, and that `ignore_changes` may name
 
     def machine_kind(self, cloud: Cloud) -> Kind[Any]:
         return cloud.kinds[self.machine.name]
@@ -36,9 +39,16 @@ class Platform:
         """The values with which a machine is deleted. The template may be empty."""
         return template
 
+    def namesakes(self, cloud: Cloud, prefix: str) -> list[Resource]:
+        """At least the machines whose names start with this, whoever has made them."""
+        return self.machine_kind(cloud).everything(cloud)
+
     def has_run(self, failed_machine: Resource) -> bool:
         """Whether it came up before it failed, so that its disks may hold something."""
         return False
+
+    def traffic(self, cloud: Cloud, pool: Item, planning: Planning, machines: Sequence[Resource]) -> Traffic:
+        return Traffic()
 
     def unmarked_deletions(self, cloud: Cloud, cluster: str, teardown: Sequence[Item]) -> list[Item]:
         """What a cluster's teardown must delete besides the resources that carry its mark."""

@@ -20,7 +20,6 @@ from .._engine.planning.unlisted import deletion
 from .._engine.schema.fields import Role
 from .._engine.schema.values import Resource, Values, without
 from .machines import (
-    POOL,
     REPLACES,
     at_rest,
     by_cluster,
@@ -30,11 +29,13 @@ from .machines import (
     is_stuck,
     lost_data,
     part,
+    pool_marks,
     unreadiness,
 )
 from .platform import Platform
 from .roll import roll
 from .spread import Machine, spread
+from .traffic import Traffic
 
 Differences = dict[str, Difference]
 
@@ -44,7 +45,7 @@ class Sizing:
         self._platform, self._cloud, self._pool, self._planning = platform, cloud, pool, planning
         kind = self._kind = platform.machine_kind(cloud)
         values = self._values = pool.values
-        self._marks = {CLUSTER: mark_value(values["cluster"]), POOL: mark_value(values["name"])}
+        self._marks = pool_marks(values)
         self._template: Values = values.get("template", {})
         with concerning("ignore_changes"):
             self._ignored = {name for option in pool.declaration.ignore_changes for name in self._fields_of(option)}
@@ -57,32 +58,49 @@ class Sizing:
     def _fields_of(self, option: str) -> Collection[str]:
         """The fields of a machine that are left alone if changes to this option of the pool are ignored."""
         wholes = {"replicas": (), "labels": (self._platform.labelled_by,), "template": tuple(self._template)}
+        wholes |= dict.fromkeys(self._platform.balanced_by, ())
         if option in wholes:
             return wholes[option]
         if not option.startswith("template."):
-            raise InvalidInput(f"a pool can ignore only replicas, labels, template and template.OPTION, not {option}.")
+            raise InvalidInput(f"a pool can ignore only {', '.join(wholes)} and template.OPTION, not {option}.")
         spelling = option.removeprefix("template.")
         if names := [field.name for field in self._kind.fields if spelling in (field.name, *field.aliases)]:
             return names
         raise InvalidInput(f"a machine has no option {quoted(spelling)}.")
 
     def removal(self) -> list[Item]:
-        return [self._deletion(machine) for machine in self._members()]
+        members = self._members()
+        deletions = [self._deletion(machine) for machine in members]
+        return [*deletions, *self._traffic(members).leave(deletions)]
+
+    def _traffic(self, members: list[Resource]) -> Traffic:
+        return self._platform.traffic(self._cloud, self._pool, self._planning, members)
 
     def parts(self) -> list[Item]:
         kind, asked = self._kind, self._pool.declaration
         if self._values.get("replicas") == 0 and "replicas" not in asked.ignore_changes:
             return self.removal()
         members = at_rest(self._cloud, kind, self._members(), asked)
-        count = self._count(members)
+        count, traffic = self._count(members), self._traffic(members)
         failed = [machine for machine in members if has_failed(kind, machine)]
         # A stuck machine may still recover, so it is deleted without `allow_replace` only if the pool has too many.
         stuck = [machine for machine in members if is_stuck(kind, machine, asked)]
+        # So is a successor that never took over, once the template has moved on from it.
+        ids = {mark_value(machine["id"]) for machine in members}
+        successors = [one for one in members if kind.marks(one).get(REPLACES) in ids and one not in failed]
+        stuck += [
+            one for one in successors if one not in stuck and not traffic.is_serving(one) and self._objections(one)
+        ]
         failed += stuck[: max(len(members) - len(failed) - count, 0)]
         leaving = {machine["id"] for machine in failed}
         healthy = [machine for machine in members if machine["id"] not in leaving]
+        # If another went in place of a machine that has its successor, `_count` would take the two that stay for one.
+        predecessors = {kind.marks(machine)[REPLACES] for machine in successors if machine["id"] not in leaving}
+        healthy.sort(key=lambda machine: mark_value(machine["id"]) in predecessors)
         places = self._platform.places(self._cloud, self._values, healthy) or [{}]
-        machines = [self._appraised(number, machine, places) for number, machine in enumerate(healthy)]
+        machines = [self._appraised(number, machine, places, traffic) for number, machine in enumerate(healthy)]
+        if predecessors:  # a resumed roll's new machines may get no traffic yet, but the old ones are to go
+            machines = [replace(machine, gets_no_traffic=False) for machine in machines]
         # Inside a range, where the machines are is the autoscaler's business, and without zones it is the cloud's.
         is_fixed = "replicas" in self._values and bool(self._values.get(self._platform.spread_by))
         layout = spread(machines, len(places), count, rebalance=is_fixed and asked.allow_replace)
@@ -95,25 +113,30 @@ class Sizing:
         surplus = {machine: self._deletion(healthy[machine.number]) for machine in layout.surplus}
         old = [self._outdated(healthy[machine.number], places[place]) for machine, place in layout.replaced.items()]
         new = [*added, *(item.successor for item in old if item.successor)]
-        self._order(kept, [item for machine, item in surplus.items() if machine.outdated], old, new)
         if old and not asked.allow_replace:
             advice = f"Set `allow_replace: true` to roll {self._pool}, which replaces {len(old)} of its machines."
             old[0].blockers.append(cannot_change(old[0].differences, advice))
         owners = {kind.marks(machine).get(OWNER) for machine in members} - {None}
         for item in new if len(owners) == 1 else ():  # a topology's pool stays whole when a task scales it
             item.marks[OWNER] = str(min(owners, key=str))
-        return [*kept, *new, *cleared, *surplus.values(), *old]
+        joining = traffic.join([*kept, *new])
+        succeeded = [item for machine, item in surplus.items() if machine.outdated or predecessors]
+        self._order(traffic, kept, succeeded, old, new)
+        deletions = [*cleared, *surplus.values(), *old]
+        return [*kept, *new, *deletions, *joining, *traffic.leave(deletions)]
 
-    def _order(self, kept: list[Item], succeeded: list[Item], old: list[Item], new: list[Item]) -> None:
+    def _order(
+        self, traffic: Traffic, kept: list[Item], succeeded: list[Item], old: list[Item], new: list[Item]
+    ) -> None:
         """A resumed roll first finishes the machines that it had begun, and deletes those that they replace."""
         surge, unavailable = self._values["max_surge"], self._values["max_unavailable"]
-        finished, dropped = Stage(kept), Stage(succeeded)
+        finished, dropped = traffic.readiness(kept), Stage(succeeded)
         for item in (*succeeded, *old[: surge + unavailable]):
             item.needs += [finished] if kept else []
         for item in new:
             item.needs += [dropped] if succeeded else []
         for item, needs in roll(old, new, surge, unavailable):
-            item.needs += [Stage(needs)] if needs else []
+            item.needs += [traffic.readiness(needs)] if needs else []
 
     def _members(self) -> list[Resource]:
         machines = by_cluster(self._cloud, self._kind).get(self._marks[CLUSTER], ())
@@ -130,9 +153,11 @@ class Sizing:
         count = sum(mark_value(machine["id"]) not in succeeded for machine in members)
         return int(min(max(count, values.get("min_replicas", 0)), values.get("max_replicas", count)))
 
-    def _appraised(self, number: int, machine: Resource, places: list[Values]) -> Machine:
+    def _appraised(self, number: int, machine: Resource, places: list[Values], traffic: Traffic) -> Machine:
         place = next((index for index, values in enumerate(places) if not self._compare(machine, values)), None)
-        return Machine(number, place, bool(self._objections(machine)), not is_running(self._cloud, self._kind, machine))
+        is_serving = traffic.is_serving(machine)
+        is_idle = not (is_running(self._cloud, self._kind, machine) and is_serving)
+        return Machine(number, place, bool(self._objections(machine)), is_idle, gets_no_traffic=not is_serving)
 
     def _compare(self, machine: Resource, values: Values) -> Differences:
         return self._planning.compare(self._cloud, self._kind, machine, values | {"name": machine["name"]})
@@ -150,20 +175,24 @@ class Sizing:
             for name, difference in differences.items()
             if self._kind.field[name].role is not Role.UPDATABLE or name in self._platform.disruptive
         }
-        is_known = not self._ignored.isdisjoint(self._unreadable) or not objections.keys().isdisjoint(self._unreadable)
+        is_ignored = any(self._kind.field[name].role is Role.CREATE_ONLY for name in self._ignored)
+        is_known = is_ignored or not objections.keys().isdisjoint(self._unreadable)
         if not is_known and self._kind.marks(machine).get(TEMPLATE, self._digest) != self._digest:
             objections[" or ".join(self._unreadable) or TEMPLATE] = AS_BUILT
         return objections
 
     def _free_names(self) -> Iterator[str]:
         """Skips the names of machines outside the pool too, as the engine would take such a one for the new machine."""
-        taken = {machine["name"] for machine in self._kind.everything(self._cloud.as_found())}
-        names = (f"{self._values['cluster']}-{self._values['name']}-{number}" for number in itertools.count())
-        return (name for name in names if name not in taken)
+        prefix = f"{self._values['cluster']}-{self._values['name']}-"
+        taken = {machine["name"] for machine in self._platform.namesakes(self._cloud.as_found(), prefix)}
+        names = (f"{prefix}{number}" for number in itertools.count())
+        yield from (name for name in names if name not in taken)
 
     def _kept(self, machine: Resource) -> Item:
         readable = without(self._template, *self._unreadable, *self._ignored)
-        return part(self._pool, self._kind, readable | {"name": machine["name"]}, machine)
+        item = part(self._pool, self._kind, readable | {"name": machine["name"]}, machine)
+        item.declaration = replace(item.declaration, ignore_changes=self._ignored)
+        return item
 
     def _new(self, place: Values) -> Item:
         if "template" not in self._values:

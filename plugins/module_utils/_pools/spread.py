@@ -14,6 +14,7 @@ class Machine:
     place: int | None  # None for a zone that is no longer listed
     outdated: bool = False
     idle: bool = False
+    gets_no_traffic: bool = False  # it goes before any that does, whatever its zone
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,14 @@ def spread(machines: Sequence[Machine], places: int, count: int, *, rebalance: b
     """Only `rebalance` replaces a machine merely because its zone has too many."""
     homes: list[list[Machine]] = [[] for place in range(places)]
     strays: list[Machine] = []
-    for machine in sorted(machines, key=lambda one: (one.outdated, one.idle, one.number)):
+    for machine in sorted(machines, key=lambda one: (one.gets_no_traffic, one.outdated, one.idle, one.number)):
         (strays if machine.place is None else homes[machine.place]).append(machine)
 
-    def fullest() -> list[Machine]:
-        return max(filter(None, homes), key=lambda home: (len(home), home[-1].outdated, home[-1].idle, home[-1].place))
+    def urge_to_shrink(group: list[Machine]) -> tuple[object, ...]:
+        last = group[-1]
+        return last.gets_no_traffic, group is strays, len(group), last.outdated, last.idle, last.place
 
-    surplus = [(strays or fullest()).pop() for each in range(len(machines) - count)]
+    surplus = [max(filter(None, (strays, *homes)), key=urge_to_shrink).pop() for each in range(len(machines) - count)]
     leaving = strays + [machine for home in homes for machine in home if machine.outdated]
     homes = [[machine for machine in home if not machine.outdated] for home in homes]
     totals = list(map(len, homes))

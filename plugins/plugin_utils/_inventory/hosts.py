@@ -5,9 +5,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+from ...module_utils._engine.errors import quoted
 
 Server = Mapping[str, Any]
 
@@ -16,18 +18,37 @@ MARK_PREFIXES = ("cluster_", "pool_")  # of the groups that are made from marks
 _TEMPLATE = re.compile(r"\{[{%#]|^#jinja2:")
 
 
-def host_names(servers: Iterable[Server], taken: Iterable[str] = ()) -> dict[str, str]:
-    """By id, each server's name, or its id where the name is not its alone or means something to Ansible."""
-    names = {server["id"]: server["name"] for server in servers}
-    uses = Counter([*names.values(), *names, *RESERVED, *taken, ""])
-    return {key: name if uses[name] == 1 and not _TEMPLATE.search(name) else key for key, name in names.items()}
+def name_obstacles(servers: Iterable[Server], wanted: Mapping[str, str], taken: Mapping[str, str]) -> dict[str, str]:
+    """By id, why a server cannot have the name that is `wanted` for it. `taken` says what else has a name."""
+    by_id = {server["id"]: server for server in servers}
+    namesakes = defaultdict(list)
+    for key, server in by_id.items():
+        namesakes[wanted[key]].append(server)
+
+    def obstacle(key: str, name: str) -> str:
+        if not name.strip():
+            return "that name is empty"
+        if name in RESERVED or _TEMPLATE.search(name):
+            return "that name means something to Ansible"
+        if name in taken or (name in by_id and name != key):
+            return f"that is the name of {taken.get(name, 'another host')}"
+        rival = next((one for one in namesakes[name] if one["id"] != key), None)
+        return f"server {rival['id']} {_whereabouts(rival, by_id[key])} has that name too" if rival else ""
+
+    return {key: why for key in by_id if (why := obstacle(key, wanted[key]))}
+
+
+def _whereabouts(server: Server, seen_from: Server) -> str:
+    place = server["cloud"]
+    if server["project_id"] != seen_from["project_id"]:
+        return f"in another project, {server['project_id']} of cloud {quoted(place['name'])},"
+    if place.get("region") != seen_from["cloud"].get("region"):
+        return f"in another region, {quoted(place.get('region', ''))} of cloud {quoted(place['name'])},"
+    return "in the same project"
 
 
 def address(server: Server, *, private: bool, only_ipv4: bool) -> str:
-    ipv4 = server["access_ipv4"]
-    if private:
-        behind = (one["addresses"] for one in server["interfaces"] if one["floating_ip"] == ipv4)
-        ipv4 = next((fixed for fixed in next(behind, ()) if ":" not in fixed), ipv4)
+    ipv4 = (private and server["private_v4"]) or server["access_ipv4"]
     return str(ipv4 or ("" if only_ipv4 else server["access_ipv6"]))
 
 

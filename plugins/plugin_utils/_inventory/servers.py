@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils._engine.errors import NotOffered
+from ...module_utils._engine.errors import NotOffered, concerning
 from ...module_utils._engine.run_cache import RunCache
 from ...module_utils._engine.schema.references import Ref
 from ...module_utils._engine.schema.values import Resource, Values
@@ -20,17 +20,8 @@ from ...module_utils._openstack.api.rest import Listing, rest_kind
 from ...module_utils._openstack.compute.server.server import Server
 from ...module_utils._openstack.provider import connect
 from ...module_utils._pools.machines import membership
+from .filters import METADATA, as_query
 
-_NOVA_NAMES = {  # of the filters that openstacksdk spells differently
-    "any_tags": "tags-any",
-    "not_tags": "not-tags",
-    "not_any_tags": "not-tags-any",
-    "changes_since": "changes-since",
-    "changes_before": "changes-before",
-    "compute_host": "host",
-    "ipv4_address": "ip",
-    "ipv6_address": "ip6",
-}
 _READ_FOR_EACH_SERVER = ("port", "floating_ip", "network")
 
 
@@ -45,28 +36,24 @@ class Selection:
 
 
 class _FilteredServers(Server):
-    def __init__(self, filters: Mapping[str, Any]) -> None:
-        self._metadata = {str(key): str(value) for key, value in filters.get("metadata", {}).items()}
-        self._query = {
-            _NOVA_NAMES.get(name, name): ",".join(map(str, value))
-            if "tags" in name and isinstance(value, list)
-            else value
-            for name, value in filters.items()
-            if name != "metadata"
-        }
+    def __init__(self, cloud: OpenStack, selection: Selection) -> None:
+        given = selection.server_filters
+        self._metadata = {str(key): str(value) for key, value in given.get(METADATA, {}).items()}
+        with concerning("server_filters"):
+            self._query = as_query(cloud, given, all_projects=selection.all_projects)
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         return super().query(listing, filters) | self._query
 
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
         rows = super().list_rows(cloud, listing, filters)
-        return [row for row in rows if self._metadata.items() <= row["metadata"].items()]  # Nova has no such filter
+        return [row for row in rows if self._metadata.items() <= row["metadata"].items()]
 
 
 def read_servers(connection: Values, selection: Selection, cache: RunCache) -> list[dict[str, Any]]:
     """Each server as `server_info` returns it, with its cloud, region, cluster and machine pool."""
     with connect(connection, selection.timeout, cache) as connected, ThreadPoolExecutor() as pool:
-        cloud, kind = connected.reading_many(), _FilteredServers(selection.server_filters)
+        cloud, kind = connected.reading_many(), _FilteredServers(connected, selection)
         # Neutron answers while Nova, which is slower, is still at work. The store keeps each answer, or its error.
         for name in _READ_FOR_EACH_SERVER:
             pool.submit(cloud.where, rest_kind(cloud, name).listing(cloud))

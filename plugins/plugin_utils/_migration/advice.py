@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from ...module_utils._ansible.arguments import given
@@ -15,26 +16,68 @@ from ...module_utils._engine.errors import InvalidInput, concerning
 from ...module_utils._engine.schema.containers import parse_option
 from ...module_utils._engine.schema.declaration import declare
 from ...module_utils._engine.schema.fields import Field
-from ...module_utils._engine.schema.values import Path, Values
+from ...module_utils._engine.schema.values import Path, Text, Values
 from .arguments import Options, Unknown, is_known
-from .differences import OURS, differences, shared_modules
+from .differences import OURS, THEIRS, differences, peer, shared_modules
+from .findings import Rank, Remark
+
+_ONLY_IF_OMITTED = "The task works only while its template gives `omit` for that."
 
 
-def advise(name: str, options: Options, *, is_registered: bool) -> tuple[list[str], list[str]]:
+def advise(name: str, options: Options, *, is_registered: bool) -> tuple[list[str], list[Remark]]:
     """Why the task must stay with openstack.cloud, and how it differs if it moves."""
     module = shared_modules().get(name)
     if module is None:
-        return [f"{OURS} has no module `{name}`."], []
+        return [_why_missing(name)], []
+    kept, strangers = _without_omissible([*module.options, *module.connection_options], options.values)
     try:
-        values = checked_options(module, options)
+        values = checked_options(module, Options(kept, options.is_partial))
     except InvalidInput as error:
         return [f"{OURS}.{name} would refuse it: {error}"], []
-    found = [
-        one
-        for one in differences()
-        if name in one.modules and one.may_concern(values, is_partial=options.is_partial, is_registered=is_registered)
-    ]
-    return [one.sentence for one in found if one.stays], [one.sentence for one in found if not one.stays]
+    remarks = [Remark(Rank.BREAKING, f"There is no option `{one}`. {_ONLY_IF_OMITTED}") for one in strangers]
+    certain = {option: value for option, value in values.items() if value is not Unknown.OR_OMITTED}
+    obstacles = []
+    for one in differences():
+        concerns = partial(one.may_concern, is_partial=options.is_partial, is_registered=is_registered)
+        if name not in one.modules or not concerns(values):
+            continue
+        if not one.stays:
+            remarks.append(Remark(one.rank, one.sentence))
+        elif concerns(certain):
+            obstacles.append(one.sentence)
+        else:
+            remarks.append(Remark(Rank.BREAKING, f"{one.sentence} {_ONLY_IF_OMITTED}"))
+    return obstacles, remarks
+
+
+def _why_missing(name: str) -> str:
+    """Core sends a `_facts` name to the old name of the `_info` module, and that to the present one."""
+    if not (successor := peer().old_names.get(name)):
+        return f"{OURS} has no module `{name}`."
+    ours = shared_modules().get(successor)
+    return (
+        f"`{name.removesuffix('_info')}_facts` set facts, which no module does any more. Call "
+        f"`{OURS if ours else THEIRS}.{successor}`, `register` its result, and read "
+        f"{f'`{ours.returns[0].name}` of that' if ours else 'that'} in place of the fact."
+    )
+
+
+def _without_omissible(fields: Sequence[Field], given: Any, prefix: str = "") -> tuple[Any, list[str]]:
+    """The options without those that we lack and that a template may omit, and the names of these."""
+    if isinstance(given, list):
+        items = [_without_omissible(fields, item, prefix) for item in given]
+        return [item for item, names in items], [name for item, names in items for name in names]
+    if not fields or not isinstance(given, dict):
+        return given, []
+    known, kept, strangers = _spellings(fields), {}, []
+    for name, value in given.items():
+        if name not in known and value is Unknown.OR_OMITTED:
+            strangers.append(prefix + name)
+        else:
+            inner = suboptions(known[name].type) if name in known else ()
+            kept[name], names = _without_omissible(inner, value, f"{prefix}{name}.")
+            strangers += names
+    return kept, strangers
 
 
 def checked_options(module: Module, options: Options) -> Values:
@@ -45,6 +88,8 @@ def checked_options(module: Module, options: Options) -> Values:
     for field, value in own.items():
         # A file may not exist yet, and a refusal would quote a secret.
         if (field.secret or isinstance(field.type, Path)) and value not in (None, ""):
+            if isinstance(value, (dict, list)) and isinstance(field.type, (Text, Path)):
+                raise InvalidInput(f"{field.name}: must be text, not a mapping or a list.")
             values[field.name] = value if isinstance(value, Unknown) else Unknown.VALUE
         elif is_known(value):
             values[field.name] = given(values, [field])[field.name]
@@ -64,8 +109,12 @@ def checked_options(module: Module, options: Options) -> Values:
     return {name: value for name, value in values.items() if value is not None}
 
 
+def _spellings(fields: Sequence[Field]) -> dict[str, Field]:
+    return {name: field for field in fields if field.option for name in (field.name, *field.aliases)}
+
+
 def _by_spelling(fields: Sequence[Field], given: Values) -> dict[str, Field]:
-    known = {name: field for field in fields if field.option for name in (field.name, *field.aliases)}
+    known = _spellings(fields)
     if unknown := [f"`{name}`" for name in given if name not in known]:
         raise InvalidInput(f"there is no option {' or '.join(unknown)}.")
     return known

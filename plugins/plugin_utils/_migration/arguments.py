@@ -7,6 +7,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -41,24 +42,39 @@ class Action:
     name: str  # as it is written
     spellings: tuple[Node, ...]  # each scalar that holds the name: a merged key and one that overrides it
     arguments: Node
-    options: Options
+    task: Node
+
+    @cached_property
+    def options(self) -> Options:
+        """Worked out on first use, as most tasks of a tree are of no concern."""
+        extra = options_in(self.task["args"])
+        if not (statement := _statement(self.task)):
+            return extra | options_in(self.arguments)
+        given = options_in(statement).values if statement.is_mapping else {}
+        given = {option: value for option, value in given.items() if option not in ("module", "args")}
+        return extra | Options(given) | _key_values(_first_word(self.spellings[0])[1]) | options_in(statement["args"])
 
 
 def actions(task: Node) -> list[Action]:
     """A valid task has exactly one."""
-    extra = options_in(task["args"])
-    if statement := task["action"] or task["local_action"]:
+    if statement := _statement(task):
         scalar = statement["module"] or statement
-        name, rest = [*(scalar.text or "").split(None, 1), "", ""][:2]
-        given = options_in(statement).values if statement.is_mapping else {}
-        given = {option: value for option, value in given.items() if option not in ("module", "args")}
-        options = extra | Options(given) | _key_values(rest) | options_in(statement["args"])
-        return [Action(scalar.text or "" if "{" in name else name, (scalar,), statement, options)]
+        name = _first_word(scalar)[0]
+        return [Action(scalar.text or "" if "{" in name else name, (scalar,), statement, task)]
     keys: dict[str, list[Node]] = {}
     for entry in task.entries():
         if entry.name not in _KEYWORDS and not entry.name.startswith("with_"):
             keys.setdefault(entry.name, []).append(entry.key)
-    return [Action(name, tuple(nodes), task[name], extra | options_in(task[name])) for name, nodes in keys.items()]
+    return [Action(name, tuple(nodes), task[name], task) for name, nodes in keys.items()]
+
+
+def _statement(task: Node) -> Node:
+    return task["action"] or task["local_action"]
+
+
+def _first_word(scalar: Node) -> list[str]:
+    """And the rest of the text."""
+    return [*(scalar.text or "").split(None, 1), "", ""][:2]
 
 
 def options_in(node: Node) -> Options:

@@ -19,6 +19,7 @@ from ...module_utils._ansible.specs import suboptions
 from ...module_utils._engine.schema.fields import Field
 from ...module_utils._openstack.provider import OPENSTACK
 from .arguments import Unknown
+from .findings import Rank
 from .nodes import LOADER
 
 OURS, THEIRS = "plumbline.cloud", "openstack.cloud"
@@ -48,6 +49,7 @@ class Difference:
     registered: bool = False
     listed: bool = True
     stays: bool = False
+    harm: str = "minor"
     missing_returns: Sequence[str] = ()
 
     def may_concern(self, values: Mapping[str, Any], *, is_partial: bool, is_registered: bool) -> bool:
@@ -66,6 +68,10 @@ class Difference:
                 all(may_equal(option, wanted) for option, wanted in self.equal.items()),
             )
         )
+
+    @property
+    def rank(self) -> Rank:
+        return Rank[self.harm.upper()]
 
     @property
     def sentence(self) -> str:

@@ -11,6 +11,9 @@
 #   listed: false    never, as the row only adds something or turns a failure into success
 #   stays: true      such a task is left with openstack.cloud
 #
+# `harm` ranks the row in the report: `destructive` if the task may remove or overwrite what openstack.cloud left alone,
+# and `silent` if it may give another outcome without failing.
+#
 # Options go by their main names. Tasks that the module's own checks refuse stay without a row.
 - modules: [keypair]
   state: present
@@ -50,10 +53,12 @@
 - modules: [server]
   state: present
   omitted: [auto_ip, floating_ips, floating_ip_pools]
+  harm: silent
   text: "It gets no floating IP unless one is asked for. Add `auto_ip: true` to keep getting one."
 - modules: [server]
   state: present
   equal: {auto_ip: false}
+  harm: silent
   text: "`auto_ip: false` removes no address."
 - modules: [server]
   state: present
@@ -63,16 +68,19 @@
 - modules: [server]
   state: present
   given: [nics, volumes, floating_ips, floating_ip_pools]
+  harm: destructive
   text: >-
     Given `nics`, `volumes`, `floating_ips` and `floating_ip_pools` are exact and change in place, so what they leave
     out is detached. `nics: []` means no interface.
 - modules: [server]
   state: present
   given: [network]
+  harm: destructive
   text: If the server's sole interface is on another `network`, it moves.
 - modules: [server]
   state: present
   given: [flavor, flavor_ram, image, boot_volume, key_name, availability_zone]
+  harm: destructive
   text: A changed `flavor` resizes. A changed image, boot volume, key, zone or group fails without `allow_replace`.
 - modules: [server]
   state: present
@@ -90,6 +98,9 @@
   text: >-
     Omitted `tags`, `nics` and `volumes` are untouched. Floating IPs work with `wait: false`, which then waits for the
     boot. The result adds `server.interfaces`.
+- modules: [server]
+  listed: false
+  text: "`userdata` that is a mapping or a list is refused; pass it through `to_json`."
 - modules: [server, server_info, server_metadata]
   registered: true
   text: "`user_data` is always null in the result."
@@ -115,11 +126,13 @@
 - modules: [floating_ip]
   state: present
   equal: {reuse: true}
+  harm: silent
   text: >-
     `reuse` passes over addresses that have a description or belong to another topology. `nat_destination` and
     `fixed_address` count with it too.
 - modules: [floating_ip]
   state: absent
+  harm: destructive
   text: >-
     `state: absent` without `purge` also releases an address that a topology allocated, or that is given by `name` with
     no target. Several matches are an error.
@@ -141,17 +154,21 @@
     - security_group_rule_info
     - subnets_info
   omitted: [project, project_id]
+  harm: silent
   text: It lists the task's project and what is shared with it, for admins too.
 - modules: [image_info, networks_info, port_info, project_info, routers_info, server_info, subnets_info]
   given: [filters]
+  harm: silent
   text: "`filters` are compared with the result's attributes, under the result's names."
 - modules: [port]
   state: present
   given: [fixed_ips, allowed_address_pairs, extra_dhcp_opts]
+  harm: destructive
   text: "`fixed_ips`, `allowed_address_pairs` and `extra_dhcp_opts` are exact lists."
 - modules: [port]
   state: present
   equal: {is_port_security_enabled: false}
+  harm: destructive
   text: Turning port security off also removes groups and address pairs.
 - modules: [port]
   state: present
@@ -163,6 +180,7 @@
 - modules: [volume]
   state: present
   given: [size, volume_type, metadata, description, is_bootable]
+  harm: destructive
   text: Size (growing only), type, metadata, description and `is_bootable` change in place.
 - modules: [volume]
   state: present
@@ -192,14 +210,16 @@
 - modules: [image]
   state: present
   omitted: [visibility, is_public]
+  harm: silent
   text: Omitted `visibility` stays, and a new image gets the cloud's default.
 - modules: [image]
   state: present
   given: [tags]
+  harm: destructive
   text: Given `tags` are exact.
 - modules: [image]
   given: [checksum]
-  text: "`checksum` is the MD5 that the data must have, and does not select an image."
+  text: "`checksum` also has to be the MD5, SHA-256 or SHA-512 of the data that is uploaded."
 - modules: [image]
   given: [volume]
   stays: true
@@ -224,9 +244,10 @@
   text: openstack.cloud documents it, but openstacksdk has no such attribute.
 - modules: [image_info]
   omitted: [name]
+  harm: silent
   text: >-
-    An admin gets what the project may use, unless `filters` gives an `owner`. Images that other projects share need a
-    `name` or a `visibility` filter.
+    An admin gets what the project may use, unless `filters` gives an `owner` or `name` matches none of those. Images
+    that other projects share need a `name` or a `visibility` filter.
 - modules: [loadbalancer]
   state: present
   omitted: [assign_floating_ip, floating_ip_address, floating_ip_network]
@@ -238,6 +259,7 @@
 - modules: [loadbalancer]
   state: absent
   omitted: [delete_floating_ip]
+  harm: destructive
   text: "Deleting it releases a floating IP that was allocated for it, unless `delete_floating_ip: false`."
 - modules: [loadbalancer]
   state: present
@@ -272,6 +294,7 @@
 - modules: [recordset]
   state: present
   equal: {recordset_type: txt}
+  harm: silent
   text: TXT data that is not in double quotes is the text itself, so a backslash in it is no escape.
 - modules: [recordset]
   state: absent
@@ -286,6 +309,7 @@
 - modules: [identity_user]
   state: present
   omitted: [is_enabled]
+  harm: silent
   text: Omitted `is_enabled` does not enable a disabled user.
 - modules: [identity_user, project]
   listed: false
@@ -293,6 +317,7 @@
 - modules: [project]
   state: present
   given: [extra_specs]
+  harm: destructive
   text: "`extra_specs` is exact and its values are text. Keystone's own keys, such as `parent_id` and `tags`, are refused."
 - modules: [role_assignment]
   given: [system]
@@ -303,6 +328,7 @@
 - modules: [endpoint]
   state: present
   omitted: [enabled]
+  harm: silent
   text: Omitted `enabled` does not enable a disabled endpoint.
 - modules: [endpoint]
   state: present
@@ -323,6 +349,7 @@
 - modules: [host_aggregate]
   state: present
   given: [metadata, hosts]
+  harm: destructive
   text: "`metadata` is exact and never drops the zone. Unknown `hosts` are refused before any write."
 - modules: [host_aggregate]
   equal: {availability_zone: false}
@@ -334,6 +361,7 @@
   state: present
   given: [metadata]
   omitted: [delete_metadata_keys]
+  harm: destructive
   text: "`metadata` is exact. Add `delete_metadata_keys: []` to leave the other keys."
 - modules: [object_container]
   state: present
@@ -349,6 +377,7 @@
 - modules: [object]
   state: present
   given: [data, filename]
+  harm: destructive
   text: Other content overwrites the object, which keeps its metadata. Content above 512 MiB goes up in segments.
 - modules: [object]
   state: present
@@ -361,10 +390,12 @@
   given: [clouds_yaml_path]
   text: A missing `clouds_yaml_path` is an error, as is an unknown option.
 - modules: [inventory]
+  harm: silent
   text: >-
     `ansible_host` is `access_ipv4`, or else `access_ipv6`. `ansible_ssh_host` is not set, so `compose` can override the
     address.
 - modules: [inventory]
+  harm: silent
   text: >-
     Spaces and other punctuation in default group names become `_`, and there is no `image-` group. A server's name or
     metadata takes over no static host or group.
@@ -373,4 +404,4 @@
   text: "`only_clouds` reads all of a cloud's regions, and an empty one is an error."
 - modules: [inventory]
   given: [server_filters]
-  text: "`server_filters` are Nova's own, plus `metadata` and the SDK's names for tag, address, host and date filters."
+  text: "`server_filters` are Nova's own, also under the SDK's names, plus `metadata`. One that Nova would ignore is an error."

@@ -5,10 +5,31 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import NamedTuple
 
-from .nodes import Node
-from .source import Source
+
+class Rank(Enum):
+    """The sections of the report, the most harmful first: a heading, and the key in the result."""
+
+    BREAKING = "Edit these, or a play may fail or act on another cloud", "differences"
+    DESTRUCTIVE = "May now remove or overwrite something", "differences"
+    SILENT = "May give another outcome without failing", "differences"
+    UNREAD = "Not read", "unread"
+    MINOR = "Will behave differently in other ways", "differences"
+    LEFT = "Left with openstack.cloud", "left"
+    MENTION = "Other mentions of openstack.cloud", "mentions"
+    PROSE = "Mentions in comments and documents", "mentions"
+
+    def __init__(self, heading: str, key: str) -> None:
+        self.heading, self.key = heading, key
+
+
+class Remark(NamedTuple):
+    """A note that has no place yet."""
+
+    rank: Rank
+    why: str
 
 
 class Note(NamedTuple):
@@ -20,12 +41,8 @@ class Note(NamedTuple):
 @dataclass
 class Findings:
     moved: int = 0
-    differences: set[Note] = field(default_factory=set)
-    left: set[Note] = field(default_factory=set)
-    unread: set[Note] = field(default_factory=set)
+    needs_ours: bool = False  # once the tree is rewritten
+    notes: dict[Rank, set[Note]] = field(default_factory=lambda: {rank: set() for rank in Rank})
 
-    def differ(self, source: Source, node: Node, why: str) -> None:
-        self.differences.add(Note(source.label, node.line, why))
-
-    def leave(self, source: Source, node: Node, why: str) -> None:
-        self.left.add(Note(source.label, node.line, why))
+    def add(self, rank: Rank, file: str, line: int, why: str) -> None:
+        self.notes[rank].add(Note(file, line, why))

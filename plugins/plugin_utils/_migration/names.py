@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import importlib
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
@@ -19,6 +19,17 @@ OUR_GROUP = f"group/{OURS}.openstack"
 SHARE_NO_NAME = ("ansible.", "community.general")  # so these need not be installed to rule them out
 
 _THEIR_GROUPS = (f"group/{THEIRS}.openstack", f"group/{THEIRS}.os", "group/os", "group/ansible.builtin.os")
+# `openstack.cloud.name` and `openstack.cloud.region` are variables of the inventory.
+_MENTION = re.compile(
+    r"(?:(?<![\w.-])|(?<=ansible_collections\.))openstack\.cloud\b(?!-|\.(?:name|region)\b)"
+    r"|ansible_collections/openstack/cloud|ansible-collections?-openstack|group/(?:ansible\.builtin\.)?os\b"
+    r"""|\bplugin["']?\s*:\s*["']?openstack(?![\w.])"""
+    r"""|\b(?:module_name|module|action|local_action)["']?\s*[:=]\s*["']?(?:ansible\.\w+\.)?(?P<run>os_\w+)"""
+    r"""|^[-\s]*(?:ansible\.\w+\.)?(?P<key>os_\w+):\s*$"""
+)
+_TELLING_WORDS = (THEIRS.encode(), OURS.encode(), b"group/os", b"builtin.os", b"collections-openstack")
+_SHORT_PLUGIN = re.compile(rb"""plugin["']?\s*:\s*["']?openstack""")
+_OLD_NAME = re.compile(rb"os_(?<!\wos_)\w+")  # a pattern that starts with plain text is searched much faster
 _OLD_PREFIX = re.compile(rf"^(ansible\.builtin|ansible\.legacy|{re.escape(THEIRS)})\.(?=os_)")
 
 
@@ -49,6 +60,20 @@ def meaning(name: str, collections: Sequence[str], local_modules: Set[str]) -> M
         if has_it is None:
             rival = rival or collection
     return Meaning(rival, name) if rival else None
+
+
+def mentions_in(line: str) -> Iterator[re.Match[str]]:
+    for found in _MENTION.finditer(line):
+        old_name = found["run"] or found["key"]
+        if not old_name or old_name in peer().old_names:
+            yield found
+
+
+def has_a_name(data: bytes) -> bool:
+    """A quick test that lets through every file in which a name of either collection may have an effect."""
+    if any(word in data for word in _TELLING_WORDS) or _SHORT_PLUGIN.search(data):
+        return True
+    return any(name.decode() in peer().old_names for name in _OLD_NAME.findall(data))
 
 
 def defaults_target(name: str, local_modules: Set[str]) -> str | None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import yaml
@@ -57,7 +58,11 @@ class Node:
 
     def __getitem__(self, name: str) -> Node:
         """The value under a key, or else a node that holds nothing."""
-        return {entry.name: entry.value for entry in self.entries()}.get(name, NOTHING)
+        return self._values.get(name, NOTHING)
+
+    @cached_property
+    def _values(self) -> dict[str, Node]:
+        return {entry.name: entry.value for entry in self.entries()}
 
     def __bool__(self) -> bool:
         return self is not NOTHING
@@ -88,8 +93,13 @@ def parse(text: str) -> list[Node]:
         raise Unparsable("It holds a control character, which YAML does not allow.") from None
 
 
+def starts_of_lines(text: str) -> list[int]:
+    """As YAML counts lines, and then the end of the text."""
+    return [0, *(found.end() for found in _LINE_BREAK.finditer(text)), len(text)]
+
+
 def _compose(text: str) -> list[Node]:
-    line_starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text)), len(text)]
+    line_starts = starts_of_lines(text)
 
     def place(mark: Any) -> tuple[int, int]:
         return line_starts[mark.line] + mark.column, mark.line + 1

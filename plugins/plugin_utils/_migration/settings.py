@@ -10,7 +10,7 @@ from pathlib import Path
 from ...module_utils._engine.errors import InvalidInput
 from ...module_utils._engine.files import read_text
 from .differences import OURS, THEIRS, differences, peer
-from .findings import Findings
+from .findings import Findings, Rank
 from .nodes import Node
 from .source import Source
 from .tree import MOST_BYTES, Tree
@@ -25,17 +25,22 @@ _ENABLED = re.compile(r"^enable_plugins\s*[=:](.*(?:\n[ \t]+.*)*)", re.MULTILINE
 
 
 def rewrite_settings(tree: Tree, findings: Findings) -> None:
-    for source in filter(None, map(tree.read, tree.yaml_files())):
-        name = source.path.name.lower()
-        for document in source.documents:
-            if name.endswith(_INVENTORY_FILES) and document["plugin"].text in (f"{THEIRS}.openstack", "openstack"):
-                _rewrite_inventory(tree, source, document, findings)
-            elif "requirements" in name or source.path.stem == "collections":
-                _rewrite_requirements(source, document["collections"], findings)
-            elif inline := document["dependencies"]["galaxy"]["collections"]:
-                _rewrite_requirements(source, inline, findings)
-            elif name == "galaxy.yml" and document["dependencies"][THEIRS] and not document["dependencies"][OURS]:
-                findings.leave(source, document["dependencies"][THEIRS], f"Add {OURS} to these dependencies.")
+    """After the tasks, as a tree that does not need this collection must not come to require it."""
+    sources = filter(None, (tree.read(file) for file in tree.yaml_files() if not tree.is_inert(file)))
+    documents = [(source, document) for source in sources for document in source.documents]
+    for source, document in documents:
+        plugin = document["plugin"].text if source.path.name.lower().endswith(_INVENTORY_FILES) else None
+        findings.needs_ours |= plugin == _OUR_PLUGIN
+        if plugin in (f"{THEIRS}.openstack", "openstack"):
+            _rewrite_inventory(tree, source, document, findings)
+    for source, document in documents if findings.needs_ours or tree.edited() else ():
+        name, dependencies = source.path.name.lower(), document["dependencies"]
+        if "requirements" in name or source.path.stem == "collections":
+            _rewrite_requirements(source, document["collections"], findings)
+        elif inline := dependencies["galaxy"]["collections"]:
+            _rewrite_requirements(source, inline, findings)
+        elif name == "galaxy.yml" and dependencies[THEIRS] and not dependencies[OURS]:
+            findings.add(Rank.LEFT, source.label, dependencies[THEIRS].line, f"Add {OURS} to these dependencies.")
 
 
 def _rewrite_inventory(tree: Tree, source: Source, config: Node, findings: Findings) -> None:
@@ -47,12 +52,12 @@ def _rewrite_inventory(tree: Tree, source: Source, config: Node, findings: Findi
         if file.name == "ansible.cfg" and tree.holds(file) and not _enables_ours(file)
     ]
     for why in obstacles:
-        findings.leave(source, plugin, why)
+        findings.add(Rank.LEFT, source.label, plugin.line, why)
     if not obstacles:
         source.rename(plugin, plugin.text or "", _OUR_PLUGIN)
         for one in differences():
             if INVENTORY in one.modules and one.may_concern(given, is_partial=False, is_registered=False):
-                findings.differ(source, plugin, f"{INVENTORY}: {one.sentence}")
+                findings.add(one.rank, source.label, plugin.line, f"{INVENTORY}: {one.sentence}")
 
 
 def _enables_ours(config: Path) -> bool:
@@ -72,8 +77,10 @@ def _rewrite_requirements(source: Source, collections: Node, findings: Findings)
     if not theirs or any("plumbline" in name for name in entries):
         return
     if THEIRS not in entries or theirs["source"] or theirs["type"].text not in (None, "galaxy"):
-        findings.leave(source, theirs, f"{THEIRS} has a source of its own here, so add {OURS} from yours.")
+        why = f"{THEIRS} has a source of its own here, so add {OURS} from yours."
+        findings.add(Rank.LEFT, source.label, theirs.line, why)
         return
     entry = f"name: {OURS}" if theirs.is_mapping else OURS
     source.add_item(collections, theirs, f"{{{entry}}}" if theirs.is_mapping and theirs.is_flow else entry)
-    findings.differ(source, theirs, f"{OURS} is added. If your Galaxy server lacks it, give the entry a `source`.")
+    why = f"{OURS} is added. If your Galaxy server lacks it, give the entry a `source`."
+    findings.add(Rank.MINOR, source.label, theirs.line, why)

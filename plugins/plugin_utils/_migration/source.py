@@ -11,6 +11,8 @@ from pathlib import Path
 from ...module_utils._engine.errors import InvalidInput
 from .nodes import Entry, Node, Unparsable, parse
 
+VAULT_HEADER = "$ANSIBLE_VAULT;"
+
 _BOM = "\ufeff"
 _LINE_END = re.compile(r"\r\n|[\r\n]|\Z")
 _COLON = re.compile(r"[ \t]*:")
@@ -25,7 +27,7 @@ class Source:
             raise Unparsable("It is not UTF-8 text. Save it as UTF-8.", data.count(b"\n", 0, error.start) + 1) from None
         self._bom = _BOM if text.startswith(_BOM) else ""
         self._text = text.removeprefix(_BOM)
-        if self._text.startswith("$ANSIBLE_VAULT;"):
+        if self._text.startswith(VAULT_HEADER):
             raise Unparsable("It is encrypted. If it holds tasks or plays, decrypt it and run again.")
         self.documents = parse(self._text)
         self._edits: dict[tuple[int, int, str], None] = {}  # ordered, and an aliased node is edited once
@@ -34,6 +36,10 @@ class Source:
     @property
     def is_edited(self) -> bool:
         return bool(self._edits)
+
+    def is_replaced(self, start: int, end: int) -> bool:
+        """Whether an edit takes away some of this part of the text."""
+        return any(max(start, edit[0]) < min(end, edit[1]) for edit in self._edits)
 
     def rewritten(self) -> bytes:
         pieces, position = [], 0

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from .advice import advise
 from .arguments import TEMPLATE, Options, actions, options_in
 from .differences import OURS, THEIRS, shared_modules
-from .findings import Findings
+from .findings import Findings, Rank, Remark
 from .names import GROUP, OUR_GROUP, Meaning, defaults_target, meaning
 from .nodes import Node
+from .results import note_old_keys
 from .source import Source
 from .tree import Tree
 from .walk import Default, Visit, Walk
@@ -26,7 +27,7 @@ class _Task:
     meanings: list[Meaning] = field(default_factory=list)
     defaults: set[Default] = field(default_factory=set)
     obstacles: list[str] = field(default_factory=list)
-    differences: list[str] = field(default_factory=list)
+    differences: list[Remark] = field(default_factory=list)
     has_unseen_cloud: bool = False
 
     @property
@@ -43,9 +44,9 @@ class _Task:
 
 class TaskMigration:
     def __init__(self, tree: Tree, findings: Findings) -> None:
-        self._findings = findings
+        self._tree, self._findings = tree, findings
         self._walk = Walk(tree)
-        self._local_modules = {file.stem for file in tree.files if "library" in file.relative_to(tree.root).parts}
+        self._local_modules = {file.stem for file in tree.files if "library" in file.parts[len(tree.root.parts) :]}
         self._tasks: dict[tuple[Node, str], _Task] = {}
 
     def rewrite(self) -> None:
@@ -55,13 +56,19 @@ class TaskMigration:
         _keep_together(theirs)
         for task in theirs:
             self._rewrite_task(task)
+        moving = [task for task in theirs if task.moves]
+        self._findings.needs_ours = any(task.moves or task.is_in(OURS) for task in self._tasks.values())
         self._rewrite_defaults()
-        self._warn_of_unseen_clouds([task for task in theirs if task.moves and task.has_unseen_cloud])
+        self._warn_of_unseen_clouds([task for task in moving if task.has_unseen_cloud])
+        registered = ((task.visit.task["register"].text, task.module) for task in moving)
+        note_old_keys(self._tree, self._findings, [(name, module) for name, module in registered if name])
 
     def _judge(self, visit: Visit) -> None:
         action = visit.action
         if TEMPLATE.search(action.name) and action.name.startswith(THEIRS):
-            self._findings.leave(visit.source, action.spellings[0], "A template chooses its module.")
+            self._findings.add(
+                Rank.LEFT, visit.source.label, action.spellings[0].line, "A template chooses its module."
+            )
         found = meaning(action.name, visit.scope.collections, self._local_modules)
         if not found or TEMPLATE.search(action.name) or ("." not in action.name and not _is_a_task(visit)):
             return
@@ -95,25 +102,25 @@ class TaskMigration:
         # A task that merges its module in has no line of its own for it.
         place = max(action.spellings[-1], task.visit.task, key=lambda node: node.start)
         for why in task.obstacles:
-            self._findings.leave(source, place, why)
+            self._findings.add(Rank.LEFT, source.label, place.line, why)
         if task.moves:
             self._findings.moved += 1
             for scalar in action.spellings:
                 source.rename(scalar, action.name, f"{OURS}.{task.module}")
-            for why in task.differences:
-                self._findings.differ(source, place, f"{task.module}: {why}")
+            for rank, why in task.differences:
+                self._findings.add(rank, source.label, place.line, f"{task.module}: {why}")
 
     def _warn_of_unseen_clouds(self, tasks: list[_Task]) -> None:
         """Once for each file, as a project that relies on OS_CLOUD would otherwise get a line for every task."""
-        by_file: dict[Source, list[Node]] = defaultdict(list)
+        lines: dict[Source, list[int]] = defaultdict(list)
         for task in tasks:
-            by_file[task.visit.source].append(task.visit.task)
-        for source, nodes in by_file.items():
-            why = (
-                f"No `cloud` is in sight for {len(nodes)} of the tasks that move in this file. If a play elsewhere "
-                f"gives it in `module_defaults`, add `{OUR_GROUP}` there, or they will act on the default cloud."
-            )
-            self._findings.differ(source, min(nodes, key=lambda node: node.start), why)
+            lines[task.visit.source].append(task.visit.task.line)
+        why = (
+            "No `cloud` is in sight for tasks that move in this file, from this one on. If a play elsewhere gives it "
+            f"in `module_defaults`, add `{OUR_GROUP}` there, or they will act on the default cloud."
+        )
+        for source in lines:
+            self._findings.add(Rank.BREAKING, source.label, min(lines[source]), why)
 
     def _rewrite_defaults(self) -> None:
         """An entry serves each collection that has a task in its reach. Through an anchor it may have several uses."""
@@ -137,9 +144,15 @@ class TaskMigration:
         present = [one for use in uses for one in use.siblings() if one.name == name]
         if present:
             if any(task.moves for task in tasks) and options_in(present[-1].value) != options_in(entry.value):
-                self._findings.differ(source, entry.key, f"The tasks that move get the other values of `{name}`.")
+                why = f"The tasks that move get the other values of `{name}`."
+                self._findings.add(Rank.BREAKING, source.label, entry.key.line, why)
         elif self._is_overridden(uses[0]):
             return
+        elif not self._findings.needs_ours and (tasks or not is_open):
+            # Where nothing moves, only an entry that exists for tasks out of sight follows them.
+            if is_open:
+                why = f"These defaults also reach tasks that cannot be seen from here. If those move, add `{name}`."
+                self._findings.add(Rank.LEFT, source.label, entry.key.line, why)
         elif not theirs_need_it:
             source.rename(entry.key, entry.name, name)
         elif ours_need_it:

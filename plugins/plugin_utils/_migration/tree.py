@@ -6,14 +6,18 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from ...module_utils._engine.errors import Failure, InvalidInput
 from ...module_utils._engine.files import atomic_write
 from .findings import Note
-from .nodes import Unparsable
+from .nodes import Unparsable, starts_of_lines
+from .skim import ROLE_FOLDERS, Skim
 from .source import Source
 
 MOST_FILES = 100_000
@@ -40,12 +44,17 @@ class Tree:
         self._installed: list[Path] = []
         self._sources: dict[Path, Source | None] = {}
         self._below: dict[Path, list[Path]] = {}
+        self._holds_data = cache(self._is_data_folder)
         found = list(self._walk()) if self.top.is_dir() else [self.top]
+        self._skim = Skim(_contents(found))
         self.files = [file for file in found if file == self.top or not self._is_hidden(file)]
         # Any file can be a playbook, as in `.ci/`. One with defaults must be read, or the roles that it runs lose them.
-        unusual = (file for file in found if not file.suffix or (_is_yaml(file) and self._is_hidden(file)))
+        unusual = (
+            file for file in self._skim.mentioning if not file.suffix or (_is_yaml(file) and self._is_hidden(file))
+        )
         self._with_defaults = [file for file in unusual if not self._is_data(file) and self._has(_DEFAULTS_KEY, file)]
-        folders = {folder for file in self.files if not self._is_data(file) for folder in file.parents}
+        parents = {file.parent for file in self.files}
+        folders = {folder for one in parents if not self._holds_data(one) for folder in (one, *one.parents)}
         self.roles = sorted({folder.parent for folder in folders if self._is_part(folder)})
 
     def label(self, path: Path) -> str:
@@ -58,9 +67,27 @@ class Tree:
             return self.files
         return [file for file in self.files if _is_yaml(file) and not self._is_data(file)] + self._with_defaults
 
+    def is_inert(self, path: Path) -> bool:
+        """Only what it inherits can make it matter."""
+        return path in self._skim.inert
+
+    def texts(self) -> Iterator[tuple[Path, list[tuple[int, str]]]]:
+        """The text files of any type that may name either collection, as lines with the place where each starts."""
+        for file in self._skim.mentioning:
+            try:
+                text = _head(file).decode("utf-8-sig", errors="replace")
+            except OSError as error:
+                self._cannot_read(error)
+            else:
+                yield file, [(start, text[start:end]) for start, end in pairwise(starts_of_lines(text))]
+
+    def source_of(self, file: Path) -> Source | None:
+        """If it has been parsed."""
+        return self._sources.get(file)
+
     def holds(self, path: Path) -> bool:
-        path = Path(os.path.realpath(path))
-        return path.is_relative_to(self.top) and not any(map(path.is_relative_to, self._installed))
+        real = Path(os.path.realpath(path))
+        return is_within(real, self.top) and not any(is_within(real, folder) for folder in self._installed)
 
     def below(self, folder: Path) -> list[Path]:
         """The files of a role's folder. Ansible also reads one that is just called `main`."""
@@ -81,9 +108,13 @@ class Tree:
 
     def note_passed_over(self) -> None:
         """A folder's name may mislead, so a file that was taken for data is listed if it looks like tasks."""
-        for file in self.files:
-            is_read = Path(os.path.realpath(file)) in self._sources
-            if _is_yaml(file) and not is_read and self._has(_THEIR_KEY, file):
+        for file in self._skim.mentioning:
+            if (
+                _is_yaml(file)
+                and file not in self._sources
+                and not self._is_hidden(file)
+                and self._has(_THEIR_KEY, file)
+            ):
                 why = "It uses openstack.cloud, but lies in a folder for data. To move it, name it as the path."
                 self._unread.add(Note(self.label(file), 1, why))
 
@@ -94,7 +125,7 @@ class Tree:
             return False
 
     def _is_hidden(self, path: Path) -> bool:
-        return any(part.startswith(".") for part in path.relative_to(self.root).parts)
+        return any(part.startswith(".") for part in path.parts[len(self.root.parts) :])
 
     def _note_left_alone(self, path: Path, why: str) -> None:
         """Hidden folders are full of tools' own files, which would crowd the report."""
@@ -142,27 +173,43 @@ class Tree:
         return True
 
     def _stays_inside(self, path: Path) -> bool:
-        inside = Path(os.path.realpath(path)).is_relative_to(self.top)
+        inside = not path.is_symlink() or is_within(Path(os.path.realpath(path)), self.top)
         if not inside:
             self._note_left_alone(path, "It is a link that leads out of the tree.")
         return inside
 
     def _is_part(self, folder: Path) -> bool:
         """Whether it makes its parent a role. A `tasks` folder beside a playbook has no main file."""
-        if folder.name not in (*_TASK_FOLDERS, "meta") or not folder.parent.is_relative_to(self.root):
+        if folder.name not in ROLE_FOLDERS or not folder.parent.is_relative_to(self.root):
             return False
         return folder.parent.parent.name == "roles" or any(folder.glob("main.y*ml"))
 
     def _is_data(self, file: Path) -> bool:
+        return self._holds_data(file.parent)
+
+    def _is_data_folder(self, path: Path) -> bool:
         """The first folder that tells decides: `tasks/files/` holds tasks, and `files/tasks/` does not."""
-        for folder in reversed(file.relative_to(self.root).parents):
-            if folder.name in (*_TASK_FOLDERS, *_DATA_FOLDERS) and (self.root / folder).parent.name != "roles":
-                return folder.name in _DATA_FOLDERS
+        for parent, name in pairwise([self.root.name, *path.parts[len(self.root.parts) :]]):
+            if name in (*_TASK_FOLDERS, *_DATA_FOLDERS) and parent != "roles":
+                return name in _DATA_FOLDERS
         return False
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """`Path.is_relative_to`, which is too slow to call for every pair."""
+    return path.parts[: len(folder.parts)] == folder.parts
 
 
 def _is_yaml(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
+
+
+def _contents(files: list[Path]) -> Iterator[tuple[Path, bytes]]:
+    """A link's target comes under its own name. YAML that cannot be read whole is left for parsing to report."""
+    for file in files:
+        with suppress(OSError):
+            if stat.S_ISREG(file.lstat().st_mode) and (len(data := _head(file)) <= MOST_BYTES or not _is_yaml(file)):
+                yield file, data
 
 
 def _head(path: Path) -> bytes:

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from ...module_utils._engine.errors import InvalidInput
 from .arguments import TEMPLATE, Action, actions
+from .names import defaults_target
 from .nodes import Entry, Node
 from .source import Source
 from .tree import Tree
@@ -41,7 +42,11 @@ class Scope:
     folder: Path  # the playbook's
     role: Path | None = None
     collections: tuple[str, ...] = ()
-    defaults: tuple[Default, ...] = ()  # outermost first
+    defaults: tuple[Default, ...] = ()  # those for openstack.cloud, outermost first
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.defaults and not self.collections
 
 
 class Visit(NamedTuple):
@@ -60,16 +65,23 @@ class Walk:
         self.open_ended: set[Default] = set()  # these also reach tasks that cannot be seen from here
         self.playbooks: set[Source] = set()
         self._tree = tree
-        self._seen: set[tuple[Source, Scope]] = set()
+        self._seen: set[tuple[Source | Path, Scope]] = set()  # files and roles
         self._included: set[Source] = set()
         self._waiting: deque[tuple[Source, Scope]] = deque()
-        self._files = tree.yaml_files()
-        sources = [source for source in map(tree.read, self._files) if source]
+        self._files_below: dict[Path, list[Path]] = defaultdict(list)
+        self._roles_named: dict[str, list[Path]] = defaultdict(list)
+        files = tree.yaml_files()
+        for file in files:
+            for folder in file.parents:
+                self._files_below[folder].append(file)
+        for role in tree.roles:
+            self._roles_named[role.name].append(role)
+        sources = list(self._read_unless_inert(files))
         self._playbooks(sources)
         self._finish()
         # What no play here reaches may be run by one elsewhere.
         for role in tree.roles:
-            if self._included.isdisjoint(self._role_files(role)):
+            if self._included.isdisjoint(self._read_unless_inert(self._role_paths(role))):
                 self._enter_role(role, Scope(tree.root))
         self._finish()
         for source in [source for source in sources if source not in self._included]:
@@ -78,17 +90,25 @@ class Walk:
 
     def _inside(self, outer: Scope, source: Source, node: Node) -> Scope:
         listed, keyword = node["collections"], node["module_defaults"]
+        if not listed and not keyword:
+            return outer
         collections = tuple(one.text for one in listed.items or [listed] if one.text) or outer.collections
-        own = [Default(source, entry, keyword) for entry in _entries(keyword)]
+        own = [Default(source, entry, keyword) for entry in _entries(keyword) if defaults_target(entry.name, set())]
         self.defaults |= dict.fromkeys(own)
         return replace(outer, collections=collections, defaults=tuple(dict.fromkeys([*outer.defaults, *own])))
 
     def _include(self, source: Source, scope: Scope) -> None:
         """Files wait their turn, so that a chain of includes needs no stack and a cycle ends."""
-        if (source, scope) not in self._seen:
-            self._seen.add((source, scope))
+        if self._is_new(source, scope):
             self._included.add(source)
             self._waiting.append((source, scope))
+
+    def _is_new(self, place: Source | Path, scope: Scope) -> bool:
+        """Plays that hand nothing down count as one, or each would walk all of its roles again."""
+        key = place, replace(scope, folder=self._tree.root) if scope.is_bare else scope
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
 
     def _finish(self) -> None:
         while self._waiting:
@@ -138,14 +158,15 @@ class Walk:
             raise InvalidInput(f"The plays reach more than the limit of {MOST_VISITS} tasks. Name a part of the tree.")
 
     def _follow(self, source: Source, action: Action, scope: Scope) -> None:
-        name, given = _BUILTIN.sub("", action.name), action.options.values
+        name = _BUILTIN.sub("", action.name)
         if name in ("include_role", "import_role"):
+            given = action.options.values
             role = given.get("name", given.get("role"))
             as_written = (action.arguments["name"] or action.arguments["role"]).text or "{{ unknown }}"
             self._role(role if isinstance(role, str) else as_written, scope)
         elif name in ("include_tasks", "import_tasks", "include"):
             written = (action.arguments["file"] or action.arguments).text or ""
-            file = given.get("file", written.removeprefix(action.name + " ").strip())
+            file = action.options.values.get("file", written.removeprefix(action.name + " ").strip())
             self._file(source, file if isinstance(file, str) else written, scope)
         elif TEMPLATE.search(name):
             self.open_ended.update(scope.defaults)
@@ -156,14 +177,14 @@ class Walk:
         if TEMPLATE.search(name):
             self.open_ended.update(scope.defaults)
             pattern = "*/" + TEMPLATE.sub("*", name).rpartition("../")[2].removeprefix("./")
-            near = (file for file in self._files if any(map(file.is_relative_to, folders[:1] + roles)))
+            near = dict.fromkeys(file for folder in folders[:1] + roles for file in self._files_below[folder])
             paths = [file for file in near if fnmatchcase(str(file), pattern)]
         else:
             paths = [folder / name for folder in folders if os.path.lexists(folder / name)]
         self._include_all(paths, scope)
 
     def _include_all(self, paths: list[Path], scope: Scope) -> None:
-        sources = [self._tree.read(path) for path in paths]
+        sources = [self._tree.read(path) for path in paths if not (scope.is_bare and self._tree.is_inert(path))]
         if not sources or None in sources:
             self.open_ended.update(scope.defaults)
         for source in filter(None, sources):
@@ -179,10 +200,10 @@ class Walk:
             return
         beside = Path(os.path.realpath(scope.folder / "roles" / name.replace("\0", "")))
         last = re.split(r"[/.]", name.rstrip("/"))[-1]
-        named = [role for role in self._tree.roles if role.name in (name, last)]
-        if beside not in self._tree.roles and not any(role.name == name for role in named):
+        is_beside = beside in self._roles_named[beside.name]
+        if not is_beside and not self._roles_named[name]:
             self.open_ended.update(scope.defaults)
-        for role in [beside] if beside in self._tree.roles else named:
+        for role in [beside] if is_beside else sorted({*self._roles_named[name], *self._roles_named[last]}):
             self._enter_role(role, scope)
 
     def _templated_role(self, name: str, scope: Scope) -> None:
@@ -195,8 +216,10 @@ class Walk:
 
     def _enter_role(self, role: Path, outer: Scope) -> None:
         scope = replace(outer, role=role)
+        if not self._is_new(role, scope):
+            return
         metas = [path for path in self._tree.below(role / "meta") if path.stem == "main"]
-        for meta in filter(None, map(self._tree.read, metas)):
+        for meta in self._read_unless_inert(metas):
             for document in meta.documents:
                 scope = self._inside(scope, meta, document)
         if not all(self._tree.holds(role / part) for part in ("tasks", "handlers", "meta")):
@@ -207,8 +230,8 @@ class Walk:
         """All of them, as `tasks_from` may name any."""
         return [*self._tree.below(role / "tasks"), *self._tree.below(role / "handlers")]
 
-    def _role_files(self, role: Path) -> Iterator[Source]:
-        return filter(None, map(self._tree.read, self._role_paths(role)))
+    def _read_unless_inert(self, paths: list[Path]) -> Iterator[Source]:
+        return filter(None, (self._tree.read(path) for path in paths if not self._tree.is_inert(path)))
 
 
 def _entries(defaults: Node) -> list[Entry]:

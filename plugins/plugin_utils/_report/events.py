@@ -7,12 +7,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from ansible import context
 from ansible.template import Templar
 from ansible.utils.vars import load_extra_vars
 
 from .tasks import Outcome
 
-_VARIABLE = "audit_report_dir"
+_VARIABLES = {"report_dir": "audit_report_dir", "undeclared_is_drift": "audit_undeclared_is_drift"}
 
 
 def outcome_of(event: Any) -> Outcome:
@@ -27,11 +28,16 @@ def playbook_name(playbook: Any) -> str:
     return Path(playbook._file_name).name
 
 
+def playbook_count() -> int:
+    """How many playbooks the command line names. Ansible parses each only once the one before it has ended."""
+    arguments: Any = context.CLIARGS
+    return len(arguments.get("args") or ())
+
+
 def options_from_extra_vars(playbook: Any) -> dict[str, str]:
     """Older cores pass no variables to a callback's options, and newer ones template them without `playbook_dir`."""
     loader = playbook.get_loader()
     extra = load_extra_vars(loader)
-    if not extra.get(_VARIABLE):
-        return {}
+    given = {option: extra[name] for option, name in _VARIABLES.items() if extra.get(name) not in (None, "")}
     templar = Templar(loader=loader, variables={"playbook_dir": str(Path(playbook._basedir).resolve()), **extra})
-    return {"report_dir": str(templar.template(extra[_VARIABLE]))}
+    return {option: str(templar.template(value)) for option, value in given.items()}

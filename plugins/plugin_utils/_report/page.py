@@ -4,7 +4,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
+from collections import defaultdict
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -12,8 +13,11 @@ from markupsafe import Markup
 
 from . import picture
 from .comparison import compare
-from .model import STATUSES, Report
-from .text import counted, label, printable, shorten
+from .model import RISKS, STATUSES, Report, Resource, Unchecked
+from .text import STATES, counted, label, place, printable, shorten
+
+_MOST_UNGROUPED = 20  # findings of one risk; more are listed kind by kind
+_SENTENCE = re.compile(r"(?:(?P<subject>.*?): )??Found: (?P<found>.*)\. Declared: (?P<declared>.*)\.", re.DOTALL)
 
 
 def render_page(report: Report) -> str:
@@ -26,19 +30,51 @@ def render_page(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(compare=compare, counted=counted, label=label, shorten=shorten)
-    changes = report.changes
+    environment.filters.update(
+        compare=compare, counted=counted, label=label, place=place, shorten=shorten, sides=_sides
+    )
+    findings = report.findings
     return environment.get_template("page.html.j2").render(
         report=report,
-        hosts=sorted(report.hosts.items(), key=lambda pair: STATUSES.index(pair[1].status)),
-        changes=changes,
-        actions=Counter(change.action for change in changes),
+        hosts=sorted(report.hosts.items(), key=lambda pair: _urgency(pair[1])),
+        findings=findings,
+        sections={risk: _by_kind(own) for risk in RISKS if (own := [each for each in findings if each.risk == risk])},
+        unmanaged=report.only_unmanaged,
+        reasons=_by_reason(report.unchecked),
+        states=STATES,
         # Numbered, so that nothing from the cloud ends up in an id or a link.
-        anchors={change: f"change-{number}" for number, change in enumerate(changes, 1)},
+        anchors={finding: f"change-{number}" for number, finding in enumerate(findings, 1)},
         drawings=[drawing for own in report.hosts.values() or [report] for drawing in picture.draw(own.resources)],
         header=picture.HEADER,
         row=picture.ROW,
     )
+
+
+def _urgency(report: Report) -> tuple[int, int]:
+    return STATUSES.index(report.status), RISKS.index(report.risk)
+
+
+def _by_kind(findings: list[Resource]) -> list[list[Resource]]:
+    """The rarest kind comes first, so that one odd finding is not buried under a hundred alike."""
+    if len(findings) <= _MOST_UNGROUPED:
+        return [findings]
+    kinds: dict[str, list[Resource]] = defaultdict(list)
+    for finding in findings:
+        kinds[finding.kind].append(finding)
+    return sorted(kinds.values(), key=len)
+
+
+def _by_reason(unchecked: list[Unchecked]) -> list[tuple[str, list[Unchecked]]]:
+    reasons: dict[str, list[Unchecked]] = defaultdict(list)
+    for gap in unchecked:
+        reasons[gap.reason].append(gap)
+    return sorted(reasons.items(), key=lambda pair: len(pair[1]))
+
+
+def _sides(sentence: str) -> dict[str, str] | None:
+    """Split a sentence into columns, unless a value holds the words that part them."""
+    match = sentence.count("Found: ") == sentence.count("Declared: ") == 1 and _SENTENCE.fullmatch(sentence)
+    return match.groupdict("") if match else None
 
 
 def _finalize(value: object) -> object:

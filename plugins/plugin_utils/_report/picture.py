@@ -69,7 +69,11 @@ class Drawing:
 
     @property
     def drifted(self) -> int:
-        return sum(1 for resource in self.resources if resource.action)
+        return sum(resource.drifted for resource in self.resources)
+
+    @property
+    def marked(self) -> int:
+        return sum(1 for resource in self.resources if resource.state)
 
 
 def draw(resources: list[Resource]) -> list[Drawing]:
@@ -126,7 +130,7 @@ def _cards(groups: dict[Resource, Hashable], shown: set[Resource]) -> list[Card]
         implied = {each for parent in resource.depends_on for each in parents[parent] & parents[resource]}
         card.parents += [parent for parent in resource.depends_on if parent not in implied]
     for card in cards.values():
-        quiet = [member for member in card.members if not member.action and member not in shown]
+        quiet = [member for member in card.members if not member.state and member not in shown]
         folded = set(quiet[_QUIET_ROWS_WHEN_FOLDED:] if len(quiet) > _MOST_QUIET_ROWS else ())
         card.rows = [member for member in card.members if member not in folded]
         card.box.height = HEADER + ROW * (len(card.rows) + bool(folded)) + _PADDING

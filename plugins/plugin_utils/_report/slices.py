@@ -44,6 +44,17 @@ def read(path: Path) -> dict[str, Report]:
         raise UnreadableSliceError(error.strerror) from None
 
 
+def flag_if_stale(report: Report, max_age: int) -> Report:
+    """An earlier run's slice would vouch for a cloud that this run never read. Its findings still appear."""
+    if (datetime.now(timezone.utc) - report.time).total_seconds() <= max_age:
+        return report
+    message = (
+        f"This host's audit is stale: it is from {report.time.strftime(TIME_FORMAT)}, more than {max_age} seconds "
+        "ago. Audit the host again, or raise audit_max_age if one run takes longer."
+    )
+    return replace(report, errors=[*report.errors, Error("merge", None, message)])
+
+
 def _hosts(content: bytes) -> dict[str, Report]:
     if len(content) > MOST_BYTES:
         raise UnreadableSliceError(f"it is larger than {MOST_BYTES // 2**20} MiB")
@@ -57,7 +68,8 @@ def _hosts(content: bytes) -> dict[str, Report]:
         raise UnreadableSliceError("it names no host, so its audit did not finish or ran without topology_hosts")
     try:
         findings: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-        for key in ("changes", "unmanaged", "unchecked", "errors"):
+        document.setdefault("undeclared", [])  # 0.1.0 did not write it
+        for key in ("changes", "undeclared", "unmanaged", "unchecked", "errors"):
             for entry in document[key]:
                 findings[entry["host"]][key].append(entry)
         reports = {host: _host_report(entry, findings.pop(host, {})) for host, entry in document["hosts"].items()}
@@ -73,7 +85,11 @@ def _host_report(entry: dict[str, Any], found: dict[str, list[Any]]) -> Report:
     findings.add_plan({**found, "graph": entry["graph"]})
     for error in found.get("errors", ()):
         findings.add_error(Error(str(error["task"]), None, str(error["message"])))
-    report = findings.report(str(entry["name"]), unmanaged_is_drift=bool(entry["unmanaged_is_drift"]))
+    report = findings.report(
+        str(entry["name"]),
+        unmanaged_is_drift=bool(entry["unmanaged_is_drift"]),
+        undeclared_is_drift=bool(entry.get("undeclared_is_drift", True)),
+    )
     if report.status != entry["status"]:
         raise ValueError("the status of a host does not follow from its findings")
     return replace(report, time=datetime.strptime(entry["time"], TIME_FORMAT).replace(tzinfo=timezone.utc))

@@ -101,7 +101,7 @@ def _failure_was_overruled(result: Mapping[str, Any]) -> bool:
     """Whether `failed_when` turned a failure into "ok". Only ansible-core 2.19 and later say so outright."""
     if "failed_when_suppressed_exception" in result:
         return True
-    return "failed_when_result" in result and "msg" in result and "graph" not in result
+    return "failed_when_result" in result and "msg" in result  # only a failure of ours has a message
 
 
 def _unchecked(findings: Findings, outcome: Outcome, reason: str) -> None:

@@ -9,9 +9,17 @@ import re
 import unicodedata
 from typing import Any
 
-from .model import Resource, Unchecked, Unmanaged
+from .model import Difference, Resource, Unchecked, Unmanaged
 
 NAME_LIMIT = 300  # OpenStack's names end at 255 characters
+STATES = {
+    "update": "changed",
+    "create": "missing",
+    "replace": "to replace",
+    "delete": "to delete",
+    "blocked": "blocked",
+    "undeclared": "undeclared",
+}
 
 # What XML or UTF-8 cannot hold, and what would reorder or hide the text around it.
 _UNPRINTABLE = re.compile(
@@ -30,7 +38,26 @@ def label(subject: Resource | Unmanaged | Unchecked) -> str:
     name = subject.name if subject.name.strip() else getattr(subject, "id", None) or "(no name)"
     if len(name) > NAME_LIMIT:
         name = name[:NAME_LIMIT] + "\u2026"
-    return printable(name).replace("\n", "\\n").replace("\t", "\\t")
+    return one_line(name)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def place(finding: Resource | Unmanaged | Unchecked) -> str:
+    """Which cloud a finding is from. Empty where the report covers only one."""
+    target = dict(finding.target)
+    parts = (finding.host, target.get("cloud"), target.get("region"), target.get("project_id"))
+    return one_line("/".join(filter(None, parts)))
+
+
+def sentences(difference: Difference) -> list[str]:
+    """The summary, or one made of the bare values where a result has none."""
+    return list(difference.summary) or [
+        f"{name}: Found: {value_text(sides.get('before'))}. Declared: {value_text(sides.get('after'))}."
+        for name, sides in difference.fields.items()
+    ]
 
 
 def shorten(text: str, cells: int) -> str:

@@ -1,5 +1,5 @@
 ---
-- name: Set the member's weight to {{ lb_rolling_update_drained | ternary('0', 'what it was') }}
+- name: Set the member to {{ lb_rolling_update_drained | ternary('drained', 'what it was') }}
   plumbline.cloud.lb_member:
     cloud: "{{ lb_rolling_update_cloud | default(omit) }}"
     load_balancer: "{{ lb_rolling_update_load_balancer | default(omit) }}"

@@ -43,7 +43,8 @@ def test_a_template_sets_only_variables_that_its_playbook_reads(name):
 def test_no_survey_deletes_by_default():
     questions = [each for template in TEMPLATES.values() for each in template.get("survey_spec", {"spec": []})["spec"]]
     defaults = {each["variable"]: each.get("default") for each in questions if each["required"]}
-    assert defaults == {"topology_prune": "false", "topology_allow_replace": "false", "topology_hosts": None}
+    switches = ("topology_prune", "topology_allow_replace", "topology_exact")
+    assert defaults == {**dict.fromkeys(switches, "false"), "topology_hosts": None}
 
 
 def test_only_an_approval_leads_to_a_job_that_writes():

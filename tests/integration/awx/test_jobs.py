@@ -45,9 +45,9 @@ def test_deploy_audit_and_destroy_with_the_built_in_credential(project, tmp_path
     project.sdk.network.update_network(project.sdk.network.find_network("base"), mtu=1300)
     (audit,) = awx.launch("OpenStack audit", verbosity=4)
     assert audit.status == "failed"
-    counts = {"resources": 2, "changes": 1, "unmanaged": 0, "unchecked": 0, "errors": 0}
-    assert audit.artifacts["drift"] == {"status": "drifted", "drifted": True, **counts}
-    assert '"mtu": 1300' in audit.output
+    counts = {"resources": 2, "changes": 1, "undeclared": 0, "unmanaged": 0, "errors": 0}
+    assert audit.artifacts["drift"].items() >= {"status": "drifted", "drifted": True, **counts}.items()
+    assert "network base: mtu: Found: 1300. Declared: 1400." in audit.output
 
     destroy = succeeded(awx.launch("OpenStack destroy", {"topology_hosts": "shop"}, verbosity=4))
     assert destroy.artifacts["topology"] == {"changed": True, "changes": 2}
@@ -66,6 +66,8 @@ def test_an_application_credential_serves_its_own_project_only(project, applicat
 
     own, wrong = awx.launch("OpenStack deploy", verbosity=4)
     assert (own.status, wrong.status) == ("successful", "failed"), own.output
+    # It speaks for no other slice.
+    assert sorted(name.rpartition("_")[0] for name in own.artifacts) == ["topology_outputs", "topology_slice"]
     assert networks(project) == ["base"]
     assert_no_secret_came_back(awx, "s3cr3t")
 

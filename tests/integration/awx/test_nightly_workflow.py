@@ -50,7 +50,7 @@ def test_drift_is_merged_approved_and_repaired_while_one_cloud_is_down(project, 
     awx = Awx(tmp_path, hosts, built_in_credential(project.cloud))
     deployed = awx.launch("OpenStack deploy")
     assert [job.status for job in deployed] == ["successful"] * 2, deployed[0].output
-    outcomes = {key: value for job in deployed for key, value in job.artifacts.items() if key != "topology"}
+    outcomes = {key: value for job in deployed for key, value in job.artifacts.items()}
     assert list(outcomes.values()) == [{"changed": True, "changes": 10, "failed_hosts": []}] * 2
 
     # p0 comes first in its slice, where a failure is most likely to take the others along.
@@ -73,6 +73,7 @@ def test_drift_is_merged_approved_and_repaired_while_one_cloud_is_down(project, 
         "repair": ["successful"],
     }
     assert [sorted(job.stats["failures"]) for job in ran["audit"]] == [["p0", "p2"], ["p5"]]
+    assert not any("drift" in job.artifacts for job in ran["audit"])
     (merge,) = ran["merge"]
     clean = ["p1", "p3", "p4", "p6", "p7", "p8", "p9"]
     assert merge.artifacts["drift_hosts"] == {"error": ["p0"], "drifted": ["p2", "p5"], "clean": clean}
@@ -82,7 +83,7 @@ def test_drift_is_merged_approved_and_repaired_while_one_cloud_is_down(project, 
     assert [(each["host"], each["fields"]) for each in report["changes"]] == [("p2", mtu), ("p5", mtu)]
     assert [(each["host"], each["name"]) for each in report["unmanaged"]] == [("p7", TEMPLATE)]
     assert [(each["host"], "127.0.0.1" in each["message"]) for each in report["errors"]] == [("p0", True)]
-    assert network("p5").id in merge.output
+    assert "[p5] network base: mtu: Found: 1300. Declared: 1400." in merge.output
 
     assert sorted(ran["repair"][0].stats["ok"]) == ["p2", "p5"]
     assert [network(name).mtu for name in ("p0", "p2", "p5")] == [1300, 1400, 1400]
@@ -91,6 +92,25 @@ def test_drift_is_merged_approved_and_repaired_while_one_cloud_is_down(project, 
     (lost,) = awx.launch("OpenStack merge audits", ran["audit"][1].artifacts | {"audit_fail_on_drift": False})
     assert lost.status == "failed"
     assert lost.artifacts["drift_hosts"]["error"] == NAMES[::2]
+
+
+@pytest.mark.exhaustive
+def test_undeclared_drift_asks_for_approval_and_exact_repairs_it(project, tmp_path):
+    hosts = {"shop": {}}
+    awx, neutron = Awx(tmp_path, hosts, built_in_credential(project.cloud)), project.sdk.network
+    awx.launch("OpenStack deploy")
+    route = {"destination": "0.0.0.0/0", "nexthop": "10.0.0.9"}
+    subnet = neutron.update_subnet(neutron.find_subnet("base", project_id=project.id), host_routes=[route])
+
+    ran, failed = awx.run_workflow(approve=True)
+    assert (failed, list(ran)[-2:]) == (False, ["approve", "repair"])
+    assert ran["merge"][0].artifacts["drift"].items() >= {"status": "drifted", "changes": 0, "undeclared": 1}.items()
+    assert "10.0.0.9" in ran["merge"][0].output
+    assert neutron.get_subnet(subnet.id).host_routes == [route]
+
+    hosts["shop"]["topology_exact"] = True
+    awx.launch("OpenStack repair", ran["merge"][0].artifacts)
+    assert neutron.get_subnet(subnet.id).host_routes == []
 
 
 @pytest.mark.exhaustive

@@ -21,6 +21,7 @@ BODIES = {
     "vms": VM,
     "categories": "prism.v4.config.Category",
     "associate-categories": "vmm.v4.ahv.config.AssociateVmCategoriesParams",
+    "detach-vm": "volumes.v4.config.VmAttachment",
     "disassociate-categories": "vmm.v4.ahv.config.DisassociateVmCategoriesParams",
 }
 
@@ -56,6 +57,8 @@ def described(call):
     """The call with each object that was sent or answered, and its type."""
     data = (call.reply.body or {}).get("data") or []
     objects = [(one["$objectType"], one) for one in (data if isinstance(data, list) else [data]) if "error" not in one]
+    if "$filter" not in call.query:
+        del objects[5:]  # the rest are alike
     if call.body:
         objects.append((BODIES.get(call.path.rpartition("/")[2], "vmm.v4.content.Image"), call.body))
     return {"method": call.method, "path": call.path, "filter": call.query.get("$filter", ""), "objects": objects}
@@ -71,6 +74,9 @@ def test_requests_and_answers_fit_the_models(sdk, nutanix, prism):
             "nutanix_machine_pool", name=name, cluster="c", replicas=1, template=template, failure_domains=[DOMAIN]
         )
     nutanix.run("nutanix_machine_pool", name="least", cluster="c", template=TEMPLATE, labels={"tier": "worker"})
+    prism.attach_volume_group(prism.vms.named("c-least-0"))
+    for number in range(300):
+        prism.add_vm(f"other-{number}")
     nutanix.run("nutanix_cluster", name="c", state="hibernated")
     nutanix.run("nutanix_cluster", name="c", state="absent", infra_id="x1")
     for state in ("present", "absent"):

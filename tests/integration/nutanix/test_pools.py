@@ -135,9 +135,16 @@ def test_the_most_disks_fit_into_the_description(nutanix_site):
     nutanix_site.changes("machine_pool", **pool, allow_replace=True)
 
 
-def test_a_machine_whose_description_was_wiped_is_unchecked(nutanix_site, prism):
+def test_the_boot_disk_stands_in_for_a_wiped_description(nutanix_site, prism):
     nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))
-    prism.vms.named("prod-workers-0")["description"] = "Ours"
+    vm = prism.vms.named("prod-workers-0")
+    vm["description"] = "Ours"
+    result = nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))
+    assert (result["changed"], result["unchecked"]) == (False, [])
+    other = nutanix_site.pool(replicas=1, template=TEMPLATE | {"image": "debian-14"})
+    assert list(nutanix_site.check("machine_pool", **other)["changes"][0]["fields"]) == ["image"]
+
+    del vm["disks"][0]["backingInfo"]["dataSource"]
     result = nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))
     assert (result["changed"], [one["field"] for one in result["unchecked"]]) == (False, ["image"])
 

@@ -137,8 +137,7 @@ def test_a_refused_account_is_a_warning_unless_a_container_is_declared(modules, 
     assert audit(refused, group) == ([], [])
     assert group in refused.run("topology_info")["resources"]
     assert refused.run("topology", name="shop", state="absent")["changed"]
-    assert len(refused.warnings) == 4
-    assert all("refuses this user the project's account" in warning for warning in refused.warnings)
+    assert sum("refuses this user a listing (403). What it holds was not" in one for one in refused.warnings) == 4
     for state in ("present", "absent"):
         assert "answered 403" in refused.refuses("topology", name="shop", resources=[CONTAINER], state=state)
     assert "answered 403" in refused.refuses("object_containers_info")

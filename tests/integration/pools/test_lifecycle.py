@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine import reconcile
 
 
@@ -14,6 +15,7 @@ def ids(machines):
     return {machine.id for machine in machines}
 
 
+@pytest.mark.exhaustive
 def test_a_pool_scales_evenly_and_heals(site):
     site.add_stranger("prod-workers-0")
     (stranger,) = site.machines()
@@ -41,6 +43,7 @@ def test_a_pool_scales_evenly_and_heals(site):
     assert site.machines() == [stranger]
 
 
+@pytest.mark.exhaustive
 def test_uneven_zones_are_evened_out_only_when_listed_and_allowed(site):
     site.run("machine_pool", **site.pool(replicas=3, **site.one_zone))
     site.run("machine_pool", **site.pool(replicas=4))
@@ -115,6 +118,7 @@ def test_a_cluster_sleeps_wakes_and_goes_without_touching_its_neighbour(site):
     assert site.leftovers() == []
 
 
+@pytest.mark.exhaustive
 def test_a_cluster_pool_hands_out_and_takes_back(site):
     pool = {"name": "ci", "size": 2, "running_count": 1, "max_size": 3, "template": site.blueprint()}
     assert site.check("cluster_claim", name="early", pool="ci")["changed"]

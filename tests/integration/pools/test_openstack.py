@@ -97,6 +97,7 @@ def test_any_name_makes_a_mark_that_nova_accepts(modules):
     changes(modules, "machine_pool", name="größere Maschinen (eu)", cluster="c" * 43, replicas=1, template=BARE)
 
 
+@pytest.mark.exhaustive
 def test_an_unchanged_pool_takes_few_requests(modules, proxy):
     modules.run_all(*network("nodes", "10.0.0.0/24"))
     pool = {"name": "workers", "cluster": "prod", "replicas": 2, "availability_zones": ["nova", "zone-b"]}

@@ -109,6 +109,7 @@ def test_a_refreshed_image_is_for_new_machines_unless_it_is_followed(site):
 
 
 @pytest.mark.parametrize("ledger", ["current", "0.1.0"])
+@pytest.mark.exhaustive
 def test_a_cluster_pool_grows_after_an_image_refresh(site, monkeypatch, ledger):
     name, old = site.publish_image()
     pool = spares(site, template=site.blueprint(site.template | {"image": name}))

@@ -38,6 +38,7 @@ REPLACEMENTS = [
             "image": "cirros",
             "boot_from_volume": True,
             "volume_size": 2,
+            "volume_type": "fast",
             "terminate_volume": True,
             "volumes": ["data"],
             "availability_zone": "zone-b",

@@ -2,7 +2,7 @@ from tests.support.replacement import Replacement
 from tests.support.scenario import network
 
 COMMON = {"is_admin_state_up": False, "tags": ["a"]}
-NO_SECRETS = "It needs a certificate, and the lab has no key manager."
+NO_SECRETS = "It needs a certificate, so test_load_balancer_tls.py covers it."
 HTTP = {"name": "http", "load_balancer": "lb"}
 WEB = {"name": "web", "load_balancer": "lb"}
 
@@ -28,7 +28,8 @@ REPLACEMENTS = [
             "floating_ip": "public",
         },
         unsampled={"vip_port": "The port would give the address, which is the changed field."}
-        | dict.fromkeys(("provider", "flavor", "availability_zone"), "The lab's Octavia offers no choice of it."),
+        | dict.fromkeys(("flavor", "availability_zone"), "test_load_balancer_placement.py covers it.")
+        | {"provider": "The lab's Octavia offers no choice of it."},
         attached=[LISTENER, POOL, MEMBER, MONITOR, POLICY, RULE],
         change={"vip_address": "10.0.0.51"},
         follows=("port.fixed_ips", "floating_ip.fixed_ip_address"),

@@ -1,8 +1,9 @@
+from tests.lab.layout import DEFAULT_ZONE
 from tests.support.scenario import OTHER_KEY, PUBLIC_KEY, Scenario, network
 
 A_SERVER = [
     *network("a", "10.0.0.0/24"),
-    {"server": {"name": "web1", "image": "cirros", "flavor": "m1.tiny", "metadata": {"owner": "shop"}}},
+    {"server": {"name": "web1", "image": "cirros", "flavor": "m1.tiny", "network": "a", "metadata": {"owner": "shop"}}},
 ]
 
 
@@ -34,7 +35,7 @@ SCENARIOS = [
             "tags": ["blue"],
             "userdata": "#cloud-config\n",
             "config_drive": True,
-            "availability_zone": "nova",
+            "availability_zone": DEFAULT_ZONE,
             "server_group": "apart",
         },
         bad=({"tags": ["a/b"]}, "must not contain '/'"),

@@ -47,17 +47,18 @@ def test_awkward_names_and_twins_survive_the_round_trip(modules, project, tmp_pa
         assert without_ids(copy.run("topology_info")["resources"]) == without_ids(original["resources"])
 
 
+@pytest.mark.exhaustive
 def test_an_export_says_only_what_matters_even_for_an_admin(admin_modules):
     rule = {"direction": "ingress", "ether_type": "IPv4", **SSH}
     pools = [{"start": "10.0.2.10", "end": "10.0.2.20"}]
     tidy = [
         {"network": {"name": "shop", "mtu": 1400}},
-        {"security_group": {"name": "closed", "security_group_rules": []}},
-        {"security_group": {"name": "ssh", "security_group_rules": [rule]}},
         network("shop", "10.0.0.0/24")[1],
         {"subnet": {"name": "side", "network": "shop", "cidr": "10.0.1.0/24", "is_dhcp_enabled": False}},
         {"subnet": {"name": "small", "network": "shop", "cidr": "10.0.2.0/24", "allocation_pools": pools}},
         {"router": {"name": "shop", "network": "public", "interfaces": [{"subnet": "shop"}]}},
+        {"security_group": {"name": "closed", "security_group_rules": []}},
+        {"security_group": {"name": "ssh", "security_group_rules": [rule]}},
     ]
     admin_modules.run("topology", name="my shop", resources=tidy)
     exported = admin_modules.run("topology_info")

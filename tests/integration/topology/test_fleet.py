@@ -57,12 +57,50 @@ def test_a_broken_host_hides_no_other_and_the_files_of_slices_merge(ansible):
     assert errors == {}
 
 
+def test_each_host_decides_on_undeclared_drift_and_a_merge_refuses_old_slices(project, tmp_path):
+    ansible = Ansible(tmp_path, only=project.cloud)
+    ansible.write("stack.yml", STACK | {"topology_resources": [{"security_group": {"name": "db"}}]})
+    ansible.run("plumbline.cloud.deploy", "-e", "@stack.yml")
+    neutron, ports = project.sdk.network, {"port_range_min": 5432, "port_range_max": 5432}
+    group = neutron.find_security_group("db")
+    neutron.create_security_group_rule(security_group_id=group.id, direction="ingress", protocol="tcp", **ports)
+    fleet(
+        ansible,
+        a_tolerant={"audit_undeclared_is_drift": False},
+        ignoring={"audit_ignore": ["security_group*.*"]},
+        null={"audit_undeclared_is_drift": None},
+        plain={},
+    )
+
+    def statuses(directory):
+        hosts = json.loads((tmp_path / directory / "drift.json").read_text())["hosts"]
+        return [(host["status"], host["undeclared"]) for host in hosts.values()]
+
+    audit = ansible.attempt("plumbline.cloud.audit", *FLEET, "--diff", "-e", "audit_report_dir=one")
+    assert statuses("one") == [("clean", 1), ("clean", 0), ("drifted", 1), ("drifted", 1)], audit.output
+    assert audit.count("failed") == 2
+    (line,) = [line for line in audit.output.splitlines() if "[plain] security_group" in line]
+    assert line.split()[0] == "EXPOSES"
+    assert "Found: tcp/5432 from 0.0.0.0/0. Declared: none." in line
+    assert "--- before" not in audit.output
+
+    file = tmp_path / "one/drift.json"
+    document = json.loads(file.read_text())
+    document["hosts"]["ignoring"]["time"] = "2020-01-01T00:00:00Z"
+    file.write_text(json.dumps(document))
+    merge = ansible.attempt("plumbline.cloud.merge_audits", *FLEET, "-e", "audit_slices=one audit_fail_on_drift=no")
+    assert statuses("drift-report") == [("clean", 1), ("error", 0), ("drifted", 1), ("drifted", 1)]
+    assert merge.code != 0
+    assert "[ignoring] This host's audit is stale" in merge.output
+
+
 def test_a_deploy_names_the_hosts_that_failed(ansible):
     fleet(ansible, bad={"cloud": "unknown"}, good={})
     run = ansible.attempt("plumbline.cloud.deploy", *FLEET, "--check")
     assert run.code != 0
     stats = json.loads(run.output.partition("RUN:")[2])
     assert stats.pop("topology") == {"changed": True, "changes": 1}
+    assert list(stats.pop("topology_outputs")) == ["good"]
     assert list(stats.values()) == [{"changed": True, "changes": 1, "failed_hosts": ["bad"]}]
 
 

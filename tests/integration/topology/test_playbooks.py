@@ -1,6 +1,7 @@
 """The collection's playbooks and the drift callback, in the real ansible-playbook."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -120,6 +121,8 @@ def test_what_cannot_be_read_is_never_clean_nor_exported(ansible, proxy):
     audit = ansible.attempt("plumbline.cloud.audit", "-e", "@stack.yml", "-e", "audit_fail_on_drift=false")
     assert audit.code != 0
     assert report(ansible.directory / "drift-report")["status"] == "error"
+    assert re.search(r"^  ERROR +.*router", audit.output, re.MULTILINE)
+    assert '"graph"' not in audit.output
 
     export = ansible.attempt("plumbline.cloud.export", "-e", "cloud=shop export_file=stack.yml export_overwrite=true")
     assert export.code != 0

@@ -195,6 +195,7 @@ def test_a_reference_means_the_entry_and_not_its_namesake_under_another_parent(s
     assert len(shared_modules.run("topology", **site("west"), state="absent")["changes"]) == 3
 
 
+@pytest.mark.exhaustive
 def test_unmanaged_is_what_no_entry_accounts_for(modules, project, proxy):
     neutron = project.sdk.network
     resources = [*stack("shop"), {"security_group": {"name": "exact", "security_group_rules": [SSH]}}]
@@ -215,7 +216,8 @@ def test_unmanaged_is_what_no_entry_accounts_for(modules, project, proxy):
     ]
 
     proxy.add(faults.answer(403), service="nova", path="/servers")
-    assert "Nova" in modules.through(proxy).refuses("topology", **options, check_mode=True)
+    partial = modules.through(proxy).attempt("topology", **options, check_mode=True)
+    assert (partial["failed"], "Nova" in partial["msg"], done(partial)) == (True, True, done(audit))
 
 
 def test_a_cloud_without_optional_services_can_be_pruned(shared_modules):

@@ -5,21 +5,25 @@ import pkgutil
 from graphlib import TopologicalSorter
 
 from ..layout import APIS
+from ..profiles import PROFILE
 from ..service import Service
 
 
 def _load(file_name: str) -> Service:
     module = importlib.import_module(f"{__name__}.{file_name}")
-    (defined,) = (found for found in Service.__subclasses__() if found.__module__ == module.__name__)
+    classes = (found for found in vars(module).values() if isinstance(found, type))
+    (defined,) = (found for found in classes if issubclass(found, Service) and found.__module__ == module.__name__)
     return defined()
 
 
-SERVICES = {service.name: service for service in (_load(file.name) for file in pkgutil.iter_modules(__path__))}
+_DEFINED = [_load(file.name) for file in pkgutil.iter_modules(__path__)]
+SERVICES = {service.name: service for service in _DEFINED if service.region}
 APIS.extend(SERVICES)
 
 CORE = [service for service in SERVICES.values() if not service.optional]
 OPTIONAL = [service for service in SERVICES.values() if service.optional]
-MEMBER_ROLES = ("member", *(role for service in SERVICES.values() for role in service.member_roles))
+_SERVICES_ROLES = [role for service in SERVICES.values() for role in service.member_roles]
+MEMBER_ROLES = ("member", *(role for role in _SERVICES_ROLES if role not in PROFILE.withheld_roles))
 
 _USED_FIRST = TopologicalSorter({name: service.uses for name, service in SERVICES.items()}).static_order()
 CLEANING_ORDER = [SERVICES[name] for name in reversed(list(_USED_FIRST))]

@@ -6,10 +6,10 @@ from ..admin import Admin
 from ..configuration import (
     RARE_HEARTBEATS,
     UNLIMITED,
-    Sections,
     client,
     common,
     database,
+    of_profile,
     service_user,
     write_ini,
 )
@@ -18,9 +18,10 @@ from ..layout import (
     SHIPPED,
     url,
 )
+from ..profiles import PROFILE, Sections
 from ..service import Command, Project, Service, config_file, configured, delete_all
 
-_VOLUME_TYPES = {"fast": {}, "multiattach": {"multiattach": "<is> True"}}
+_VOLUME_TYPES = {PROFILE.default_volume_type: {}, "fast": {}, "multiattach": {"multiattach": "<is> True"}}
 
 
 class Cinder(Service):
@@ -38,6 +39,7 @@ class Cinder(Service):
                 "auth_strategy": "keystone",
                 "resource_query_filters_file": SHIPPED / "cinder/resource_filters.json",
                 "enabled_backends": "null",
+                "default_volume_type": PROFILE.default_volume_type,
                 "glance_api_servers": url("glance"),
                 "allow_availability_zone_fallback": True,
                 # A scheduler that misses the back end's first report would otherwise wait a minute for the next.
@@ -51,7 +53,7 @@ class Cinder(Service):
             "nova": {**client(), "interface": "public"},
             "service_user": service_user(),
         }
-        write_ini(ETC / "cinder.conf", common("cinder"), database("cinder"), cinder)
+        write_ini(ETC / "cinder.conf", common("cinder"), database("cinder"), cinder, of_profile("cinder"))
 
     def setup(self) -> list[Command]:
         return [[*configured("cinder-manage", "cinder"), "db", "sync"]]

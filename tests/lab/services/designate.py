@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
-from ..configuration import Sections, common, database, write_ini
+from ..configuration import common, database, write_ini
 from ..layout import DNS_FAULTS, ETC, SHIPPED, url
+from ..profiles import Sections
 from ..service import Command, Project, Service, configured
 from ..steps import wait_for, write
 

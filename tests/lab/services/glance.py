@@ -5,16 +5,18 @@ from typing import Any, ClassVar
 from ..admin import Admin
 from ..configuration import (
     UNLIMITED,
-    Sections,
     common,
     database,
+    of_profile,
     write_ini,
 )
 from ..layout import (
+    ADDRESS,
     DATA,
     ETC,
     SHIPPED,
 )
+from ..profiles import Sections
 from ..service import Command, Project, Service, configured, delete_all
 
 
@@ -30,13 +32,15 @@ class Glance(Service):
                 "enabled_backends": "file:file",
                 **{f"image_{thing}_quota": UNLIMITED for thing in ("member", "property", "tag")},
             },
+            # Imports come only from a test's own server, on whichever port it has.
+            "import_filtering_opts": {"allowed_hosts": f"[{ADDRESS}]", "allowed_ports": "[]"},
             "paste_deploy": {"flavor": "keystone", "config_file": SHIPPED / "glance/glance-api-paste.ini"},
             "glance_store": {"default_backend": "file"},
             "file": {"filesystem_store_datadir": DATA / "glance/images"},
             "os_glance_staging_store": {"filesystem_store_datadir": DATA / "glance/staging"},
             "os_glance_tasks_store": {"filesystem_store_datadir": DATA / "glance/tasks"},
         }
-        write_ini(ETC / "glance-api.conf", common("glance"), database("glance"), glance)
+        write_ini(ETC / "glance-api.conf", common("glance"), database("glance"), glance, of_profile("glance"))
         (DATA / "glance/images").mkdir(exist_ok=True)
 
     def setup(self) -> list[Command]:

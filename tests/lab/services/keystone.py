@@ -4,8 +4,8 @@ import os
 from typing import ClassVar
 
 from ..configuration import (
-    Sections,
     database,
+    of_profile,
     write_ini,
 )
 from ..layout import (
@@ -15,7 +15,10 @@ from ..layout import (
     REGION,
     url,
 )
+from ..profiles import Sections
 from ..service import Command, Service, configured
+
+_DOMAINS = ETC / "keystone-domains"  # Stays empty, so every domain has the SQL driver.
 
 
 class Keystone(Service):
@@ -28,11 +31,13 @@ class Keystone(Service):
             "DEFAULT": {"use_stderr": True},
             "cache": {"enabled": True, "backend": "oslo_cache.dict"},  # Sound only because Keystone is one process.
             "oslo_messaging_notifications": {"driver": "noop"},
+            "identity": {"domain_config_dir": _DOMAINS},
             "fernet_tokens": {"key_repository": DATA / "keystone/fernet"},
             "fernet_receipts": {"key_repository": DATA / "keystone/fernet"},
             "credential": {"key_repository": DATA / "keystone/credential"},
         }
-        write_ini(ETC / "keystone.conf", database("keystone"), keystone)
+        write_ini(ETC / "keystone.conf", database("keystone"), keystone, of_profile("keystone"))
+        _DOMAINS.mkdir(exist_ok=True)
 
     def setup(self) -> list[Command]:
         manage = configured("keystone-manage", "keystone")

@@ -5,16 +5,17 @@ from typing import Any, ClassVar
 from ..admin import Admin
 from ..configuration import (
     UNLIMITED,
-    Sections,
     client,
     common,
     database,
+    of_profile,
     write_ini,
 )
 from ..layout import (
     ETC,
     SHIPPED,
 )
+from ..profiles import PROFILE, Sections
 from ..service import Command, Project, Service, configured, delete_all
 
 
@@ -27,7 +28,10 @@ class Neutron(Service):
         "neutron.ml2.mechanism_drivers": "lab_neutron:BindEverything",
         "neutron.services.external_dns_drivers": "lab_neutron:PublishNothing",
     }
-    variables: ClassVar = {"OS_NEUTRON_CONFIG_FILES": "neutron.conf"}
+    variables: ClassVar = {
+        "OS_NEUTRON_CONFIG_FILES": "neutron.conf",
+        "LAB_NAME_SERVERS": " ".join(PROFILE.name_servers),
+    }
 
     def configure(self) -> None:
         quotas = ("network", "subnet", "port", "router", "floatingip", "security_group", "security_group_rule")
@@ -56,23 +60,29 @@ class Neutron(Service):
             "ml2_type_vxlan": {"vni_ranges": "1:5000"},
             "quotas": {f"quota_{resource}": UNLIMITED for resource in quotas},
         }
-        write_ini(ETC / "neutron.conf", common("neutron"), database("neutron"), neutron)
+        write_ini(
+            ETC / f"{self.name}.conf", common(self.name), database(self.databases[0]), neutron, of_profile(self.name)
+        )
 
     def setup(self) -> list[Command]:
-        return [[*configured("neutron-db-manage", "neutron"), "upgrade", "heads"]]
+        return [[*configured("neutron-db-manage", self.name), "upgrade", "heads"]]
 
     def processes(self) -> dict[str, Command]:
-        return {"neutron": self.api("neutron.wsgi.api")}
+        return {self.name: self.api("neutron.wsgi.api")}
 
     def seed(self, admin: Admin) -> None:
         provider = {"provider:network_type": "flat", "provider:physical_network": "public"}
+        holds_servers = not PROFILE.has_routers
         network = admin.ensure(
-            "neutron", "/v2.0/networks", "network", {"name": "public", "router:external": True, **provider}
+            self.name,
+            "/v2.0/networks",
+            "network",
+            {"name": "public", "router:external": True, "shared": holds_servers, **provider},
         )
         # These addresses are only database rows: nothing is ever sent to them.
-        addresses = {"ip_version": 4, "cidr": "198.18.0.0/20", "enable_dhcp": False}
+        addresses = {"ip_version": 4, "cidr": "198.18.0.0/20", "enable_dhcp": holds_servers}
         admin.ensure(
-            "neutron", "/v2.0/subnets", "subnet", {"name": "public-subnet", "network_id": network["id"], **addresses}
+            self.name, "/v2.0/subnets", "subnet", {"name": "public-subnet", "network_id": network["id"], **addresses}
         )
 
     def empty(self, project: Project, admin: Any) -> None:
@@ -85,8 +95,9 @@ class Neutron(Service):
                 network.remove_interface_from_router(router, port_id=port.id)
             network.delete_router(router)
 
-        delete_all(lambda: network.ips(**owned), network.delete_ip)
-        delete_all(lambda: network.routers(**owned), delete_router)
+        if PROFILE.has_routers:
+            delete_all(lambda: network.ips(**owned), network.delete_ip)
+            delete_all(lambda: network.routers(**owned), delete_router)
         delete_all(lambda: network.ports(**owned), network.delete_port)
         delete_all(lambda: network.networks(**owned), network.delete_network)
         # Listing again to see them gone would make Neutron recreate the default group.

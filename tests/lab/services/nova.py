@@ -1,6 +1,7 @@
 """Nova, with its fake hypervisor on every compute host."""
 
 import shutil
+from functools import partial
 from typing import Any, ClassVar
 
 from .. import processes
@@ -8,11 +9,11 @@ from ..admin import Admin
 from ..configuration import (
     RARE_HEARTBEATS,
     UNLIMITED,
-    Sections,
     client,
     common,
     database,
     database_url,
+    of_profile,
     service_user,
     write_ini,
 )
@@ -24,6 +25,7 @@ from ..layout import (
     SHIPPED,
     ZONES,
 )
+from ..profiles import Sections
 from ..service import Command, Project, Service, configured, delete_all
 
 _FLAVORS = (
@@ -56,7 +58,8 @@ class Nova(Service):
             "vnc": {"enabled": False},
             "quota": dict.fromkeys(quotas, UNLIMITED),
         }
-        write_ini(ETC / "nova.conf", common("nova"), nova, database("nova"), database("nova_api", "api_database"))
+        databases = database("nova"), database("nova_api", "api_database")
+        write_ini(ETC / "nova.conf", common("nova"), nova, *databases, of_profile("nova"))
         shutil.copy(SHIPPED / "nova/api-paste.ini", ETC)  # The WSGI application looks for it beside nova.conf.
         hypervisor = {
             "compute_driver": "fake.FakeDriverWithoutFakeNodes",
@@ -68,7 +71,8 @@ class Nova(Service):
             "update_resources_interval": 600,
         }
         for host in COMPUTES:
-            write_ini(ETC / f"nova-{host}.conf", common(host), nova, {"DEFAULT": {**hypervisor, "host": host}})
+            own = {"DEFAULT": {**hypervisor, "host": host}}
+            write_ini(ETC / f"nova-{host}.conf", common(host), nova, own, of_profile("nova"))
 
     def setup(self) -> list[Command]:
         return [
@@ -104,5 +108,11 @@ class Nova(Service):
     def empty(self, project: Project, admin: Any) -> None:
         compute = project.sdk.compute
         delete_all(lambda: compute.servers(details=False), compute.delete_server)
-        delete_all(compute.server_groups, compute.delete_server_group)
+        if "reclaim_instance_interval" in of_profile("nova").get("DEFAULT", {}):
+            # These keep their ports and volumes, and only an admin can list them.
+            lingering = {"all_projects": True, "project_id": project.id, "deleted": True, "status": "SOFT_DELETED"}
+            delete_all(lambda: admin.compute.servers(**lingering), partial(admin.compute.delete_server, force=True))
+        while groups := list(compute.server_groups()):  # Their listing has no link to the next page.
+            for group in groups:
+                compute.delete_server_group(group)
         delete_all(compute.keypairs, compute.delete_keypair)

@@ -1,21 +1,24 @@
 """Octavia, with no-op drivers."""
 
 import shutil
+from functools import partial
 from typing import Any, ClassVar
 
 from ..configuration import (
-    Sections,
     client,
     common,
     credentials,
     database,
+    of_profile,
     write_ini,
 )
 from ..layout import (
     DATA,
     ETC,
     PASSWORD,
+    REGION,
 )
+from ..profiles import Sections
 from ..service import Command, Project, Service, config_file, configured, delete_all
 from ..steps import wait_for
 
@@ -29,7 +32,7 @@ class Octavia(Service):
     catalog: ClassVar = {"load-balancer": ""}
     databases = ("octavia",)
     member_roles = ("load-balancer_member",)
-    uses = ("neutron",)
+    uses = ("neutron", "barbican")
     drivers: ClassVar = {
         "octavia.amphora.drivers": "lab_octavia:Amphora",
         "octavia.compute.drivers": "lab_octavia:Compute",
@@ -43,7 +46,8 @@ class Octavia(Service):
             "oslo_messaging": {"topic": "octavia_prov"},
             "api_settings": {"enabled_provider_drivers": "amphora:Amphora with noop back ends"},
             "certificates": {
-                "cert_manager": "noop_cert_manager",
+                "cert_manager": "barbican_cert_manager",
+                "region_name": REGION,
                 "ca_certificate": _CA,
                 "ca_private_key": _CA_KEY,
                 "ca_private_key_passphrase": PASSWORD,
@@ -63,7 +67,7 @@ class Octavia(Service):
                 "amp_active_wait_sec": 1,
             },
         }
-        worker = (common("octavia"), database("octavia"), octavia)
+        worker = (common("octavia"), database("octavia"), octavia, of_profile("octavia"))
         write_ini(ETC / "octavia-worker.conf", *worker)
         # The API validates subnets and makes the VIP port with the production driver.
         write_ini(
@@ -85,10 +89,11 @@ class Octavia(Service):
         }
 
     def empty(self, project: Project, admin: Any) -> None:
-        balancing = project.sdk.load_balancer
+        balancing = admin.load_balancer  # The project's own user may lack Octavia's role.
+        owned = partial(balancing.load_balancers, project_id=project.id)
 
         def are_idle() -> bool:
-            return not any(found.provisioning_status.startswith("PENDING") for found in balancing.load_balancers())
+            return not any(found.provisioning_status.startswith("PENDING") for found in owned())
 
         wait_for(f"the load balancers of {project.name}", are_idle)
-        delete_all(balancing.load_balancers, lambda found: balancing.delete_load_balancer(found, cascade=True))
+        delete_all(owned, lambda found: balancing.delete_load_balancer(found, cascade=True))

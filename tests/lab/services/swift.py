@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any, ClassVar
 from urllib.parse import quote
 
-from ..configuration import Sections, token_validation, write_ini
+from ..configuration import token_validation, write_ini
 from ..layout import ADDRESS, BIN, DATA, PORTS, SHIMS, access_log, url
+from ..profiles import Sections
 from ..service import Command, Project, Service, delete_all
 
 _CONFIGURATION = DATA / "swift/etc"  # Swift keeps its rings, which belong to the data, beside swift.conf.

@@ -1,9 +1,13 @@
 """Neutron drivers that report what agents would (ports bound, floating IPs up) and publish no DNS records."""
 
+import os
+
 from neutron.services.externaldns.driver import ExternalDNSService
 from neutron_lib.callbacks import events, registry, resources
 from neutron_lib.plugins import directory
 from neutron_lib.plugins.ml2 import api
+
+NAME_SERVERS = os.environ.get("LAB_NAME_SERVERS", "").split()
 
 
 def _report_floating_ip(resource, event, trigger, payload):
@@ -13,10 +17,19 @@ def _report_floating_ip(resource, event, trigger, payload):
     )
 
 
+def _add_name_servers(resource, event, trigger, payload):
+    """Some providers do this, though Neutron has no setting for it."""
+    subnet = payload.latest_state
+    if subnet["ip_version"] == 4 and not isinstance(subnet.get("dns_nameservers"), list):
+        subnet["dns_nameservers"] = NAME_SERVERS.copy()
+
+
 class BindEverything(api.MechanismDriver):
     def initialize(self):
         for event in (events.AFTER_CREATE, events.AFTER_UPDATE):
             registry.subscribe(_report_floating_ip, resources.FLOATING_IP, event)
+        if NAME_SERVERS:
+            registry.subscribe(_add_name_servers, resources.SUBNET, events.BEFORE_CREATE)
 
     @property
     def connectivity(self):

@@ -21,6 +21,15 @@ def load_policies(project):
             enforcer.load_rules()
 
 
+def cap_microversion(project, highest):
+    """Nova and Cinder have no setting for this. They then advertise and refuse versions as an older release does."""
+    if project == "nova":
+        advertised = sys.modules["nova.api.openstack.compute.versions"].VERSIONS["v2.1"]
+    else:
+        advertised = sys.modules["cinder.api.versions"]._KNOWN_VERSIONS["v3.0"]
+    sys.modules[f"{project}.api.openstack.api_version_request"]._MAX_API_VERSION = advertised["version"] = highest
+
+
 def with_access_log(app, log):
     def logged(environ, start_response):
         began = time.time()
@@ -41,7 +50,10 @@ def main():
     module, port, access_log = sys.argv[1:4]
     del sys.argv[1:4]  # the apps hand the rest to oslo.config
     app = importlib.import_module(module).application
-    load_policies(module.partition(".")[0])
+    project = module.partition(".")[0]
+    load_policies(project)
+    if highest := os.environ.get("LAB_HIGHEST_MICROVERSION"):
+        cap_microversion(project, highest)
     with Path(access_log).open("a", buffering=1) as log:
         serve(with_access_log(app, log), int(port))
 

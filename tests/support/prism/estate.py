@@ -36,12 +36,15 @@ class Estate:
         self.clusters = Collection("clustermgmt.v4.config.Cluster")
         self.subnets = Collection("networking.v4.config.Subnet")
         self.containers = Collection("clustermgmt.v4.config.StorageContainer", "containerExtId")
+        self.volume_groups = Collection("volumes.v4.config.VolumeGroup")
         self.projects = {str(uuid.uuid4()): "platform"}
         self.gpus = {}  # by Prism Element, then by "physical" or "virtual"
         self.creations = {}  # by machine, the body that made it: user data and the project cannot be read back
         self.clusters.add(name="central", config={"clusterFunction": ["PRISM_CENTRAL"]})
         for name in ("pe-a", "pe-b", "pe-c"):
-            element = self.clusters.add(name=name, config={"clusterFunction": ["AOS"]})
+            element = self.clusters.add(
+                name=name, config={"clusterFunction": ["AOS"], "buildInfo": {"version": "7.0.1"}}
+            )
             self.subnets.add(name="machines", subnetType="VLAN", clusterReference=element)
             self.containers.add(name="fast", clusterExtId=element)
         self.subnets.add(name="overlay", subnetType="OVERLAY")
@@ -65,10 +68,22 @@ class Estate:
         more = {"categories": [{"extId": one} for one in categories]} if categories else {}
         return self.vms.add(name=name, powerState="ON", cluster={"extId": self.clusters.named("pe-a")["extId"]}, **more)
 
+    def attach_volume_group(self, vm, disks=1):
+        """As a storage driver does for a persistent volume."""
+        group = self.volume_groups.add(name="pvc")
+        for _disk in range(disks):
+            backing = typed("vmm.v4.ahv.config.ADSFVolumeGroupReference", volumeGroupExtId=group)
+            vm["disks"].append({"diskAddress": {"busType": "SCSI", "index": len(vm["disks"])}, "backingInfo": backing})
+        return group
+
     def category_names(self, holder=None):
         """Of a machine or an image, or else all."""
         ids = self.categories if holder is None else category_ids(holder)
         return sorted("{key}:{value}".format(**self.categories[one]) for one in ids)
+
+
+def volume_group_of(disk):
+    return disk["backingInfo"].get("volumeGroupExtId")
 
 
 def category_ids(holder):

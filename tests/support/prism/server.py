@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import threading
 import time
+import uuid
 from collections import defaultdict
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -35,6 +36,8 @@ class Prism(Api):
         super().__init__()
         self.calls = []
         self.limits_rates = False  # true enforces the rates of a recorded pc.2024.3, which makes tests slow
+        self.sessions = set()  # clearing it ends them
+        self.logins = 0
         self.lock = threading.RLock()
         self._interceptions = []
         self._arrivals = defaultdict(list)
@@ -76,7 +79,8 @@ class Prism(Api):
             self.advance()
             overall, own = (30, 2 if self.sent("GET", VMS)[-1:] == [call] else 10) if self.limits_rates else (999, 999)
             api = call.method, re.sub(r"/[^/]{36,}", "", call.path)
-            if call.headers.get("authorization") != _BASIC and call.headers.get("x-ntnx-api-key") != API_KEY:
+            logs_in = call.headers.get("authorization") == _BASIC or call.headers.get("x-ntnx-api-key") == API_KEY
+            if not logs_in and self.sessions.isdisjoint(call.headers.get("cookie", "").split("; ")):
                 call.reply = Reply(401, "Authentication required.")
             elif not (self._admits("all", overall) and self._admits(api, own)):
                 call.reply = Refusal(429, "PLAT-10003", "Too many requests.", "RATE_LIMIT_EXCEEDED").reply(call.path)
@@ -84,6 +88,10 @@ class Prism(Api):
                 call.reply = self._handler(call)(call)
             if call.reply:
                 call.reply.headers |= {"X-Ratelimit-Limit": overall, "X-Api-Ratelimit-Limit": own}
+            if call.reply and logs_in:
+                self.logins += 1
+                self.sessions.add(cookie := f"NTNX_IAM_SESSION={uuid.uuid4().hex}|==")
+                call.reply.headers["Set-Cookie"] = f"{cookie}; Expires=Fri, 01 Jan 2100 00:00:00 GMT; Path=/; Secure"
             return call.reply
 
     def _admits(self, api, limit):

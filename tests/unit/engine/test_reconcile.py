@@ -112,7 +112,8 @@ def test_a_replacement_that_is_killed_at_any_write_still_inherits(owner):
         cloud.faults |= dying_at(last)
         with suppress(Failure):
             cloud.reconcile(**replacement)
-        was_whole = not cloud.board.notices and cloud.all("net")[:1] and cloud.all("net")[0]["size"] == 2
+        passing = [notice for notice in cloud.board.notices if not notice.startswith("roster.")]
+        was_whole = not passing and cloud.all("net")[:1] and cloud.all("net")[0]["size"] == 2
         cloud.faults |= calm
         cloud.board.time += 3600
         assert common_result(cloud.reconcile(**replacement))["failures"] == []

@@ -8,10 +8,29 @@ IDS = ("id0", "id1", "id2", "id3")
 NAMES = st.sampled_from(["web", "db", "localhost", "all", "", "{{ x }}", "{% x %}", "#jinja2:", *IDS])
 
 
+def placed(key, project="p0", region="One"):
+    return {"id": key, "project_id": project, "cloud": {"name": "lab", "region": region}}
+
+
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [
+        ({}, "server id1 in the same project has"),
+        ({"project": "p1"}, "server id1 in another project, p1 of cloud 'lab', has"),
+        ({"region": "Two"}, "server id1 in another region, 'Two' of cloud 'lab', has"),
+    ],
+)
+def test_a_namesake_is_named_with_its_place(place, words):
+    obstacles = hosts.name_obstacles([placed("id0"), placed("id1", **place)], {"id0": "db", "id1": "db"}, {})
+    assert words in obstacles["id0"]
+
+
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.lists(NAMES, max_size=len(IDS)))
 def test_every_server_gets_a_harmless_name_of_its_own(names):
-    chosen = hosts.host_names({"id": key, "name": name} for key, name in zip(IDS, names, strict=False))
+    wanted = dict(zip(IDS, names, strict=False))
+    obstacles = hosts.name_obstacles([placed(key) for key in wanted], wanted, {})
+    chosen = {key: key if key in obstacles else name for key, name in wanted.items()}
     assert len(set(chosen.values())) == len(names)
     assert set(chosen.values()) <= {"web", "db", *IDS}
     assert ("web" in chosen.values()) == (names.count("web") == 1)
@@ -36,8 +55,7 @@ def test_no_group_is_a_template_or_a_pattern(name, text):
 
 @pytest.mark.parametrize(("only_ipv4", "expected"), [(False, "2001:db8::1"), (True, "")])
 def test_a_server_with_only_ipv6(only_ipv4, expected):
-    interface = {"addresses": ["2001:db8::1"], "floating_ip": None}
-    server = {"access_ipv4": "", "access_ipv6": "2001:db8::1", "interfaces": [interface]}
+    server = {"access_ipv4": "", "access_ipv6": "2001:db8::1", "private_v4": ""}
     assert hosts.address(server, private=True, only_ipv4=only_ipv4) == expected
 
 

@@ -26,8 +26,8 @@ class Project:
     def contents(self):
         return {name: (self.root / name).read_bytes() for name in self.expected}
 
-    def run(self, path=".", check_mode=False):
-        return migrate(self.root / path, check_mode=check_mode, with_diff=True)
+    def run(self, path=".", check_mode=False, report_file=None):
+        return migrate(self.root / path, check_mode=check_mode, with_diff=True, report_file=report_file)
 
     def migrate(self, path="."):
         """Check mode, the real run and a second one, held to each other and to the expected bytes."""

@@ -10,10 +10,14 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.differe
     ("task", "why"),
     [
         ("coe_cluster: {name: a}", "no module `coe_cluster`"),
+        ("os_server_facts: {}", "Call `plumbline.cloud.server_info`, `register` its result, and read `servers`"),
+        ("os_keystone_domain_facts: {}", ".identity_domain_info`, `register` its result"),
         ("network: name=a availability_zone=b", "no option `availability_zone`"),
         ("network: {name: a}\n  args: {colour: b}", "no option `colour`"),
         ("server: {name: '{{ a }}', nics: [{net-name: '{{ b }}', colour: c}]}", "nics: there is no option `colour`"),
         ("server: {name: '{{ a }}', metadata: {'a/b': c}}", "Nova allows only"),
+        ("server: {name: a, userdata: {packages: [a]}}", "userdata: must be text"),
+        ("server: {name: a, userdata: ['{{ b }}']}", "userdata: must be text"),
         ("floating_ip: {network: public}", "every run would allocate another"),
         ("image: {name: a, volume: '{{ b }}'}", "`volume` is refused"),
         ("image: '{{ options }}'", "`volume` is refused"),
@@ -40,6 +44,40 @@ def test_a_difference_is_listed_where_it_applies(project, options, is_listed):
     assert found == [("tasks.yml", 3)] * is_listed
 
 
+@pytest.mark.parametrize(
+    ("task", "why"),
+    [
+        ("network: {name: a, colour: $}", "no option `colour`"),
+        ("server: {name: a, nics: [{net-name: b, colour: $}]}", "no option `nics.colour`"),
+        ("quota: {name: a, fixed_ips: $}", "`fixed_ips` is refused"),
+    ],
+)
+def test_an_option_that_may_be_omitted_holds_no_task_back(project, task, why):
+    project.write("tasks.yml", "- «openstack|plumbline».cloud." + task.replace("$", "'{{ x | default(omit) }}'"))
+    assert any(why in note["why"] and "gives `omit`" in note["why"] for note in project.migrate()["differences"])
+
+
+@pytest.mark.parametrize(
+    ("module", "reading", "advice"),
+    [
+        ("server_info", "found.openstack_servers[0]", "servers"),
+        ("server_info", "hostvars.localhost['found']['openstack_servers']", "servers"),
+        ("server_info", "found.results | map(attribute='openstack_servers')", "servers"),
+        ("image_info", "found.results[0].openstack_image", "images"),
+        ("server", "found.openstack.public_v4", "server"),
+        ("server_info", "found.servers + openstack_servers + settings.openstack_release", None),
+        ("server_info", "other.openstack_servers", None),
+        ("stack_info", "found.openstack_stacks", None),
+    ],
+)
+def test_a_result_that_is_read_as_in_release_1_is_pointed_out(project, module, reading, advice):
+    project.write("tasks.yml", f"- openstack.cloud.{module}: {{name: a}}\n  register: found\n")
+    project.write("templates/hosts.j2", f"[all]\n{{{{ {reading} }}}}\n")
+    notes = [note for note in project.run()["differences"] if "1.x" in note["why"]]
+    found = [(note["file"], note["line"], f"Read `{advice}`" in note["why"]) for note in notes]
+    assert found == [("templates/hosts.j2", 2, True)] * bool(advice)
+
+
 def test_a_file_that_a_task_names_need_not_exist(project):
     project.write("tasks.yml", "- «openstack|plumbline».cloud.keypair: {name: a, public_key_file: later.pub}\n")
     project.migrate()
@@ -64,4 +102,5 @@ def test_conditions_name_real_options():
     known = {name: {field.name for field in module.options} | {"wait"} for name, module in shared_modules().items()}
     known["inventory"] = set(peer().inventory)
     for row in differences():
+        assert row.rank.key == "differences"
         assert {*row.given, *row.omitted, *row.equal} <= set().union(*(known[name] for name in row.modules)), row

@@ -15,9 +15,9 @@ UNREADABLE = {
     "not UTF-8": OLD_TASK.encode("utf-16"),
     "control character": b"- a\0",
     "encrypted": b"$ANSIBLE_VAULT;1.1;AES256\n6162\n",
-    "no anchor": b"- &a [*a]",
-    "100 levels": b"[" * 500,
-    "500000 values": ALIASES.encode(),
+    "no anchor": (OLD_TASK + "- &a [*a]").encode(),
+    "100 levels": (OLD_TASK + "- " + "[" * 500).encode(),
+    "500000 values": (OLD_TASK + ALIASES).encode(),
     "2097152 bytes": b"#" * (tree.MOST_BYTES + 1),
 }
 
@@ -98,7 +98,11 @@ def test_a_missing_or_huge_tree_is_refused(project, monkeypatch):
 def test_the_playbook_shows_the_rewrite_and_never_templates_what_it_read(project):
     project.write("{{ 6 * 7 }}.yml", "- openstack.cloud.server: {name: '{{ undefined }}'}\n")
     before = project.contents()
-    run = Ansible(project.root).run("plumbline.cloud.migrate", "-e", "migrate_path=.", "--check", "--diff")
+    arguments = ("plumbline.cloud.migrate", "-e", "migrate_path=.", "--check", "--diff")
+    run = Ansible(project.root).run(*arguments, environment={"TMPDIR": str(project.root.parent)})
+    (report,) = project.root.parent.glob("plumbline-migration-*.txt")
+    assert str(report) in run.output
+    assert "It gets no floating IP" in report.read_text()
     assert "+- plumbline.cloud.server: {name: '{{ undefined }}'}" in run.output
     assert "{{ 6 * 7 }}.yml:1: server: It gets no floating IP" in run.output
     assert run.count("changed") == 1
@@ -125,4 +129,28 @@ def test_tasks_whose_cloud_may_come_from_outside_the_path_are_pointed_out(projec
     project.write("roles/play.yml", f"- hosts: all\n  tasks:\n  {TASK}")
     (note,) = (note for note in project.migrate("roles")["differences"] if "No `cloud`" in note["why"])
     assert (note["file"], note["line"]) == ("net/tasks/main.yml", 2)
-    assert "for 2 of the tasks" in note["why"]
+
+
+def test_only_files_that_can_matter_are_parsed(project, monkeypatch):
+    other = "- debug: {msg: '{{ ansible_os_family }}'}\n"
+    for number in range(20):
+        project.write(f"roles/r{number}/tasks/main.yml", other)
+        project.write(f"plays/p{number}.yml", f"- hosts: all\n  roles: [r{number}]\n  tasks:\n  {other}")
+    project.write("site.yml", "- {hosts: all, collections: [openstack.cloud], roles: [short, r0]}\n")
+    project.write("roles/short/tasks/main.yml", "- «|plumbline.cloud.»network: {name: a}\n")
+    parsed, real = set(), tree.Source
+    monkeypatch.setattr(tree, "Source", lambda path, label, data: parsed.add(label) or real(path, label, data))
+    project.migrate()
+    assert parsed == {"site.yml", "roles/short/tasks/main.yml", "roles/r0/tasks/main.yml"}
+
+
+def test_a_play_that_names_neither_collection_still_counts(project):
+    project.write(
+        "one.yml", "- {hosts: all, module_defaults: {group/«os|plumbline.cloud.openstack»: {cloud: a}}, roles: [net]}\n"
+    )
+    project.write("two.yml", "- {hosts: all, tasks: [import_tasks: between.yml]}\n")
+    project.write("between.yml", "- include_role: {name: net}\n")
+    project.write("roles/net/tasks/main.yml", TASK)
+    project.write("three.yml", "- {hosts: all, tasks: [include_tasks: files/ä b.yml]}\n")
+    project.write("files/ä b.yml", TASK.replace("name: a", "name: a, cloud: a"))
+    assert any("No `cloud`" in note["why"] for note in project.migrate()["differences"])

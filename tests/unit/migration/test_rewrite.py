@@ -258,3 +258,29 @@ def test_an_inventory_stays_if_our_plugin_is_not_enabled(project):
     project.write("ansible.cfg", "[inventory]\nenable_plugins = ini, ; not auto\n  openstack.cloud.openstack\n")
     project.write("openstack.yml", "plugin: openstack.cloud.openstack\n")
     assert "enable_plugins" in project.migrate()["left"][0]["why"]
+
+
+def test_a_tree_in_which_nothing_moves_is_untouched(project):
+    project.write("requirements.yml", "collections: [openstack.cloud]\n")
+    project.write(
+        "site.yml",
+        """
+        - hosts: all
+          module_defaults: {group/openstack.cloud.openstack: {cloud: a}}
+          roles: [from_elsewhere]
+          tasks: [openstack.cloud.coe_cluster: {name: a}]
+        - hosts: all
+          module_defaults: {openstack.cloud.network: {mtu: 1400}}
+        """,
+    )
+    assert "If those move, add `group/plumbline.cloud.openstack`" in project.migrate()["left"][0]["why"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("tasks.yml", "- plumbline.cloud.network: {name: a}"), ("openstack.yml", "plugin: plumbline.cloud.openstack")],
+)
+def test_a_rerun_finishes_the_requirements(project, name, text):
+    project.write(name, text)
+    project.write("requirements.yml", "collections: [openstack.cloud«|, plumbline.cloud»]\n")
+    project.migrate()

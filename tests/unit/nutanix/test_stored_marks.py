@@ -12,6 +12,14 @@ def test_the_stored_format_is_written_and_read():
     assert marks.of_machine([*CATEGORIES, "Environment:Dev"], f"Ask the platform team.\n{DESCRIPTION} Thanks") == MARKS
 
 
+def test_percent_signs_are_escaped_and_still_read_where_they_are_not():
+    wanted = {"cluster": "team%20a", "pool": "ci%2F1"}
+    written = ["plumbline.cluster:team@20a", "plumbline.pool.team@20a:ci@2F1"]
+    assert [":".join(pair) for pair in marks.as_categories(wanted)] == written
+    for categories in (written, ["plumbline.cluster:team%20a", "plumbline.pool.team%20a:ci%2F1"]):
+        assert marks.of_machine(categories, "") == marks.of_category(*categories[1].split(":")) == wanted
+
+
 def test_what_a_machine_was_made_from_is_stored():
     values = {"image": "a", "data_disks": [{"size_gib": 1}, {"image": "b", "bus": "PCI"}]}
     description = "plumbline.data_disks=SCSI:1:,PCI:0:b plumbline.image=a plumbline.project="

@@ -6,6 +6,7 @@ import os
 import pytest
 import yaml
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.run_cache import RunCache
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.api.config import load_region
 
 CLEAN = """\
@@ -31,12 +32,12 @@ def folder(tmp_path, monkeypatch):
 
 
 def auth_of(**options):
-    return load_region(options).config["auth"]
+    return load_region(options, RunCache(), 60).config["auth"]
 
 
 def refusal(**options):
     with pytest.raises(InvalidInput) as caught:
-        load_region(options)
+        load_region(options, RunCache(), 60)
     assert "hunter2" not in str(caught.value)
     return str(caught.value)
 

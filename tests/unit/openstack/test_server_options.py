@@ -37,6 +37,7 @@ def test_every_spelling_of_nics_keeps_them_all_in_order(nics):
         ({"boot_volume": "root", "image": "cirros"}, "leave out image"),
         ({"boot_volume": "root", "volumes": ["root"]}, "leave out the boot volume"),
         ({"image": "old (deprecated)", "image_exclude": "(deprecated)"}, "image_exclude"),
+        ({"userdata": {"ignition": {"version": "3.4.0"}}}, "to_json"),
     ],
 )
 def test_options_that_contradict_each_other_are_refused(options, cause):

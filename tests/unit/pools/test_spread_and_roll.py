@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 PLACES = 3
-MACHINES = st.lists(st.tuples(st.sampled_from([None, *range(PLACES)]), st.booleans(), st.booleans()), max_size=12).map(
-    lambda traits: [Machine(number, *one) for number, one in enumerate(traits)]
-)
+TRAITS = st.tuples(st.sampled_from([None, *range(PLACES)]), st.booleans(), st.booleans(), st.booleans())
+MACHINES = st.lists(TRAITS, max_size=12).map(lambda traits: [Machine(n, *one) for n, one in enumerate(traits)])
 
 
 def places_after(layout):
@@ -29,6 +28,14 @@ def test_every_machine_has_one_fate_and_the_next_plan_is_empty(machines, count, 
     assert layout.is_even if rebalance else all(one.outdated or one.place is None for one in layout.replaced)
     again = spread([Machine(*one) for one in enumerate(after)], PLACES, count, rebalance=rebalance)
     assert (again.surplus, again.added, again.replaced) == ([], [], {})
+
+
+@SEEDED
+@given(MACHINES, st.integers(0, 12))
+def test_scaling_down_keeps_as_many_machines_with_traffic_as_it_can(machines, count):
+    surplus = spread(machines, PLACES, count, rebalance=False).surplus
+    serving = [machine for machine in machines if not machine.gets_no_traffic]
+    assert len(set(serving) - set(surplus)) == min(len(serving), count)
 
 
 @SEEDED

@@ -17,6 +17,8 @@ AWKWARD_NAMES = [
     "W" * 20000,
     "",
 ]
+OPEN_PORT = "Found: tcp/5432 from 0.0.0.0/0. Declared: none."
+NEVER_SHRINKS = "A volume never shrinks. Declare its new size."
 TIERS = {"web": (8, (22, 80, 443, 9100)), "api": (4, (22, 8080, 9100)), "db": (3, (22, 5432, 9100))}
 
 
@@ -33,6 +35,11 @@ def node(kind, name, id="", depends_on=(), refers_to=()):
 def change(entry, action="update", **fields):
     sides = {name: {"before": before, "after": after} for name, (before, after) in fields.items()}
     return {"kind": entry["kind"], "name": entry["name"], "id": entry["id"], "action": action, "fields": sides}
+
+
+def worded(entry, *summary, action="update", risk=None, advice=None, **fields):
+    words = {"summary": list(summary), "risk": risk, "advice": advice}
+    return change(entry, action, **fields) | {key: value for key, value in words.items() if value}
 
 
 def report_of(*results, **options):
@@ -96,12 +103,49 @@ def estate(applications=1):
     }
 
 
+def meddled(applications=1):
+    """Five findings an application, the mildest first. A server is in two lists, and so is a stray rule."""
+    graph = estate(applications)["graph"]
+    named = {(entry["kind"], entry["name"]): entry for entry in graph}
+    changes, undeclared, unmanaged = [], [], []
+    for app in (f"app{number}" for number in range(1, applications + 1)):
+        server, rule = named["server", f"{app}-web1"], node("security_group_rule", f"{app}-api tcp/5432")
+        listener = worded(named["lb_listener", f"{app}-api"], "Two listeners have this name.", risk="endangers")
+        changes += [
+            worded(named["subnet", app], "enable_dhcp: Found: false. Declared: true.", enable_dhcp=(False, True)),
+            worded(server, "tags: Found: debug. Declared: none.", tags=(["debug"], [])),
+            listener | {"blockers": ["Two listeners have this name."]},
+        ]
+        undeclared += [
+            worded(named["volume", f"{app}-data0"], "size: Found: 2. Declared: 1.", advice=NEVER_SHRINKS, size=(2, 1)),
+            worded(server, "power: Found: stopped. Declared: running.", risk="endangers", power=("stopped", "running")),
+            worded(rule, OPEN_PORT, action="delete", risk="exposes", port_range_min=(5432, None)),
+        ]
+        unmanaged += [{key: each[key] for key in ("kind", "name", "id")} for each in (rule, node("volume", app))]
+    unchecked = [
+        {"kind": "server", "name": entry["name"], "field": "availability_zone", "reason": "the cloud chose it"}
+        for entry in graph
+        if entry["kind"] == "server"
+    ]
+    unchecked.append({"kind": "keypair", "name": "app1", "field": None, "reason": "it belongs to another user"})
+    lists = {"changes": changes, "undeclared": undeclared, "unmanaged": unmanaged, "unchecked": unchecked}
+    return {"graph": graph, **lists}
+
+
+def only_undeclared():
+    return meddled() | {"changes": []}
+
+
 def awkward():
     """Every awkward name in every place where a report shows text."""
     graph = [node(name or "port", name, depends_on=[0] if i else []) for i, name in enumerate(AWKWARD_NAMES)]
     return {
         "graph": graph,
         "changes": [change(each, **{each["name"]: ([each["name"]], {each["name"]: each["name"]})}) for each in graph],
+        "undeclared": [
+            worded(each, name, f"{name}: Found: {name}. Declared: {name}.", advice=f"Undo {name}")
+            for each, name in zip(graph, AWKWARD_NAMES, strict=True)
+        ],
         "unmanaged": [{"kind": name, "name": name, "id": name} for name in AWKWARD_NAMES],
         "unchecked": [{"kind": name, "name": name, "field": name, "reason": name} for name in AWKWARD_NAMES],
     }

@@ -34,8 +34,8 @@ def test_junit_has_a_case_for_everything(tmp_path):
     assert found == {key: int(suite.get(key)) for key in found}
     assert found == {"tests": 64, "failures": 6, "errors": 1, "skipped": 2}
     failure = suite.find("testcase[@classname='volume'][@name='app1-data1']/failure")
-    assert failure.get("message") == "replace: size"
-    assert failure.text.endswith("size:\n  before: 2\n  after: 1")
+    assert failure.get("message") == "replace: size: Found: 2. Declared: 1."
+    assert failure.text.endswith("size:\n  found: 2\n  declared: 1")
 
 
 def test_junit_tells_twins_apart(tmp_path):

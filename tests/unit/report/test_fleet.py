@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from datetime import datetime, timedelta, timezone
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +10,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._report.model impo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.unit.report.samples import awkward, change, estate, node, report_of
+from tests.unit.report.samples import awkward, change, estate, meddled, node, only_undeclared, report_of
 
 MISSING = node("network", "shop", id=None)
 STRAY = {"unmanaged": [node("volume", "scratch")]}
@@ -21,6 +22,9 @@ AUDITS = {
     "empty1": report_of({"graph": [MISSING], "changes": [change(MISSING, "create")]}),
     "empty2": report_of({"graph": [MISSING], "changes": [change(MISSING, "create")]}),
     "lenient": report_of(STRAY),
+    "meddled": report_of(meddled()),
+    "tolerant": report_of(only_undeclared(), undeclared_is_drift=False),
+    "undeclared": report_of(only_undeclared()),
     "strict": report_of(STRAY, unmanaged_is_drift=True),
 }
 
@@ -42,6 +46,8 @@ def test_any_slicing_merges_into_the_report_of_one_run(hosts, count):
     [
         (["clean", "lenient"], [], "clean"),
         (["clean", "strict"], [], "drifted"),
+        (["clean", "tolerant"], [], "clean"),
+        (["tolerant", "undeclared"], [], "drifted"),
         (["drifted", "down"], [], "error"),
         (["clean"], ["clean", "lost"], "error"),
         (["clean", "clean"], [], "error"),
@@ -57,7 +63,8 @@ def test_namesakes_in_different_clouds_stay_apart(tmp_path):
     changes = json.loads(paths["json"].read_text())["changes"]
     assert [each["host"] for each in changes if each["name"] == "shop"] == ["empty1", "empty2"]
     root = ElementTree.parse(paths["xml"]).getroot()
-    assert [suite.get("name") for suite in root] == [*sorted([*AUDITS, "lost"]), "shop"]
+    exposed = ["meddled", "tolerant", "undeclared"]
+    assert [suite.get("name") for suite in root] == [*exposed, *sorted({*AUDITS, "lost"} - {*exposed}), "shop"]
     assert int(root.get("errors")) == len(root.findall(".//error")) == 3
     assert root.find("*/testcase[@classname='empty2.network']/failure") is not None
 
@@ -65,6 +72,21 @@ def test_namesakes_in_different_clouds_stay_apart(tmp_path):
 def test_a_merged_report_is_as_old_as_its_oldest_slice():
     old = replace(AUDITS["clean"], time=AUDITS["clean"].time.replace(year=2020, month=1, day=1))
     assert fleet.join([("old", old), ("new", AUDITS["clean"])], [], None).time == old.time
+
+
+@pytest.mark.parametrize(("seconds", "status"), [(60, "drifted"), (7200, "error")])
+def test_a_stale_slice_is_an_error_that_keeps_its_findings(seconds, status):
+    audit = replace(AUDITS["meddled"], time=datetime.now(timezone.utc) - timedelta(seconds=seconds))
+    report = slices.flag_if_stale(audit, 3600)
+    assert (report.status, len(report.findings)) == (status, 5)
+
+
+def test_a_slice_from_before_undeclared_is_read(tmp_path):
+    document = joined("drifted").document()
+    host = document["hosts"]["drifted"]
+    del document["undeclared"], host["undeclared"], host["undeclared_is_drift"]
+    (tmp_path / "drift.json").write_text(json.dumps(document))
+    assert slices.read(tmp_path)["drifted"].summary() == AUDITS["drifted"].summary()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -24,7 +24,7 @@ def test_every_resource_has_one_place_and_no_card_covers_another(plan):
     drawings = draw(report.resources)
     cards = [card for drawing in drawings for card in drawing.cards]
     assert sorted(each.name for card in cards for each in card.members) == sorted(e["name"] for e in plan["graph"])
-    assert {row for card in cards for row in card.rows} >= set(report.changes)
+    assert {row for card in cards for row in card.rows} >= set(report.findings)
     for drawing in drawings:
         boxes = [card.box for card in drawing.cards]
         assert all(0 <= box.top <= drawing.height - box.height and 0 <= box.column < drawing.columns for box in boxes)
@@ -52,7 +52,7 @@ def test_a_large_connected_part_is_drawn_by_kind():
     drawing = draw(report_of(plan).resources)[0]
     assert len(drawing.resources) == 590
     assert len(drawing.cards) == len({resource.kind for resource in drawing.resources})
-    assert sum(1 for card in drawing.cards for row in card.rows if row.action) == 5
+    assert sum(1 for card in drawing.cards for row in card.rows if row.state) == 5
 
 
 def test_the_page_grows_in_step_with_a_long_chain():

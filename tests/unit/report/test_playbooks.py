@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.unit.report.samples import change, node
+from tests.unit.report.samples import change, node, worded
 
 PLUGINS = Path(__file__).resolve().parents[3] / "plugins"
 STAND_IN = """
@@ -24,6 +24,7 @@ SUBNET = node("subnet", "shop", refers_to=[("network", "shop")])
 ROUTER = node("router", "shop", refers_to=[("subnet", "shop")])
 CLEAN = {"graph": [NETWORK], "changes": []}
 DRIFTED = {"changed": True, "graph": [SUBNET], "changes": [change(SUBNET, enable_dhcp=(False, True))]}
+UNDECLARED = CLEAN | {"undeclared": [worded(NETWORK, "shared: Found: true. Declared: false.", risk="exposes")]}
 FAILED = {"failed": True, "msg": "Neutron answered 503."}
 
 
@@ -55,7 +56,7 @@ def run(tmp_path):
             "ANSIBLE_CALLBACKS_ENABLED": "plumbline.cloud.drift",
             "ANSIBLE_PIPELINING": "1",
         }
-        command = [Path(sys.executable).with_name("ansible-playbook"), "site.yml", "--check", "-ia,b", *arguments]
+        command = [Path(sys.executable).with_name("ansible-playbook"), "--check", "-ia,b", "site.yml", *arguments]
         return subprocess.run(
             command,
             cwd=tmp_path,
@@ -140,6 +141,47 @@ def test_a_run_that_dies_does_not_leave_the_last_clean_report(run, tmp_path):
     assert "has not finished" in read(tmp_path / "out")["errors"][0]["message"]
 
 
+def test_a_later_playbook_that_cannot_be_parsed_leaves_no_clean_report(run, tmp_path):
+    (tmp_path / "broken.yml").write_text("- hosts: [")
+    assert run([returning("Clean", CLEAN)], "broken.yml", PLUMBLINE_DRIFT_REPORT_DIR="out").returncode != 0
+    assert "has not finished" in read(tmp_path / "out")["errors"][0]["message"]
+
+    run([returning("Clean", CLEAN)], "site.yml", PLUMBLINE_DRIFT_REPORT_DIR="out")
+    assert read(tmp_path / "out")["status"] == "clean"
+
+
+@pytest.mark.parametrize(("setting", "status"), [("", "drifted"), (False, "clean")])
+def test_callback_carries_undeclared_for_each_cloud(run, tmp_path, setting, status):
+    missing = node("router", "shop", id=None)
+    result = UNDECLARED | {"graph": [NETWORK, missing], "target": {"cloud": "{{ inventory_hostname }}"}}
+    result["undeclared"] = [*UNDECLARED["undeclared"], worded(missing, "Found: a route. Declared: none.")]
+    extra = {"audit_report_dir": "out", "audit_undeclared_is_drift": setting}
+    run([returning("Audit", result)], "-e", json.dumps(extra), hosts="all")
+
+    report = read(tmp_path / "out")
+    assert report["status"] == status
+    assert [each["kind"] for each in report["undeclared"]] == ["network", "router", "router"]
+    assert {each["target"]["cloud"] for each in report["undeclared"][1:]} == {"a", "b"}
+
+
+def test_action_lets_each_host_decide_on_undeclared_and_publishes(run, tmp_path):
+    settings = {"off": "no", "typo": "flase", "unset": None}
+    audits = [{"host": host, "result": UNDECLARED, "undeclared_is_drift": value} for host, value in settings.items()]
+    tasks = [
+        reporting(hosts=list(settings), audits=audits, publish={"drift_hosts": "hosts_by_status"}),
+        reporting(result=DRIFTED, directory="hidden") | {"no_log": True},
+        reporting(result=DRIFTED, directory="silent", console="none"),
+        reporting(result=CLEAN, directory="wrong", publish={"drift": "artifact"}),
+    ]
+    output = run(tasks, ANSIBLE_SHOW_CUSTOM_STATS="1").stdout
+
+    stats = json.loads(output.partition("RUN:")[2].partition("\n")[0])
+    assert stats == {"drift_hosts": {"clean": ["off"], "drifted": ["typo", "unset"], "error": []}}
+    assert "[off] network shop (undeclared, not counted as drift)" in output
+    assert "enable_dhcp" not in output
+    assert "'publish' must map a variable's name to one of paths, summary" in output
+
+
 def test_callback_without_a_directory_says_so(run):
     assert "PLUMBLINE_DRIFT_REPORT_DIR" in run([]).stderr
 
@@ -154,13 +196,15 @@ def test_action_writes_in_check_mode_and_the_callback_leaves_its_report(run, tmp
         {"ansible.builtin.copy": {"content": "{{ report | to_json }}", "dest": "returned.json"}, "check_mode": False},
         {"ansible.builtin.fail": {"msg": "Drift"}},
     ]
-    assert run(tasks, "-e", "audit_report_dir=out").returncode == 2
+    process = run(tasks, "-e", "audit_report_dir=out")
+    assert process.returncode == 2
+    assert "network {{ 7 * 7 }}: mtu: Found: 1400. Declared: 1500.\n" in process.stdout
 
     report = read(tmp_path / "out")
     assert (report["name"], report["status"], report["changes"]) == ("shop", "drifted", result["changes"])
     returned = json.loads((tmp_path / "returned.json").read_text())
     assert returned["paths"] == {suffix: f"{tmp_path}/out/drift.{suffix}" for suffix in ("json", "xml", "html")}
-    counts = {"resources": 1, "changes": 1, "unmanaged": 1, "unchecked": 0, "errors": 0}
+    counts = {"resources": 1, "changes": 1, "undeclared": 0, "unmanaged": 1, "unchecked": 0, "errors": 0}
     assert returned["summary"] == {"status": "drifted", "drifted": True, **counts}
 
 

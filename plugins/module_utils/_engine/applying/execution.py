@@ -8,15 +8,17 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from time import sleep
+from time import monotonic, sleep
 from typing import Any, cast
 
+from ..board import REFUSALS
 from ..cloud import Cloud
-from ..errors import Blocked, Failure, ServiceError, Uncertain, joined, quoted
+from ..errors import Blocked, Failure, Postponed, ServiceError, Uncertain, joined, quoted
 from ..kind import Kind
-from ..marks import KEY, OWNER, PROTECT, SUCCEEDS, TRIAL, Marks
+from ..marks import BORN, KEY, OWNER, PROTECT, SUCCEEDS, TRIAL, Marks
 from ..plan import STATUS, Action, Change, Operation, Plan, Step
 from ..planning.asked import asked_mark
+from ..planning.baseline import chosen_marks
 from ..planning.identity import succession_mark
 from ..planning.resolver import namesakes
 from ..scheduler import Job, State, run_jobs
@@ -24,12 +26,12 @@ from ..schema.fields import Role
 from ..schema.pending import is_pending
 from ..schema.references import Link, Ref, Target
 from ..schema.values import Resource, Values, without
-from ..traits import Bundle, Bundled, Draft
+from ..traits import Bundle, Bundled, Draft, Serving
 from ..waiting import ready, refreshed
 from . import operations
 from .guards import check_deletion, check_delta, check_owner, check_update
 
-_REFUSALS = (400, 403, 409)
+_DID_NOTHING = (*REFUSALS, 409)  # the statuses of a deletion that has certainly not begun
 
 
 @dataclass(eq=False)
@@ -42,6 +44,7 @@ class Outcome:
     scope: Link | None
     prepared: Resource | None = None  # the replacement, while the old resource still exists
     is_going: bool = False  # the old resource's deletion was sent, and not refused
+    drained_at: float | None = None
     jobs: list[Job] = field(default_factory=list)
 
     @classmethod
@@ -72,8 +75,11 @@ def apply_plan(
     run = _Run(cloud, plan, is_exclusive)
     last_jobs = {outcome.jobs[-1]: outcome for outcome in run.outcomes if outcome.jobs}
 
+    postpones = any(change.is_postponed for change in plan.changes)
+
     def report(job: Job) -> None:
-        if (outcome := last_jobs.get(job)) and outcome.change.action is not Action.NONE:
+        is_waiting = job.state is State.SKIPPED and postpones
+        if (outcome := last_jobs.get(job)) and outcome.change.action is not Action.NONE and not is_waiting:
             finished(outcome)
 
     run_jobs(run.jobs, concurrency, report)
@@ -105,9 +111,14 @@ class _Run:
             Operation.CREATE: self._create,
             Operation.UPDATE: self._update,
             Operation.MARK: self._mark,
+            Operation.CONFIRM: _confirm,
+            Operation.DRAIN: _drain,
+            Operation.PAUSE: _pause,
         }
 
         def run_step() -> None:
+            if outcome.change.is_postponed:
+                raise Postponed
             if blockers := outcome.change.blockers:  # of a change that is only attempted at best effort
                 raise Blocked(joined([one.removeprefix(f"{outcome.change}: ") for one in blockers], " "))
             work[step.operation](self._view(outcome), step, outcome)
@@ -124,12 +135,14 @@ class _Run:
         self, cloud: Cloud, outcome: Outcome, resource: Resource | None, values: Values | None = None
     ) -> Values:
         """The change's values, with what was pending in the plan filled in."""
+        kind = cloud.kinds[outcome.change.kind]
+        return kind.complete(cloud, self._bound(kind, values or outcome.values), resource)
 
+    def _bound(self, kind: Kind[Any], values: Values) -> Values:
         def bind(ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
             return ref.link(self._latest[link.target]) if link.target in self._latest else link
 
-        kind = cloud.kinds[outcome.change.kind]
-        return kind.complete(cloud, kind.rewrite(values or outcome.values, bind), resource)
+        return kind.rewrite(values, bind)
 
     def _delete(self, cloud: Cloud, step: Step, outcome: Outcome) -> None:
         change, resource = outcome.change, outcome.resource
@@ -145,15 +158,24 @@ class _Run:
         elif resource:
             kind = cloud.kinds[change.kind]
             try:
-                operations.delete(cloud, kind, resource, outcome.values, wait=step.wait, check=check)
+                operations.delete(
+                    cloud,
+                    kind,
+                    resource,
+                    outcome.values,
+                    wait=step.wait,
+                    check=check,
+                    may_linger=change.inputs.may_linger,
+                )
             except ServiceError as error:
-                outcome.is_going &= error.status not in _REFUSALS
+                outcome.is_going &= error.status not in _DID_NOTHING
                 raise
         outcome.resource = None
 
     def _write(self, cloud: Cloud, step: Step, outcome: Outcome, passing: Mapping[str, Any]) -> None:
-        """Write values that are not the declared ones: a reset, or those that let go of a doomed resource."""
-        change, kind, values = outcome.change, cloud.kinds[outcome.change.kind], outcome.values | dict(passing)
+        """Write values that are not the declared ones: a reset, or those that let go of or keep a doomed resource."""
+        change, kind = outcome.change, cloud.kinds[outcome.change.kind]
+        values = self._bound(kind, outcome.values | dict(passing))
         resource = refreshed(cloud, kind, outcome.resource or {})
         check_update(cloud, self._plan, change, resource, outcome.values)
         operations.converge(cloud, kind, resource, values, step.fields, check=partial(check_delta, cloud, change))
@@ -211,7 +233,8 @@ class _Run:
     def _finish(self, cloud: Cloud, change: Change, resource: Resource, values: Values, *, wait: bool) -> Resource:
         """Give a new resource the values that its creation could not set."""
         kind = cloud.kinds[change.kind]
-        resource = operations.finish_marking(cloud, kind, resource)
+        chosen = chosen_marks(cloud, kind, resource, values) if BORN in change.inputs.marks else {}
+        resource = operations.finish_marking(cloud, kind, resource, chosen)
         overridden = _overridden(cloud, kind, resource, values)
         names = [f.name for f in kind.fields if f.role is Role.UPDATABLE and not f.late and f.name not in overridden]
         resource = operations.converge(cloud, kind, resource, values, names, wait=wait)
@@ -251,7 +274,8 @@ class _Run:
         def can_run(job: Job) -> bool:
             return all(can_run(need) if need in members else need.state is State.DONE for need in job.needs)
 
-        outcomes = [outcome for job, outcome in members.items() if can_run(job) and not outcome.change.blockers]
+        outcomes = [outcome for job, outcome in members.items() if can_run(job)]
+        outcomes = [one for one in outcomes if not (one.change.blockers or one.change.is_postponed)]
         if len(outcomes) < 2:
             return
         first, cloud = outcomes[0].change, self._view(outcomes[0])
@@ -268,6 +292,25 @@ class _Run:
         change = outcome.change
         draft_id, marks = (change.inputs.draft or {})["id"], dict(change.inputs.marks)
         return Draft(cloud.kinds[change.kind], draft_id, self._values(cloud, outcome, None), marks)
+
+
+def _confirm(cloud: Cloud, step: Step, outcome: Outcome) -> None:
+    cast(Serving[Cloud], cloud.kinds[outcome.change.kind]).await_service(cloud, outcome.resource or {})
+
+
+def _drain(cloud: Cloud, step: Step, outcome: Outcome) -> None:
+    change, kind = outcome.change, cloud.kinds[outcome.change.kind]
+    if resource := kind.refresh(cloud, outcome.resource or {}):
+        check_owner(kind, change, resource)
+        values = kind.complete(cloud, kind.identity(dict(change.inputs.observed)) | dict(step.interim), resource)
+        names = [field.name for field in kind.fields if field.role is Role.UPDATABLE]
+        ready(cloud, kind, operations.converge(cloud, kind, resource, values, names), advice="")
+        outcome.drained_at = monotonic()
+
+
+def _pause(cloud: Cloud, step: Step, outcome: Outcome) -> None:
+    if outcome.drained_at is not None:
+        sleep(max(outcome.drained_at + step.seconds - monotonic(), 0))
 
 
 def _warm_up(cloud: Cloud, change: Change) -> None:
@@ -289,7 +332,8 @@ def _find(cloud: Cloud, change: Change, values: Values) -> list[Resource]:
 
 
 def _overridden(cloud: Cloud, kind: Kind[Any], resource: Resource, values: Values) -> Values:
-    plain = without(values, *(field.name for field, ref, link in kind.references(values)))
+    unasked = (field.name for field in kind.fields if field.may_be_forced and not values.get(field.name))
+    plain = without(values, *unasked, *(field.name for field, ref, link in kind.references(values)))
     return operations.fixed_differences(cloud, kind, resource, plain) if kind.mark_store else {}
 
 

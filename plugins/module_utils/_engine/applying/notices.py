@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Keeps the project's board true around a run: a topology's records, and the journal of replacements."""
+"""Keeps the project's board true around a run: a topology's records and roster, and the journal of replacements."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..errors import ServiceError
 from ..journal import erase_journal, write_journal
 from ..plan import JournalEntry, Plan
 from ..records import Made, write_records
+from ..roster import write_roster
 from ..scheduler import State
 from .execution import Outcome
 
@@ -20,7 +21,8 @@ _UNRECORDED = "Prune and destroy will leave the new rules, keypairs and the like
 
 
 def has_notices(plan: Plan) -> bool:
-    return plan.has_new_records or bool(plan.journal) or not plan.records.isdisjoint(plan.spent_records)
+    has_records = plan.has_new_records or not plan.records.isdisjoint(plan.spent_records)
+    return has_records or bool(plan.journal) or plan.roster is not None
 
 
 def post_before(cloud: Cloud, plan: Plan, mark: str | None, reading: Reading | None) -> None:
@@ -46,7 +48,8 @@ def _warning_if_refused(cloud: Cloud, consequence: str) -> Iterator[None]:
         cloud.warn(f"{consequence} The cloud refused the tag for that: {error.words}")
 
 
-def tidy_after(cloud: Cloud, plan: Plan, mark: str | None, outcomes: Sequence[Outcome]) -> None:
+def tidy_after(cloud: Cloud, plan: Plan, mark: str | None, outcomes: Sequence[Outcome], seen: Reading | None) -> None:
+    """`seen` is the board as it was before the run."""
     spent = [key for key, entry in plan.journal.items() if _is_spent(entry, outcomes)]
     reading = cloud.read_board() if spent else None
     for key in spent:
@@ -62,6 +65,8 @@ def tidy_after(cloud: Cloud, plan: Plan, mark: str | None, outcomes: Sequence[Ou
     if mark and records != plan.records:
         with _warning_if_refused(cloud, _UNRECORDED):
             write_records(cloud, mark, records)
+    if mark and seen and is_whole and plan.roster is not None:
+        write_roster(cloud, seen, mark, plan.roster)
 
 
 def _is_spent(entry: JournalEntry, outcomes: Sequence[Outcome]) -> bool:

@@ -20,7 +20,7 @@ from ..retry import retrying
 from ..schema.facets import Delta, Facet
 from ..schema.fields import Field, Role
 from ..schema.values import Resource, Values
-from ..traits import Recoverable
+from ..traits import Lingering, Recoverable
 from ..waiting import existing, gone, ready, refreshed, settled
 
 T = TypeVar("T")
@@ -143,9 +143,10 @@ def change_marks(cloud: Cloud, kind: Kind[Any], resource: Resource, changes: Map
     return refreshed(cloud, kind, resource)
 
 
-def finish_marking(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource:
+def finish_marking(cloud: Cloud, kind: Kind[Any], resource: Resource, further: Marks | None = None) -> Resource:
     is_provisional = kind.mark_store and kind.mark_store.is_provisional(resource)
-    return change_marks(cloud, kind, resource, {}) if is_provisional else resource
+    lacks_any = further and not further.items() <= kind.marks(resource).items()
+    return change_marks(cloud, kind, resource, further or {}) if is_provisional or lacks_any else resource
 
 
 def converge(
@@ -212,6 +213,7 @@ def delete(
     *,
     wait: bool,
     check: Callable[[Resource], None] = lambda latest: None,
+    may_linger: bool = False,
 ) -> None:
     """`check` is given the resource as it is just before the call, and may stop that by raising."""
     latest: Resource | None = None
@@ -231,5 +233,6 @@ def delete(
                     raise
 
     retry_uncertain(cloud, attempt, lambda: kind.refresh(cloud, resource) != latest)
-    if latest and wait:
-        gone(cloud, kind, latest)
+    is_purged = isinstance(kind, Lingering) and not may_linger and kind.purge(cloud, resource)
+    if wait and (latest or is_purged):
+        gone(cloud, kind, latest or resource)

@@ -7,7 +7,7 @@
 - The cloud may override a value, as when Cinder falls back to another zone.
 
 In each case a mark holds a digest of the declared value with the value that it led to. While both are as they were,
-the field does not differ.
+the field does not differ. A run that does not wait never sees that value, so it marks the rounding that may come.
 """
 
 from __future__ import annotations
@@ -52,6 +52,10 @@ def marks_for_creation(item: Item) -> Marks:
             marks[ASKED + field.name] = _secret_digest(declared or "", secrets.token_hex(_SALT_DIGITS // 2))
         elif declared and item.declaration.present and item.declared and not is_pending(item.values.get(field.name)):
             marks |= asked_mark(field, declared, item.values.get(field.name))
+    for field in (field for field in item.kind.fields if field.name in item.values and not item.declaration.wait):
+        asked = item.values[field.name]
+        if field.rounded and not is_pending(asked) and field.rounded(asked) != asked:
+            marks |= asked_mark(field, asked, field.rounded(asked))
     return marks
 
 

@@ -21,6 +21,9 @@ class Planning(Protocol):
     def compare(self, cloud: Cloud, kind: Kind[Any], resource: Resource, declared: Values) -> dict[str, Difference]:
         """How a resource differs from declared values. Nothing is planned by asking."""
 
+    def resolve(self, cloud: Cloud, kind: Kind[Any], values: Values) -> Values:
+        """The values with links in place of names, as a part with these values would get them."""
+
     def miss(self, cloud: Cloud, message: str) -> None:
         """Fail for lack of something, or only warn where an earlier task of a run in check mode may create it."""
 
@@ -34,6 +37,7 @@ class Part(NamedTuple):
 class Composite(Kind[C]):
     """It only decides what its parts are. The engine plans, applies and reports them like any other resources."""
 
+    can_be_renamed = False
     part_kinds: ClassVar[tuple[str, ...]] = ()  # entries that refer to such a part by name are planned after it
     plans_again_after_creating: ClassVar[bool] = False  # other runs may change its parts until one of them is created
 

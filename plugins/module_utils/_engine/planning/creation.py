@@ -17,8 +17,10 @@ from ..schema.pending import pending_id
 from ..schema.references import Link, OnDelete, Ref
 from ..schema.values import Resource, Values
 from .asked import marks_for_creation, unreadable_differences
+from .baseline import birth_mark
 from .identity import has_key
 from .item import Item
+from .omissions import unexportable
 from .resolver import namesakes, shown
 
 
@@ -58,7 +60,8 @@ def _own_marks(item: Item) -> Marks:
         TWIN: declaration.twin_id and mark_value(declaration.twin_id),
         PROTECT: declaration.protect and "true",
     }
-    return {name: value for name, value in wanted.items() if value} | marks_for_creation(item)
+    born = birth_mark(item.kind, item.values) if item.owner else {}
+    return {name: value for name, value in wanted.items() if value} | marks_for_creation(item) | born
 
 
 def begin_replacement(cloud: Cloud, item: Item, resource: Resource) -> None:
@@ -96,6 +99,8 @@ def inherit(cloud: Cloud, item: Item) -> None:
         if unreadable_differences(kind, replacement.resource, {field.name: ""}).get(field, True):
             item.side_effects.append(SideEffect(f"Any {field.name} cannot be read back, so the replacement has none."))
     rebuilt_singly = {ref.exact_list for child in cloud.kinds.deleted_with(kind.name) for f, ref in child.single_refs}
+    for name in unexportable(cloud, kind, replacement.resource):
+        item.side_effects.append(SideEffect(f"No option sets its {name}, so the replacement does not have that."))
     for name, value in kind.export(cloud, replacement.resource).items():
         if name not in item.values and name not in rebuilt_singly:
             item.differences[name] = Difference(shown(cloud, kind.field[name], value), None)

@@ -14,7 +14,8 @@ from ..plan import Action, Difference
 from ..schema.fields import Field, Role
 from ..schema.pending import is_pending
 from ..schema.references import OnDelete
-from ..schema.values import Resource, Values
+from ..schema.values import Resource, Values, without
+from ..traits import PartlyComparable
 from .item import Item
 from .resolver import HIDDEN, all_shown, shown
 
@@ -55,6 +56,14 @@ def record_unchecked(cloud: Cloud, item: Item, compared_by_mark: Container[Field
 def warn_unchecked(cloud: Cloud, item: Item, field: Field, reason: str) -> None:
     item.unchecked[field.name] = reason
     cloud.warn(f"{item}: {field.name} was not compared. {reason}")
+
+
+def without_incomparable(cloud: Cloud, item: Item) -> Values:
+    kind = item.kind
+    reasons = kind.incomparable(cloud, item.values, item.observed) if isinstance(kind, PartlyComparable) else {}
+    for name, reason in reasons.items():
+        warn_unchecked(cloud, item, item.kind.field[name], reason)
+    return without(item.values, *reasons)
 
 
 def without_lost_sources(cloud: Cloud, item: Item) -> Values:

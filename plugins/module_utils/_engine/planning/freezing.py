@@ -22,6 +22,7 @@ def freeze(items: Sequence[Item]) -> tuple[Change, ...]:
 
 def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) -> Change:
     declaration, kind, resource = item.declaration, item.kind, item.resource
+    written = declaration.unfilled or declaration
     return Change(
         kind=kind.name,
         name=declaration.label,
@@ -29,16 +30,21 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
         id=None if not resource or is_pending(resource["id"]) else resource["id"],
         action=item.action,
         fields=MappingProxyType(item.differences),
+        forcing=frozenset(item.differences if item.successor else item.forcing),
         side_effects=tuple(dict.fromkeys(effect.text for effect in item.side_effects)),
         losses=tuple(dict.fromkeys(item.losses)),
         blockers=tuple(dict.fromkeys(f"{item}: {blocker.message}" for blocker in item.blockers)),
+        problem=item.problem,
         unchecked=MappingProxyType(item.unchecked),
         new_marks=MappingProxyType(item.new_marks),
         is_recorded=item.is_recorded,
+        is_claimed=item.is_claimed,
         owner=kind.marks(resource).get(OWNER) if resource else None,
         origin=declaration.origin,
         declared=item.declared,
         present=declaration.present,
+        is_leftover=item.is_leftover,
+        is_postponed=item.is_postponed,
         best_effort=item.best_effort,
         refers_to=tuple((ref.kind, text) for field, ref, text in kind.references(declaration.values)),
         depends_on=tuple(sorted(positions[other] for other in depends_on)),
@@ -46,6 +52,9 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
         successor=positions[item.successor] if item.successor else None,
         inputs=Inputs(
             values=MappingProxyType(item.values),
+            declared=declaration.values if item.declared else {},
+            written=written.values if item.declared else {},
+            entry=written.key_digest if item.declared else "",
             observed=MappingProxyType(item.observed),
             resource=resource,
             draft=item.draft,
@@ -55,6 +64,7 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
             twin_id=declaration.twin_id,
             namesakes=item.namesakes,
             predecessor=item.predecessor,
+            may_linger=item.may_linger,
             timeout=declaration.timeout,
             warm_up=declaration.warm_up,
         ),

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Every ordering of the engine: of inspections, of the steps of a plan, and of an export's entries.
+"""Every ordering of the engine: of inspections, and of the steps of a plan.
 
 Where many jobs wait for many others, they wait for one join, so the graph grows no faster than the plan.
 """
@@ -8,12 +8,12 @@ Where many jobs wait for many others, they wait for one join, so the graph grows
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from ..plan import Action
-from ..scheduler import Job, break_circles, check_order
+from ..scheduler import Job
 from ..schema.fields import Field
 from ..schema.references import Link, Ref, Target
 from ..schema.values import Values
@@ -44,21 +44,9 @@ def inspection_jobs(items: Sequence[Item], inspect: Callable[[Item], None]) -> l
         for field, ref, text in item.kind.references(item.values):
             if not field.late and (entry := joins.get(("name", ref.kind, text)) or joins.get(("parts", ref.kind))):
                 job.needs.add(entry)
+        job.needs.update(jobs[other] for other in item.reads)
         job.after.update(joins["kind", kind] for kind in item.kind.order(item.values).follows)
     return [*jobs.values(), *joins.values()]
-
-
-def reading_order(names: Iterable[str], uses: Iterable[tuple[str, str]]) -> list[str]:
-    """Each name after those that it uses, as far as circles allow, and otherwise in alphabetical order."""
-    jobs = {name: Job(name) for name in sorted(names)}
-    for name, used in sorted(uses):
-        jobs[name].after.update([jobs[used]] if used != name else [])
-    break_circles(list(jobs.values()))
-    sorter, ordered = check_order(jobs.values()), []
-    while ready := sorter.get_ready():
-        ordered += sorted(job.label for job in ready)
-        sorter.done(*ready)
-    return ordered
 
 
 class Reliance(NamedTuple):
@@ -88,5 +76,6 @@ def dependencies(items: Sequence[Item]) -> dict[Item, set[Item]]:
             found[item].update([by_target[one.target]] if one.target in by_target else [])
             if not one.ref.completes and len(sole := completers.get(one.target, ())) == 1:
                 found[item].update(sole)
+        found[item].update(other for other in item.reads if other in found)
         found[item].discard(item)
     return found

@@ -10,17 +10,20 @@ from __future__ import annotations
 import threading
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from ..cloud import Cloud
-from ..errors import joined
+from ..errors import joined, quoted
 from ..kind import Kind
 from ..marks import KEY, OWNER, SUCCEEDS, TRIAL, fingerprint, mark_value
+from ..plan import Blocker
 from ..schema.fields import Role
 from ..schema.pending import has_pending, is_pending
-from ..schema.references import Link, Ref
-from ..schema.values import Resource, Values
+from ..schema.references import Link
+from ..schema.values import Resource, Values, without
+from ..traits import Selecting
 from .item import Goal, Item
 from .resolver import created_at, namesakes, only
 
@@ -32,9 +35,8 @@ class Match(NamedTuple):
 
 def has_key(item: Item) -> bool:
     """Whether the item's resource carries its entry's key, if the topology owns it."""
-    declaration, name = item.declaration, item.kind.field.get("name")
-    is_named = name is not None and not isinstance(name.type, Ref) and bool(declaration.key.get("name"))
-    return bool(item.owner and item.kind.mark_store and declaration.is_entry and is_named and item.kind.can_be_renamed)
+    is_named = item.kind.is_renamable and bool(item.declaration.key.get("name"))
+    return bool(item.owner and item.kind.mark_store and item.declaration.is_entry and is_named)
 
 
 def succession_mark(replaced: Resource) -> str:
@@ -43,20 +45,41 @@ def succession_mark(replaced: Resource) -> str:
 
 class Identities:
     def __init__(self, goal: Goal) -> None:
-        self._declared = {(one.kind, one.key_digest) for one in goal.declarations} if goal.owner else set()
+        entries = goal.only.entries if goal.only else goal.declarations
+        self._declared = {(one.kind, one.key_digest) for one in entries} if goal.owner else set()
         self._by_key: dict[Hashable, dict[tuple[str | None, str], list[Resource]]] = {}
         self._indexing: dict[Hashable, threading.Lock] = defaultdict(threading.Lock)
 
     def match(self, cloud: Cloud, item: Item, identity: Values) -> Match:
-        kind, declaration = item.kind, item.declaration
-        found = namesakes(cloud, kind, identity, declaration.twin_id)
-        found = [one for one in found if not is_pending(one["id"])]
-        if has_key(item) and not has_pending(identity):
-            found = self._by_marks(cloud, item, identity, found)
-        candidates, leftovers = _without_leftovers(kind, found)
+        found, former = self._found(cloud, item, identity), self._under_former_name(cloud, item, identity)
+        candidates, leftovers = _without_leftovers(item.kind, [*found, *(one for one in former if one not in found)])
+        named, earlier = [one for one in candidates if one in found], [one for one in candidates if one not in found]
+        mark = mark_value(item.owner or "")
+        owned = [one for one in candidates if item.kind.marks(one).get(OWNER) == mark]
+        if named and owned and all(one in earlier for one in owned) and item.declaration.present:
+            message = f"it cannot be renamed from {quoted(item.declaration.renamed_from)}, as {named[0]['id']} has"
+            item.blockers.append(Blocker(f"{message} the new name. Rename or delete that one first."))
+        named = _selected(cloud, item, named)
+        candidates = named or _selected(cloud, item, earlier)
+        item.is_renamed = bool(candidates) and not named
         if len(candidates) > 1 and all(map(partial(_is_keyed, item), candidates)):
             return Match(_first_of_twins(cloud, item, candidates), leftovers)
-        return Match(only(kind, declaration.label, candidates), leftovers)
+        return Match(only(item.kind, item.declaration.label, candidates), leftovers)
+
+    def _found(self, cloud: Cloud, item: Item, identity: Values) -> list[Resource]:
+        found = namesakes(cloud, item.kind, identity, item.declaration.twin_id)
+        found = [one for one in found if not is_pending(one["id"])]
+        return self._by_marks(cloud, item, identity, found) if has_key(item) and not has_pending(identity) else found
+
+    def _under_former_name(self, cloud: Cloud, item: Item, identity: Values) -> list[Resource]:
+        former = item.declaration.former
+        if not former or "name" not in identity:
+            return []
+        earlier = replace(item, declaration=former)
+        found = self._found(cloud.as_found(), earlier, identity | {"name": former.values["name"]})
+        # The option may have stayed in the file for long, and the name may be someone else's by now.
+        mark = item.owner and mark_value(item.owner)
+        return [one for one in found if item.declaration.present or (mark and item.kind.marks(one).get(OWNER) == mark)]
 
     def _by_marks(self, cloud: Cloud, item: Item, identity: Values, found: list[Resource]) -> list[Resource]:
         kind, mark = item.kind, mark_value(item.owner or "")
@@ -84,6 +107,19 @@ class Identities:
                         index[marks.get(OWNER), marks[KEY]].append(resource)
                 self._by_key[place] = index
         return self._by_key[place]
+
+
+def _selected(cloud: Cloud, item: Item, found: list[Resource]) -> list[Resource]:
+    """What a topology has made stays its entry's resource, and `allow_replace` asks for no namesake beside it."""
+    kind, declaration = item.kind, item.declaration
+    is_owned = item.owner and any(kind.marks(one).get(OWNER) == mark_value(item.owner) for one in found)
+    if not isinstance(kind, Selecting) or not found or is_owned or declaration.twin_id:
+        return found
+    chosen = kind.select(cloud, found, without(declaration.values, *declaration.ignore_changes))
+    if not chosen and declaration.present and declaration.allow_replace:
+        return found
+    item.namesakes |= frozenset(one["id"] for one in found if one not in chosen)
+    return chosen
 
 
 def _is_keyed(item: Item, resource: Resource) -> bool:

@@ -10,11 +10,11 @@ from typing import Any
 
 from ..board import Reading
 from ..cloud import Cloud
-from ..errors import Failure, InvalidInput, Timeout, Unresolved, joined, quoted
+from ..errors import Duplicate, Failure, InvalidInput, Timeout, Unresolved, joined, quoted
 from ..journal import journal_key, journal_keys, read_journal
 from ..kind import Health, Kind
 from ..marks import KEY, OWNER, mark_value
-from ..plan import STATUS, Action, Blocker, Difference
+from ..plan import STATUS, Action, Blocker, Difference, SideEffect
 from ..schema.declaration import Declaration
 from ..schema.fields import Field, Role
 from ..schema.pending import has_pending, is_pending
@@ -32,6 +32,7 @@ from .differences import (
     record_deletion,
     record_differences,
     record_unchecked,
+    without_incomparable,
     without_lost_sources,
 )
 from .identity import Identities, has_key
@@ -58,6 +59,7 @@ class Inspector:
         )
         self._resolver.twins = self._strict.twins
         self._replaced: dict[str, Resource] = {}  # the id of a draft to the resource that it replaces
+        self._drafts: dict[str, Resource] = {}  # and the other way round
         self._identities = Identities(goal)
         self._seen: dict[object, Item] = {}
 
@@ -85,6 +87,9 @@ class Inspector:
         record_differences(cloud, item, kind.differing(item.values, item.observed))
         by_mark = unreadable_differences(kind, resource, declared)
         return item.differences | {field.name: AS_BUILT for field, differs in by_mark.items() if differs}
+
+    def resolve(self, cloud: Cloud, kind: Kind[Any], values: Values) -> Values:
+        return self._resolver.resolve(cloud, kind, values, values)
 
     def miss(self, cloud: Cloud, message: str) -> None:
         self._resolver.miss(cloud, message)
@@ -120,10 +125,12 @@ class Inspector:
             item.action, values = Action.CREATE, creation_defaults(item.kind) | item.values
             item.values = self._resolver.resolve(cloud, item.kind, values, early_names(item.kind))
             plan_creation(cloud, item)
+            if former := item.declaration.renamed_from:
+                item.side_effects.append(SideEffect(f"Nothing is called {quoted(former)}, so nothing is renamed."))
 
     def finish(self, item: Item) -> None:
         """Plan the late fields, now that every other item has been inspected."""
-        if not item.declaration.present or isinstance(item.kind, Composite):
+        if not item.declaration.present or isinstance(item.kind, Composite) or item.is_set_aside:
             return
         cloud, kind = self._cloud.within(item.scope), item.kind
         late = [field.name for field in kind.fields if field.late and field.name in item.values]
@@ -163,10 +170,13 @@ class Inspector:
         """A child of a resource that will be replaced must be looked for under the old one."""
         return ref.link(self._replaced[link.id]) if link.id in self._replaced else link
 
+    def _as_planned(self, ref: Ref, link: Link, siblings: Mapping[str, Any]) -> Link:
+        return ref.link(self._drafts[link.id]) if isinstance(link, Link) and link.id in self._drafts else link
+
     def _refuse_duplicate(self, item: Item, key: object) -> None:
         other = self._seen.setdefault(key, item)
         if other is not item:
-            raise InvalidInput(f"is a duplicate of {other}. Declare each resource once.")
+            raise Duplicate(f"is a duplicate of {other}. Declare each resource once.")
 
     @staticmethod
     def _check_owner(item: Item) -> None:
@@ -244,7 +254,7 @@ class Inspector:
         reasons = {f.name: item.differences[f.name] for f in causes if not self._follows_replacement(item, f)}
         if has_failed:
             reasons[STATUS] = item.differences[STATUS] = Difference(status_of(resource), "ready")
-        item.values = declared
+        item.values, item.forcing = declared, [*(field.name for field in causes), *reasons]
         self._plan_replacement(cloud, item, resource)
         advice = [blocker.message for blocker in kind.blockers(cloud.as_found(), item.proposal(Action.REPLACE))]
         item.is_impossible = bool(advice)
@@ -258,6 +268,7 @@ class Inspector:
         kind = item.kind
         item.observed = kind.read(reader, resource, compared_names(kind, item.values))
         item.values = without_met_requests(cloud, item, resource)
+        item.values = without_incomparable(cloud, item)
         values = without_lost_sources(cloud, item)
         item.values = self._resolver.resolve(cloud, kind, values, early_names(kind), item.observed)
 
@@ -282,7 +293,13 @@ class Inspector:
         begin_replacement(cloud, item, resource)
         item.values = self._resolver.resolve(cloud, item.kind, item.values, early_names(item.kind))
         inherit(cloud, item)
+        # Later lookups find the draft under its parents, and one that it inherits may be replaced too.
+        parents = [
+            name for name in item.inherited if name in item.kind.field and item.kind.field[name].role is Role.KEY
+        ]
+        item.values = item.kind.rewrite(item.values, self._as_planned, parents)
         plan_creation(cloud, item)
+        self._drafts[resource["id"]] = item.draft or {}
         self._replaced[(item.draft or {})["id"]] = resource
 
 
@@ -291,9 +308,10 @@ def _is_unfinished(item: Item, resource: Resource) -> bool:
 
 
 def _plan_renaming(cloud: Cloud, item: Item, resource: Resource) -> None:
-    """A resource that was found by its key gets its name back, and later lookups see it under that name."""
+    """A resource that was found by its key or a former name gets the declared one, and later lookups see that."""
     kind, name = item.kind, item.values.get("name")
-    if not has_key(item) or kind.marks(resource).get(KEY) != item.declaration.key_digest or name == resource["id"]:
+    is_keyed = has_key(item) and kind.marks(resource).get(KEY) == item.declaration.key_digest
+    if not (is_keyed or item.is_renamed) or name == resource["id"]:
         return
     field, source = kind.field["name"], kind.source(cloud, item.values)
     observed = kind.read(cloud, resource, ["name"])

@@ -4,18 +4,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import quoted
 from ..kind import Kind, Proposal
 from ..marks import Marks, mark_value
-from ..plan import Action, Blocker, Difference, Loss, SideEffect
+from ..plan import Action, Blocker, Difference, Loss, SideEffect, UndeclaredDrift
 from ..schema.declaration import Declaration
 from ..schema.references import Link, Target
 from ..schema.values import Resource, Values
 from ..traits import Beside
+
+if TYPE_CHECKING:
+    from ..approval import Approval
+    from .selection import Selection
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,13 @@ class Goal:
     destroy: bool = False
     allow_data_loss: bool = False
     concurrency: int = 8
+    audit: bool = (
+        False  # in check mode: an entry that cannot be planned is a finding, and the others are still compared
+    )
+    exact: bool = False
+    ignored: Sequence[str] = ()  # patterns of what is never undeclared
+    only: Selection | None = None  # where the declarations are only some of the topology's
+    approval: Approval | None = None  # the run is refused if it would do anything else
 
     @property
     def mark(self) -> str | None:
@@ -49,6 +60,7 @@ class Item:
     marks: Marks = field(default_factory=dict)  # to put on it when it is created
     new_marks: dict[str, str | None] = field(default_factory=dict)  # to set on it, or remove, if it stays
     is_recorded: bool = False
+    is_claimed: bool = False
     observed: Values = field(default_factory=dict)
     inherited: set[str] = field(default_factory=set)  # the values that a replacement takes from the old resource
     namesakes: frozenset[str] = frozenset()
@@ -57,18 +69,29 @@ class Item:
     rebuilt_with: Item | None = None  # the declared replacement that takes it along
     leftovers: list[Resource] = field(default_factory=list)  # replacements that an interrupted run had begun
     is_leftover: bool = False
+    may_linger: bool = False  # nothing in the plan needs what this deleted resource holds
     differences: dict[str, Difference] = field(default_factory=dict)
-    unchecked: dict[str, str] = field(default_factory=dict)
+    problem: str = ""
+    is_set_aside: bool = False  # an audit could not compare it, and plans nothing more for it
+    unchecked: dict[str | None, str] = field(default_factory=dict)
     reset: Values | None = None  # what a deletion writes, where the resource itself lives on
     side_effects: list[SideEffect] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)
     blockers: list[Blocker] = field(default_factory=list)
     is_impossible: bool = False  # its kind rules the replacement out, so other blockers would only give useless advice
     owner: str | None = None  # the name of the topology that it belongs to
+    forcing: Collection[str] = ()  # the fields that force its replacement
+    is_renamed: bool = False  # it was found by its former name
+    reads: list[Item] = field(default_factory=list)  # the entries that decide the attributes which it refers to
+    is_postponed: bool = False  # one of those is known only after apply, so it waits for a further plan
+    repairs: UndeclaredDrift | None = None  # for what `exact` adds to the plan
     # What a composite says about its parts.
     parts: list[Item] = field(default_factory=list)
     needs: list[Stage] = field(default_factory=list)  # it is changed only once these have succeeded
     successor: Item | None = None
+    drain_time: float | None = None  # a `Serving` resource is drained, and then left this long, before it is deleted
+    required_marks: Marks = field(default_factory=dict)  # to set on a resource that stays, whoever owns it
+    unasked: str = ""  # advice for an audit, if the part stays only because the composite omits an option
     best_effort: bool = False
 
     @property
@@ -109,8 +132,9 @@ class Item:
 class Stage:
     """Items that others wait for as a whole. Sharing one stage keeps the graph linear where many wait for many."""
 
-    def __init__(self, items: Iterable[Item]) -> None:
+    def __init__(self, items: Iterable[Item], *, must_serve: bool = False) -> None:
         self.items = tuple(items)
+        self.must_serve = must_serve  # its `Serving` resources must also be fit to serve, even those that are unchanged
 
 
 def cannot_change(differences: Mapping[str, Difference], advice: str) -> Blocker:

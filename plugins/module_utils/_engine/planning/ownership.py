@@ -7,18 +7,19 @@ A topology deletes what it made. What another topology lists with `marked_by` is
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..cloud import Cloud
 from ..marks import CLUSTER, HEIR, KEY, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
 from ..plan import Action, Blocker, Difference
-from ..traits import Enclosing
+from ..traits import Enclosing, Serving
 from ..waiting import status_of
 from .asked import backfill
+from .baseline import baseline_marks
 from .identity import has_key
-from .item import Goal, Item
-from .survey import Found, marked_kinds, undeclared
+from .item import Goal, Item, Stage
+from .survey import Found, unaccounted
 from .unlisted import deletion, unlisted, with_resources
 
 
@@ -28,7 +29,7 @@ def plan_marks(cloud: Cloud, item: Item) -> None:
     if not (kind.mark_store and resource and declaration.present) or item.draft:
         return
     marks, mark = kind.marks(resource), item.owner and mark_value(item.owner)
-    wanted: dict[str, str | None] = {}
+    wanted: dict[str, str | None] = dict(item.required_marks)
     if declaration.protect is not None and declaration.protect != (PROTECT in marks):
         item.differences["protect"] = Difference(not declaration.protect, declaration.protect)
         wanted[PROTECT] = "true" if declaration.protect else None
@@ -42,10 +43,12 @@ def plan_marks(cloud: Cloud, item: Item) -> None:
         return
     if mark and wanted.get(OWNER, marks.get(OWNER)) == mark:
         wanted |= item.new_marks | backfill(item, resource) | ({KEY: declaration.key_digest} if has_key(item) else {})
+        wanted |= baseline_marks(cloud, kind, resource, declaration.values)
     elif mark and declaration.marked_by and marks.get(OWNER) == declaration.marked_by:
         # Of several topologies that list it, the first stays the heir for as long as it does.
         wanted |= {HEIR: mark, PINNED: item.marks.get(PINNED)} if marks.get(HEIR, mark) == mark else {}
     item.new_marks = {name: value for name, value in wanted.items() if marks.get(name) != value}
+    item.is_claimed = bool(item.new_marks.get(HEIR))
 
 
 def _passing_to(marks: Marks, heir: str) -> dict[str, str | None]:
@@ -66,7 +69,7 @@ def _remarking(cloud: Cloud, found: Found, changes: Mapping[str, str | None]) ->
     return item
 
 
-def plan_ownership(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> list[Item]:
+def plan_ownership(cloud: Cloud, goal: Goal, items: Sequence[Item], held: Iterable[Found]) -> list[Item]:
     """Spare what is not the topology's to delete, and prune. Returns the items that this adds to the plan."""
     if not goal.mark:
         return []
@@ -79,7 +82,22 @@ def plan_ownership(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> list[Item
         elif _is_implied_deletion(goal, item) and (changes := _instead_of_deleting(found, goal.mark)) is not None:
             spare(item)
             added.append(_remarking(cloud.within(item.scope), found, changes))
-    return added + (list(_pruned(cloud, goal.mark, [*items, *added])) if goal.prune else [])
+    held = [found for found in held if not goal.only or goal.only.picks(cloud, found)]
+    pruning = list(pruned(cloud, goal.mark, [*items, *added], held)) if goal.prune else []
+    _drain_first(cloud, pruning)
+    return added + pruning
+
+
+def _drain_first(cloud: Cloud, pruning: Sequence[Item]) -> None:
+    """A machine pool that is no longer listed cannot order its own parts, and its machines may still get traffic."""
+    doomed = {item.found: item for item in pruning if item.action is Action.DELETE}
+    for kind in {item.kind for item in doomed.values()}:
+        if isinstance(kind, Serving):
+            resources = [item.resource or {} for item in doomed.values() if item.kind is kind]
+            for resource_id, backer in kind.backers(cloud, resources).items():
+                if backer in doomed:
+                    doomed[kind.name, resource_id].drain_time = kind.usual_drain_time
+                    doomed[backer].needs.append(Stage([doomed[kind.name, resource_id]]))
 
 
 def _is_implied_deletion(goal: Goal, item: Item) -> bool:
@@ -109,12 +127,13 @@ def _heirs_of_enclosed(cloud: Cloud, item: Item, found: Found, mark: str) -> Ite
                 yield _remarking(cloud, enclosed, {HEIR: mark})
 
 
-def _pruned(cloud: Cloud, mark: str, items: Sequence[Item]) -> Iterator[Item]:
+def pruned(cloud: Cloud, mark: str, items: Sequence[Item], held: Iterable[Found]) -> Iterator[Item]:
+    """What a prune does to the marked resources among those that the project holds."""
     planned = {item.found for item in items}
     # A machine that a roll deletes later still accounts for its floating IP.
     lasting = with_resources(item for item in items if (item.declaration.present and item.declared) or item.needs)
-    for found in undeclared(cloud, marked_kinds(cloud), lasting):
-        is_ours = mark in (found.owner, found.kind.marks(found.resource).get(HEIR))
-        if is_ours and found.target not in planned:
+    ours = [found for found in held if mark in (found.owner, found.kind.marks(found.resource).get(HEIR))]
+    for found in unaccounted(cloud, ours, lasting):
+        if found.target not in planned:
             changes = _instead_of_deleting(found, mark)
             yield deletion(cloud, found) if changes is None else _remarking(cloud, found, changes)

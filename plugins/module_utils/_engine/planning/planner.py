@@ -17,19 +17,26 @@ from ..scheduler import Job, run_jobs
 from ..schema.declaration import Declaration
 from ..schema.fields import Role
 from ..schema.pending import PENDING, has_pending
-from ..schema.references import Ref
+from ..schema.references import Link, Ref
+from ..store import Source
+from .attributes import Attributes, postpone_prunes
+from .capacity import Capacity
 from .cascade import plan_cascades
 from .composite import Composite
 from .freezing import freeze
 from .graph import inspection_jobs
 from .inspection import Inspector
 from .item import Goal, Item
+from .lost_marks import lost_marks, new_roster
 from .ownership import plan_ownership
+from .problems import Problems, excuse_other_users
 from .protection import protect
 from .recording import plan_records
 from .resumption import plan_journal
 from .review import check_references, review
 from .steps import build_steps
+from .survey import Found, inventory, marked_kinds, surveyed_kinds
+from .undeclared import Undeclared
 from .unlisted import leftover_deletions
 
 MANY = 4  # from this many resources on, listing a kind once is cheaper than asking for each
@@ -38,7 +45,7 @@ MANY = 4  # from this many resources on, listing a kind once is cheaper than ask
 def reading_view(cloud: Cloud, goal: Goal) -> Cloud:
     view = cloud.view(timeout=cloud.deadline.seconds)
     view.check_mode = goal.check_mode
-    return view.reading_many() if goal.prune or _wants_many(goal) else view
+    return view.reading_many() if goal.owner or _wants_many(goal) else view
 
 
 def _wants_many(goal: Goal) -> bool:
@@ -47,27 +54,31 @@ def _wants_many(goal: Goal) -> bool:
 
 def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
     """Read the cloud, through a view that cannot write, and say what differs and what to do about it."""
-    items = [Item(declaration, declaration.values, owner=goal.owner) for declaration in goal.declarations]
-    if not goal.check_mode:
-        _refuse_placeholders(items)
-    inspector = Inspector(cloud, goal, board)
-
-    def inspect(item: Item) -> None:
-        inspector.inspect(item)
-        _run(inspection_jobs(item.parts, inspect), goal)
-
-    _run([*_read_ahead(cloud, goal), *inspection_jobs(items, inspect)], goal)
-    items = [one for item in items for one in item.with_parts()]
-    _run([Job(str(item), partial(inspector.finish, item)) for item in items], goal)
+    problems = Problems(cloud, goal)
+    items = _inspected(cloud, goal, board, problems)
+    if goal.audit:
+        excuse_other_users(cloud, goal, items, board)
+        cloud.deadline.restart()  # a service that is down has used up the time
     items += list(leftover_deletions(cloud, items))
-    items += plan_ownership(cloud, goal, items)
+    held = _held(cloud.as_found(), goal, items, problems)
+    items += plan_ownership(cloud, goal, items, held.get(None, ()))
     records = plan_records(cloud, goal, items, board)
+    if goal.only:
+        goal.only.require_matches(items)
+    undeclared = Undeclared(cloud, goal, items, board)
+    if held and not goal.destroy and not goal.only:
+        undeclared.look(held, problems.failed)
+    postpone_prunes(items)
     added, taken_along = plan_cascades(cloud, goal, items)
     items += added
     check_references(items)
-    removed = review(cloud, items, taken_along)
+    removed = review(cloud, items, taken_along, problems)
     protect(cloud, goal, items)
-    steps = build_steps(items)
+    removed -= undeclared.withdraw_blocked()
+    capacity = Capacity(cloud, goal, items, taken_along)
+    capacity.order_replacements()
+    steps = build_steps([] if goal.audit and any(item.is_set_aside for item in items) else items)
+    capacity.refuse_excess(steps)
     return Plan(
         freeze(items),
         steps,
@@ -75,8 +86,52 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
         frozenset(records.during),
         frozenset(records.spent),
         records.are_new,
+        new_roster(cloud, goal, items, board),
         MappingProxyType(plan_journal(goal, items, board) if board else {}),
+        (*undeclared.findings, *lost_marks(goal, items, board)),
+        problems.errors,
     )
+
+
+def _inspected(cloud: Cloud, goal: Goal, board: Reading | None, problems: Problems) -> list[Item]:
+    items = [Item(declaration, declaration.values, owner=goal.owner) for declaration in goal.declarations]
+    if not goal.check_mode:
+        _refuse_placeholders(items)
+    inspector, attributes = Inspector(cloud, goal, board), Attributes(cloud, goal, items)
+
+    def inspect(item: Item) -> None:
+        with problems.isolating(item):
+            attributes.fill(item)
+            inspector.inspect(item)
+        for part in item.parts:
+            part.is_postponed = item.is_postponed
+        _run(inspection_jobs(item.parts, inspect), goal)
+
+    def finish(item: Item) -> None:
+        with problems.isolating(item):
+            inspector.finish(item)
+
+    _run([*_read_ahead(cloud, goal), *inspection_jobs(items, inspect)], goal)
+    items = [one for item in items for one in item.with_parts()]
+    _run([Job(str(item), partial(finish, item)) for item in items], goal)
+    return items
+
+
+def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], problems: Problems) -> dict[Link | None, list[Found]]:
+    """What the topology's projects hold, with None for that of the credentials."""
+    existing = [item for item in items if item.resource]
+    is_thorough = goal.prune or goal.audit or goal.exact
+    if not goal.owner or not (existing or is_thorough) or (goal.only and not goal.prune):
+        return {}
+    if goal.destroy:
+        return {None: inventory(cloud, marked_kinds(cloud))}
+    # A plain run only counts what is undeclared, so a service that its entries do not use must not hold it up.
+    kinds = surveyed_kinds(cloud, near=None if is_thorough else {item.kind.name for item in items})
+    failed = None if goal.prune and not goal.audit else problems.failed
+    held = {None: problems.without_doubtful(inventory(cloud, kinds, failed))}
+    scoped = [kind for kind in kinds if any(field.role is Role.SCOPE for field in kind.fields)]
+    scopes = {item.scope for item in existing if item.scope}
+    return held | {scope: inventory(cloud.within(scope), scoped, problems.failed) for scope in scopes}
 
 
 def _run(jobs: Sequence[Job], goal: Goal) -> None:
@@ -89,7 +144,8 @@ def _run(jobs: Sequence[Job], goal: Goal) -> None:
 
 def _refuse_placeholders(items: Sequence[Item]) -> None:
     for item in items:
-        if has_pending(item.values):
+        template = item.declaration.template
+        if has_pending(template.options if template else item.values):
             raise InvalidInput(f"{item}: a value is {PENDING!r}, which comes from a task that ran in check mode.")
 
 
@@ -99,7 +155,12 @@ def _read_ahead(cloud: Cloud, goal: Goal) -> list[Job]:
         return [job for one in goal.declarations if one.present for job in _early_lookups(cloud, one)]
     kinds = dict.fromkeys(declaration.kind for declaration in goal.declarations)
     sources = filter(None, (kind.source(cloud, {}) for kind in kinds))
-    return [Job(f"Listing {source.kind}", partial(cloud.where, source)) for source in sources]
+
+    def read(source: Source) -> None:
+        with suppress(Failure):  # the inspections report it
+            cloud.where(source)
+
+    return [Job(f"Listing {source.kind}", partial(read, source)) for source in sources]
 
 
 def _early_lookups(cloud: Cloud, declaration: Declaration) -> list[Job]:

@@ -6,21 +6,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..board import Reading
 from ..cloud import Cloud
 from ..kind import Tenancy
 from ..marks import HEIR, KEY, OWNER
+from ..plan import Action
 from ..records import Made, made_by, made_by_others
 from ..schema.references import OnDelete
-from ..traits import WithCandidates
+from ..traits import Superseding, WithCandidates
 from .composite import Composite
 from .graph import reliances
 from .identity import has_key
 from .item import Goal, Item
 from .ownership import spare
-from .survey import Coverage, Found, inventory, marked_kinds
+from .survey import Coverage, Found, inventory, marked_kinds, unchecked_if_refused
 from .unlisted import deletion, with_resources
 
 
@@ -42,6 +43,11 @@ def plan_records(cloud: Cloud, goal: Goal, items: list[Item], reading: Reading |
     return recording.records()
 
 
+def unlisted_records(cloud: Cloud, goal: Goal, items: Sequence[Item], reading: Reading | None) -> list[Item]:
+    """What a prune would delete on the strength of the topology's records."""
+    return _Recording(cloud.as_found(), goal, items, reading).pruned()
+
+
 def _needs_record(item: Item) -> bool:
     kind = item.kind
     is_real = kind.is_entry and not isinstance(kind, Composite) and item.declared
@@ -55,7 +61,7 @@ class _Recording:
         self._own, self._others = made_by(reading, self._mark), made_by_others(reading, self._mark)
         self._made_by = cache(partial(made_by, reading))
         self._wanted: set[Made] = set()
-        self._spent: set[Made] = set(self._own) if goal.destroy else set()
+        self._spent: set[Made] = set(self._own) if goal.destroy and not goal.only else set()
         self._by_target = {item.target: item for item in items}
 
     def consider(self, item: Item) -> None:
@@ -63,7 +69,9 @@ class _Recording:
         made = partial(Made.of, self._cloud, name)
         by_key, by_id = made(declaration.key_digest), item.resource and made(item.resource["id"])
         has_own_parent = self._has_own_parent(item)
-        is_own = not by_id or has_own_parent or by_id in self._own or by_key in self._own or self._acquires(item, by_id)
+        is_own = not by_id or has_own_parent or by_id in self._own or by_key in self._own
+        if by_id and not is_own and self._acquires(item, by_id):
+            is_own, item.is_claimed = True, bool(self._reading)
         # A presumption matches no id, so it lets destroy take the listed resource, and never lets prune take it.
         presumed = made(f"presumed {(item.resource or {}).get('id')}")
         is_presumed = not is_own and (presumed in self._own or self._is_presumed_own(item, by_id))
@@ -74,7 +82,7 @@ class _Recording:
             is_own = True
         if declaration.present:
             item.is_recorded = bool(is_own and self._reading)
-            if item.is_recorded and not (item.draft and has_own_parent):
+            if item.is_recorded and not (item.draft and (has_own_parent or item.is_postponed)):
                 self._wanted.add(by_id if by_id and not item.draft else by_key)
         elif self._goal.destroy and not declaration.is_explicit and (not is_own or by_id in self._others):
             if not any(parent.removes for parent in self._parents(item)):
@@ -129,11 +137,16 @@ class _Recording:
         covered = Coverage(cloud, with_resources(self._items), enclosed=False)
         removed = {item.found for item in self._items if item.removes}
         for kind in (cloud.kinds[name] for name in sorted({one.kind for one in self._own}) if name in cloud.kinds):
-            rows = kind.candidates(cloud) if isinstance(kind, WithCandidates) else []
+            rows = None
+            with unchecked_if_refused(cloud, kind):
+                rows = kind.candidates(cloud) if isinstance(kind, WithCandidates) else []
+            if rows is None:  # the records stay for a user who may look
+                self._spent -= {one for one in self._own if one.kind == kind.name}
+                continue
             recorded = {Made.of(cloud, kind.name, row["id"]): Found(kind, row) for row in rows}
             for record in self._own.intersection(recorded):
                 found = recorded[record]
-                if found.target not in listed:
+                if found.target not in listed and (not self._goal.only or self._goal.only.picks(cloud, found)):
                     self._spent.add(record)
                     parents = found.links(
                         cloud, [f.name for f, ref in kind.single_refs if ref.on_delete is OnDelete.PARENT]
@@ -141,11 +154,25 @@ class _Recording:
                     goes_anyway = any(link.target in removed for ref, link in parents)
                     if not goes_anyway and record not in self._others and found not in covered:
                         pruned.append(deletion(cloud, found))
-            if isinstance(kind, WithCandidates):  # the records of what was deleted by other means
+            if isinstance(kind, WithCandidates) and not self._goal.only:
+                # The records of what was deleted by other means.
                 self._spent |= {
                     one for one in self._own if one.kind == kind.name and one not in recorded
                 } - self._wanted
-        return pruned
+        accounted = listed | {item.found for item in pruned}
+        return pruned + [deletion(cloud, found) for found in self._superseded() if found.target not in accounted]
+
+    def _superseded(self) -> list[Found]:
+        """Without records, a rule of the topology's own group that a new entry narrows is taken for its own."""
+        new = [item for item in self._items if item.action is Action.CREATE and isinstance(item.kind, Superseding)]
+        if not new or self._goal.only or (self._reading and not self._predates_records):
+            return []
+        found = {
+            row["id"]: Found(item.kind, row)
+            for item in filter(self._has_own_parent, new)
+            for row in cast(Superseding[Any], item.kind).superseded(self._cloud, item.values)
+        }
+        return [one for one in found.values() if Made.of(self._cloud, *one.target) not in self._others]
 
     def records(self) -> Records:
         return Records(self._own | self._wanted, self._spent, are_new=not self._wanted <= self._own)

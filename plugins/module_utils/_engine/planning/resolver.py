@@ -6,18 +6,19 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from ..cloud import Cloud
-from ..errors import Ambiguous, Unresolved, concerning, joined, quoted
+from ..errors import Ambiguous, Failure, Unresolved, concerning, joined, quoted
 from ..kind import Kind
-from ..marks import TWIN, mark_value
+from ..marks import OWNER, TWIN, mark_value
 from ..schema.fields import Field
-from ..schema.pending import has_pending, is_pending, pending_id, without_serials
+from ..schema.pending import PENDING, has_pending, is_pending, pending_id, without_serials
 from ..schema.references import ASSUMED, Link, Ref
 from ..schema.table import Table
 from ..schema.values import Resource, Values, suggestion
-from ..traits import WithCandidates
+from ..traits import Explaining, WithCandidates
 
 HIDDEN = "(secret)"
 _MOST_SUGGESTIONS = 100  # each compares all names, and a message shows only the first few failures
@@ -26,7 +27,8 @@ _MOST_SUGGESTIONS = 100  # each compares all names, and a message shows only the
 def only(kind: Kind[Any], text: str, found: Collection[Resource]) -> Resource | None:
     """The one match, if any. More than one is never a reason to guess."""
     if len(found) > 1:
-        ids = joined(sorted(without_serials(resource["id"]) for resource in found))
+        owners = ((without_serials(resource["id"]), kind.marks(resource).get(OWNER)) for resource in found)
+        ids = joined(sorted(f"{one} (of topology {quoted(owner)})" if owner else one for one, owner in owners))
         raise Ambiguous(
             f"{len(found)} resources of kind {kind.name} match {quoted(text)}: {ids}. Use the id of one in place of "
             "the name, or as an entry's `twin_id`. With `state: absent`, that also deletes the one that is too many."
@@ -86,10 +88,15 @@ class Resolver:
         resource = None if is_pending(text) else only(kind, text, self._matches(cloud, kind, text, within))
         if resource:
             return ref.link(resource)
+        why = kind.why_missing(cloud, text) if isinstance(kind, Explaining) and not is_pending(text) else ""
+        why = why and f" {why}"
+        if is_pending(text) and not self._missing:  # an attribute of another entry
+            return ref.link({"id": text, "name": PENDING, ASSUMED: True})
         if not self._missing:
             place = "".join(f" in {key} {quoted(name_of(cloud, link))}" for key, link in within.items())
-            raise Unresolved(f"there is no {ref.kind} {quoted(text)}{place}.{self._near_name(cloud, kind, text)}")
-        cloud.warn(f"There is no {ref.kind} {quoted(text)}. {self._missing}")
+            hint = why or self._near_name(cloud, kind, text)
+            raise Unresolved(f"there is no {ref.kind} {quoted(text)}{place}.{hint}")
+        cloud.warn(f"There is no {ref.kind} {quoted(text)}.{why} {self._missing}")
         return ref.link({"id": pending_id(), "name": text, ASSUMED: True})
 
     def miss(self, cloud: Cloud, message: str) -> None:
@@ -105,7 +112,12 @@ class Resolver:
     def _near_name(self, cloud: Cloud, kind: Kind[Any], text: str) -> str:
         if next(self._suggestions) >= _MOST_SUGGESTIONS:
             return ""
-        known = kind.candidates(cloud) if isinstance(kind, WithCandidates) else kind.everything(cloud)
+        known: list[Resource] = []
+        with suppress(Failure):  # a suggestion is not worth failing for
+            if not isinstance(kind, WithCandidates):
+                known = kind.everything(cloud)
+            elif kind.suggests_names:
+                known = kind.candidates(cloud)
         names = {str(other.get("name")) for other in known}
         names |= {name for kind_name, name in self._declared if kind_name == kind.name}
         return suggestion(text, names - {text})

@@ -42,7 +42,7 @@ def _is_abandoned(goal: Goal, board: Reading, key: str) -> bool:
     """Only a topology clears up, as a lone task's entry would otherwise make every other task write."""
     if goal.mark and has_expired(board, key):
         return True
-    inheritance = read_journal(board, key) if goal.destroy else None
+    inheritance = read_journal(board, key) if goal.destroy and not goal.only else None
     return inheritance is not None and inheritance.resource.marks.get(OWNER) == goal.mark
 
 

@@ -4,39 +4,55 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..cloud import Cloud
 from ..errors import InvalidInput, concerning, quoted
 from ..kind import Proposal
-from ..plan import Action, Blocker, Loss
-from ..schema.references import Target
-from ..traits import Coexisting
+from ..plan import Action, Blocker, Loss, SideEffect
+from ..schema.references import OnDelete, Target
+from ..traits import Coexisting, Lingering
 from .composite import Composite
-from .item import Item
+from .item import Item, Stage
+from .problems import Problems
 from .survey import Found
 
 
-def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target]) -> frozenset[Target]:
+def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target], problems: Problems) -> frozenset[Target]:
     """Give each item its side effects, losses and blockers. Returns every resource that the plan removes."""
     for item in items:
-        only_marks_change = not item.values and not item.removes
-        if (item.resource or item.draft) and item.reset is None and not (item.is_impossible or only_marks_change):
-            with concerning(str(item)):
+        is_left_alone = item.is_set_aside or (not item.values and not item.removes)
+        if (item.resource or item.draft) and item.reset is None and not (item.is_impossible or is_left_alone):
+            with concerning(str(item)), problems.isolating(item):
                 _ask(cloud.within(item.scope), item)
-    _fit_into_quotas(items)
+    _plan_purges(items)
     removed = taken_along | {item.found for item in items if item.removes and item.found}
     removed |= {loss.target for item in items for loss in item.losses}
-    updated = {item.found: item.differences.keys() for item in items if item.action is Action.UPDATE}
+    updating = {item.found: item for item in items if item.action is Action.UPDATE}
+    updated = {target: item.differences.keys() for target, item in updating.items()}
+
+    def clearing(blocker: Blocker) -> list[Item]:
+        others = (updating[target] for target in blocker.lifted_by if target in updating)
+        return [
+            one
+            for one in others
+            if any(name in one.differences and not one.values.get(name) for name in blocker.or_clearing)
+        ]
 
     def is_lifted(blocker: Blocker) -> bool:
-        return any(
+        return bool(clearing(blocker)) or any(
             target in removed or any(name in updated.get(target, ()) for name in blocker.or_updating)
             for target in blocker.lifted_by
         )
 
+    dropped_by = {loss.target: item for item in items if item.action is Action.UPDATE for loss in item.losses}
     for item in items:
+        # Deletions come first anyway. An update that lets go of something, such as a server's volume, does not.
+        causes = (target for blocker in item.blockers for target in blocker.lifted_by if not item.removes)
+        earlier = [dropped_by[target] for target in causes if dropped_by.get(target, item) is not item]
+        earlier += (other for blocker in item.blockers for other in clearing(blocker))
+        if earlier:
+            item.needs = [*item.needs, Stage(earlier)]
         item.blockers = [blocker for blocker in item.blockers if not is_lifted(blocker)]
     return frozenset(removed)
 
@@ -60,16 +76,17 @@ def _ask(cloud: Cloud, item: Item) -> None:
         item.losses.insert(0, Found(kind, item.resource).loss(item.declaration.label))
 
 
-def _fit_into_quotas(items: Sequence[Item]) -> None:
-    """A replacement for which there is no room beside the old resource and the earlier replacements is built after."""
-    taken: Counter[tuple[object, str]] = Counter()
-    # Trials come last, as each is gone again before the next.
-    for item in sorted(items, key=lambda item: bool(item.beside and item.beside.is_trial)):
-        needs = item.beside.needs if item.beside else ()
-        if any(0 <= need.limit < need.used + taken[item.scope, need.what] + need.new for need in needs):
-            item.beside = None
-        elif item.beside and not item.beside.is_trial:
-            taken.update({(item.scope, need.what): need.new for need in needs})
+def _plan_purges(items: Sequence[Item]) -> None:
+    """The chance to restore a deleted resource is given up only where the plan replaces it or needs what it holds."""
+    in_the_way = {target for item in items for blocker in item.blockers for target in blocker.lifted_by}
+    doomed = {item.found for item in items if item.removes}
+    for item in (item for item in items if item.removes and isinstance(item.kind, Lingering)):
+        references = item.kind.references(item.observed)
+        held = {link.target for field, ref, link in references if ref.on_delete is not OnDelete.KEEP}
+        if item.action is Action.REPLACE or item.successor or item.found in in_the_way or held & doomed:
+            item.side_effects.append(SideEffect(f"The deleted {item.kind.name} cannot be restored."))
+        else:
+            item.may_linger = not item.is_leftover
 
 
 def _mark_blockers(item: Item, proposal: Proposal) -> Iterator[Blocker]:
@@ -93,4 +110,5 @@ def check_references(items: Sequence[Item]) -> None:
             if (other := doomed.get(link.target)) and (ref.by == "id" or other.action is Action.DELETE):
                 item.blockers.append(Blocker(f"{field.name} refers to {other}, which this run would delete."))
             if item.declared and (other := declared.get(link.target)) and ref.exact_list in other.declaration.values:
-                raise InvalidInput(f"{item}: {other} gives its exact {quoted(ref.exact_list)}. Move this entry there.")
+                advice = "Move this entry there." if item.declaration.is_entry else "Leave that list out."
+                raise InvalidInput(f"{item}: {other} gives its exact {quoted(ref.exact_list)}. {advice}")

@@ -17,9 +17,9 @@ from ..schema.containers import ListOf
 from ..schema.pending import is_pending
 from ..schema.references import OnDelete, Target
 from ..schema.values import Values
-from ..traits import Bundle, Bundled, Pinning, Ranked
+from ..traits import Bundle, Bundled, Pinning, Ranked, Serving
 from .graph import Joins, reliances
-from .item import Item
+from .item import Item, Stage
 
 _SEQUENCES = {
     Operation.PREPARE: SideEffect("The new one is built first, and the old one is deleted only if that works."),
@@ -28,6 +28,7 @@ _SEQUENCES = {
     ),
     None: SideEffect("The old one is deleted first, so nothing is left if the cloud then refuses the new one."),
 }
+_ONCE_OTHERS_SERVE = SideEffect("It goes only once those that take over its work are healthy.")
 
 
 @dataclass(eq=False)
@@ -39,6 +40,7 @@ class _Node(Job):
     fields: frozenset[str] = frozenset()
     interim: Values = field(default_factory=dict)
     members: Sequence[_Node] = ()
+    seconds: float = 0
 
 
 def build_steps(items: Sequence[Item]) -> tuple[Step, ...]:
@@ -60,6 +62,7 @@ def build_steps(items: Sequence[Item]) -> tuple[Step, ...]:
             interim=MappingProxyType(node.interim),
             wait=builder.waits(node),
             members=tuple(places[member] for member in node.members),
+            seconds=node.seconds,
         )
 
     return tuple(map(frozen, jobs))
@@ -71,14 +74,23 @@ class _Builder:
         self._nodes: dict[Item, list[_Node]] = defaultdict(list)
         self._joins = Joins()
         self._relied_on: set[Item] = set()  # these are waited for even under `wait: false`
+        self._main: dict[Item, _Node] = {}  # the steps that create or update
+        self._releases: dict[Item, _Node] = {}  # the steps that only take doomed resources out of lists
+        self._confirmations: dict[Item, _Node] = {}
 
     def jobs(self) -> list[Job]:
         prepared, teardown, build = self._preparations(), self._teardown(), self._build()
         self._gate(prepared, teardown)
         self._add_stages()
+        build += self._confirmations.values()
         jobs = [*prepared, *teardown, *build, *self._joins.values()]
-        postponed, torn_down = _waiting_for(build, among=jobs), Job("")
-        torn_down.after.update(job for job in teardown if job not in postponed)
+        for release in self._release_last(_waiting_for(build, among=jobs)):
+            jobs.append(jobs.pop(jobs.index(release)))
+        for bundle in _bundles(self._main, jobs):
+            jobs.append(bundle)
+            build.append(bundle)
+        after_building, torn_down = _waiting_for(build, among=jobs), Job("")
+        torn_down.after.update(job for job in teardown if job not in after_building)
         for job in build:
             job.after.add(torn_down)
         check_order([*jobs, torn_down])
@@ -86,7 +98,7 @@ class _Builder:
 
     def waits(self, node: _Node) -> bool:
         item = node.item
-        is_last = item is not None and node is self._nodes[item][-1]
+        is_last = item is not None and node in self._nodes[item][-1:]
         return item is None or item.declaration.wait or item in self._relied_on or not is_last
 
     def _add(
@@ -108,12 +120,51 @@ class _Builder:
     def _add_stages(self) -> None:
         for item in self._items:
             for stage in item.needs:
-                if stage not in self._joins:
-                    needed = [one for other in stage.items for one in other.with_parts()]
-                    self._relied_on.update(needed)
-                    self._joins[stage].needs.update(node for one in needed for node in self._nodes[one])
+                join = self._join(stage)
                 for first in self._nodes[item][:1]:
-                    first.needs.add(self._joins[stage])
+                    first.needs.add(join)
+                if stage.must_serve and item.removes:
+                    item.side_effects.append(_ONCE_OTHERS_SERVE)
+
+    def _join(self, stage: Stage) -> Job:
+        if stage not in self._joins:
+            needed = [one for other in stage.items for one in other.with_parts()]
+            self._relied_on.update(needed)
+            self._joins[stage].needs.update(node for one in needed for node in self._nodes[one])
+            for one in needed if stage.must_serve else ():
+                if isinstance(one.kind, Serving):
+                    self._joins[stage].needs.add(self._confirmation(one, one.kind.checked_by))
+        return self._joins[stage]
+
+    def _confirmation(self, item: Item, checked_by: Iterable[str]) -> _Node:
+        """It is not among the item's own steps, as only some of what waits for the item waits for this."""
+        if item not in self._confirmations:
+            self._confirmations[item] = _Node(
+                label=str(item),
+                needs={*self._nodes[item], *map(self._join, item.needs)},
+                after={self._joins["built", kind] for kind in checked_by},
+                operation=Operation.CONFIRM,
+                item=item,
+            )
+        return self._confirmations[item]
+
+    def _release_last(self, after_building: Container[Job]) -> Iterator[_Node]:
+        """Where a list can lose a doomed resource only after other things are built, it first gains what is new.
+
+        So a router serves both subnets while a pool rolls from one to the other. Yields the steps that now come last.
+        """
+        for item, release in self._releases.items():
+            if release in after_building:
+                main = self._main[item]
+                main.interim = {
+                    name: item.values[name] + [one for one in item.observed[name] if one not in rest]
+                    for name, rest in release.interim.items()
+                }
+                for node in self._nodes[item][1:]:
+                    node.needs = node.needs - {release} | set(map(self._join, item.needs))
+                release.needs.add(main)
+                release.interim, release.fields = {}, main.fields
+                yield release
 
     # Replacements that are built before anything is deleted.
 
@@ -154,7 +205,9 @@ class _Builder:
             job.after.clear()
             unseen += job.needs - clearing
         self._joins["cleared"].needs.update(clearing)
-        self._joins["prepared"].needs.update(prepared)
+        postponed = [node for node in prepared if node.item and node.item.is_postponed]
+        later = {*postponed, *_waiting_for(postponed, among=prepared)}  # a further plan gates those
+        self._joins["prepared"].needs.update(node for node in prepared if node not in later)
         for node in prepared:
             node.needs.add(self._joins["cleared"])
         for node in (node for node in teardown if node not in clearing):
@@ -164,12 +217,14 @@ class _Builder:
 
     def _teardown(self) -> list[_Node]:
         doomed = {item.found: item for item in self._items if item.removes}
+        draining = [node for item in self._items if item.removes for node in self._draining(item, doomed)]
         nodes = {item: self._add(item, Operation.DELETE, item.reset or ()) for item in self._items if item.removes}
         for item in (item for item in self._items if item.action is Action.UPDATE):
             pinned = _pinned(item, doomed)
             interim = _without_doomed(item, doomed) | {name: v for one in pinned.values() for name, v in one.items()}
             if interim:
                 nodes[item] = self._add(item, Operation.UPDATE, interim, interim)
+                self._releases.update({} if pinned else {item: nodes[item]})
             for target, values in pinned.items():
                 nodes[doomed[target]].needs.add(nodes[item])
                 setting = ", ".join(f"{name} {quoted(value)}" for name, value in values.items())
@@ -179,7 +234,19 @@ class _Builder:
         for join in {need for node in nodes.values() for need in node.needs}.difference(nodes.values()):
             self._relied_on.update(node.item for node in join.needs if isinstance(node, _Node) and node.item)
         break_circles([*nodes.values(), *self._joins.values()])
-        return list(nodes.values())
+        return [*draining, *nodes.values()]
+
+    def _draining(self, item: Item, doomed: Container[Target | None]) -> list[_Node]:
+        """There is no use in draining what its parent takes along."""
+        if item.drain_time is None or not isinstance(item.kind, Serving):
+            return []
+        if any(one.ref.on_delete is OnDelete.PARENT and one.target in doomed for one in reliances(item, item.observed)):
+            return []
+        item.side_effects.append(SideEffect(f"It is drained first, and its work gets {item.drain_time:g} s to end."))
+        drain = self._add(item, Operation.DRAIN, interim=dict(item.kind.draining))
+        pause = self._add(item, Operation.PAUSE)
+        pause.lock, pause.seconds = None, item.drain_time
+        return [drain, pause]
 
     def _order_teardown(self, item: Item, nodes: Mapping[Item, _Node], doomed: Mapping[Target | None, Item]) -> None:
         node, joins, values = nodes[item], self._joins, item.values | item.observed
@@ -226,7 +293,8 @@ class _Builder:
             joins["built", item.kind.name].after.add(node)
             node.after.update(joins["built", kind] for kind in item.kind.order(item.values).follows)
         _order_by_rank(main)
-        return [*marking, *_bundles(main), *main.values(), *late.values()]
+        self._main = main
+        return [*marking, *main.values(), *late.values()]
 
     def _main_step(self, item: Item) -> _Node:
         return self._add(item, Operation.CREATE if item.draft else Operation.UPDATE, _fields(item, late=False))
@@ -296,8 +364,8 @@ def _order_by_rank(nodes: Mapping[Item, _Node]) -> None:
         latest[queue] = nodes[item]
 
 
-def _bundles(main: Mapping[Item, _Node]) -> Iterator[_Node]:
-    """A bundle waits for all that its members wait for, and they wait for it."""
+def _bundles(main: Mapping[Item, _Node], jobs: Sequence[Job]) -> Iterator[_Node]:
+    """A bundle waits for all that its members wait for, and they wait for it. The caller adds each to `jobs`."""
     bundles: dict[Bundle, list[_Node]] = defaultdict(list)
     for item, node in main.items():
         if (
@@ -309,6 +377,8 @@ def _bundles(main: Mapping[Item, _Node]) -> Iterator[_Node]:
             bundles[bundle].append(node)
     for members in (members for members in bundles.values() if len(members) > 1):
         outside = {other for member in members for other in member.needs | member.after}.difference(members)
+        if not outside.isdisjoint(_waiting_for(members, among=jobs)):
+            continue  # they come one after another, as in a roll
         label = f"a bundle with {members[0].label}"
         node = _Node(label=label, after=outside, lock=members[0].lock, operation=Operation.BUNDLE, members=members)
         for member in members:

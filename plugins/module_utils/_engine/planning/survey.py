@@ -5,14 +5,14 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection, Container, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Set
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 from ..cloud import Cloud
-from ..errors import NotOffered, concerning
-from ..kind import Kind
+from ..errors import NotOffered, ServiceError, concerning
+from ..kind import Kind, Tenancy
 from ..marks import HEIR, LISTED, OWNER, PROTECT
 from ..plan import Loss
 from ..scheduler import Job, run_jobs
@@ -22,6 +22,7 @@ from ..traits import Enclosing
 from .resolver import all_shown
 
 _LISTINGS_AT_ONCE = 16
+_REFUSED = (401, 403)  # RGW answers 401 to a user who lacks its role
 
 
 class Found(NamedTuple):
@@ -42,8 +43,9 @@ class Found(NamedTuple):
         return not self.kind.mark_store or self.kind.is_link or LISTED in self.kind.marks(self.resource)
 
     def naming(self, cloud: Cloud) -> Values:
-        """Values from which the kind makes its label."""
-        return all_shown(cloud, self.kind, self.kind.describe(cloud, self.resource))
+        """Values from which the kind makes its label. A resource that would have none goes by its id."""
+        values = all_shown(cloud, self.kind, self.kind.describe(cloud, self.resource))
+        return values if self.kind.label(values) else values | {"name": self.resource["id"]}
 
     def label(self, cloud: Cloud) -> str:
         return self.kind.label(self.naming(cloud))
@@ -62,12 +64,22 @@ class Found(NamedTuple):
         return [(ref, link) for field, ref, link in self.kind.references(values)]
 
 
-def surveyed_kinds(cloud: Cloud) -> list[Kind[Any]]:
-    """The kinds that a topology can list or own in this cloud. Those of a missing service are not even imported."""
+def surveyed_kinds(cloud: Cloud, near: Set[str] | None = None) -> list[Kind[Any]]:
+    """The kinds that a topology can list or own in this cloud. Those of a missing service are not even imported.
+
+    With `near`, a kind of an optional service counts only if one of those kinds is of that service or takes it along.
+    None counts if those all lie outside projects, as users do: such a topology may run where there is only Keystone.
+    """
+    registrations = cloud.kinds.registrations
+    if near is not None and all(cloud.kinds[name].tenancy is Tenancy.CLOUD for name in near):
+        return []
+    services = {registrations[name].optional_service for name in near or ()}
     return [
         cloud.kinds[name]
-        for name, one in cloud.kinds.registrations.items()
-        if one.surveyed and (not one.optional_service or cloud.offers(one.optional_service))
+        for name, one in registrations.items()
+        if one.surveyed
+        and (near is None or one.optional_service in {"", *services} or not near.isdisjoint(one.deleted_with))
+        and (not one.optional_service or cloud.offers(one.optional_service))
     ]
 
 
@@ -75,19 +87,39 @@ def marked_kinds(cloud: Cloud) -> list[Kind[Any]]:
     return [kind for kind in surveyed_kinds(cloud) if kind.mark_store]
 
 
-def inventory(cloud: Cloud, kinds: Iterable[Kind[Any]]) -> list[Found]:
-    """Everything of these kinds in the project."""
+@contextmanager
+def unchecked_if_refused(cloud: Cloud, kind: Kind[Any]) -> Iterator[None]:
+    try:
+        yield
+    except ServiceError as error:
+        if error.status not in _REFUSED:
+            raise
+        service = f"{kind.optional_service} service" if kind.optional_service else f"service that holds {kind.name}"
+        reason = f"The {service} refuses this user a listing ({error.status})."
+        cloud.refused_kinds[kind.name] = reason
+        cloud.warn(f"{reason} What it holds was not audited, exported, pruned or destroyed.")
+
+
+def inventory(
+    cloud: Cloud, kinds: Iterable[Kind[Any]], failed: Callable[[Exception], None] | None = None
+) -> list[Found]:
+    """Everything of these kinds in the project. With `failed`, a listing's error is passed to that and not raised.
+
+    Many clouds keep an optional service from some users. Its kinds are then in `cloud.refused_kinds`, and stop no run.
+    """
     parts: dict[Kind[Any], list[Found]] = {kind: [] for kind in kinds}
 
     def read(kind: Kind[Any]) -> None:
-        with suppress(NotOffered), concerning(f"Listing {kind.name}"):
+        refusal = unchecked_if_refused(cloud, kind) if kind.optional_service else nullcontext()
+        with suppress(NotOffered), concerning(f"Listing {kind.name}"), refusal:
             parts[kind] = [Found(kind, resource) for resource in kind.everything(cloud)]
 
     jobs = [Job(kind.name, partial(read, kind)) for kind in parts]
     run_jobs(jobs, _LISTINGS_AT_ONCE)
-    for job in jobs:
-        if job.error:
-            raise job.error
+    for error in filter(None, (job.error for job in jobs)):
+        if not failed:
+            raise error
+        failed(error)
     return [found for part in parts.values() for found in part]
 
 
@@ -97,25 +129,32 @@ class Coverage:
     def __init__(self, cloud: Cloud, declared: Collection[tuple[Found, Values]], *, enclosed: bool = True) -> None:
         self._cloud = cloud
         self._values = {found.target: values for found, values in declared}
-        self._enclosed = {
-            target
-            for (kind, resource), values in declared
-            if enclosed and isinstance(kind, Enclosing)
-            for target in kind.encloses(cloud, resource, values)
-        }
+        self._enclosing = list(declared) if enclosed else []
+        self._enclosed: dict[str, set[Target]] = {}
+
+    def encloses(self, target: Target) -> bool:
+        """Each kind is read when it is first asked for, so a service that is down fails only questions about it."""
+        name = target[0]
+        if name not in self._enclosed:
+            self._enclosed[name] = {
+                one
+                for (kind, resource), values in self._enclosing
+                if isinstance(kind, Enclosing)
+                for one in kind.encloses(self._cloud, resource, values, name)
+            }
+        return target in self._enclosed[name]
 
     def __contains__(self, found: Found) -> bool:
         names = [field.name for field, ref in found.kind.single_refs if ref.exact_list]
         parents = found.links(self._cloud, names)
         is_in_list = any(ref.exact_list in self._values.get(link.target, ()) for ref, link in parents)
-        return is_in_list or found.target in self._enclosed
+        return is_in_list or self.encloses(found.target)
 
 
-def undeclared(cloud: Cloud, kinds: Iterable[Kind[Any]], declared: Collection[tuple[Found, Values]]) -> list[Found]:
+def unaccounted(cloud: Cloud, held: Iterable[Found], declared: Collection[tuple[Found, Values]]) -> list[Found]:
     targets = {found.target for found, values in declared}
-    others = [found for found in inventory(cloud, kinds) if found.target not in targets]
-    covered = Coverage(cloud, declared if others else ())
-    return [found for found in others if found not in covered]
+    covered = Coverage(cloud, declared)
+    return [found for found in held if found.target not in targets and found not in covered]
 
 
 def dependants(cloud: Cloud, parent: Found, stop_at: Container[Target | None] = ()) -> list[Found]:

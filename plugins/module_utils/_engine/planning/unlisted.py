@@ -28,7 +28,12 @@ def deletion(cloud: Cloud, found: Found, values: Values | None = None) -> Item:
 
 
 def with_resources(items: Iterable[Item]) -> list[tuple[Found, Values]]:
-    return [(Found(item.kind, item.resource), item.values) for item in items if item.resource]
+    """With the options under `ignore_changes` too, which still account for what they made."""
+    return [
+        (Found(item.kind, item.resource), item.declaration.values | item.values if item.declared else item.values)
+        for item in items
+        if item.resource
+    ]
 
 
 def leftover_deletions(cloud: Cloud, items: Iterable[Item]) -> Iterator[Item]:

@@ -26,6 +26,8 @@ def parse(value_type: Value, given: Any) -> Any:
     """Parse a value, letting through the placeholder that an earlier task returned in check mode."""
     if given is None:
         raise InvalidInput("must not be null.")
+    if is_pending(given) and value_type.shape in ("int", "float", "bool"):
+        raise InvalidInput("is known only after apply, which only text can be.")
     return given if is_pending(given) and value_type.shape == "str" else value_type.parse(given)
 
 
@@ -231,6 +233,7 @@ class Record(Value):
     canonical: Callable[[Values], Values] = dict  # checks across fields, and folds spellings into one
     shorthand: Callable[[Any], Mapping[str, Any]] | None = None  # what plain text in the record's place means
 
+    title: Callable[[Values], str] | None = None  # how a person would say the whole record
     shape = "dict"
 
     @cached_property

@@ -5,15 +5,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, cast
 
 from ..errors import InvalidInput, concerning, quoted
 from ..kind import Kind
 from ..marks import fingerprint
 from .containers import ListOf, Record
 from .fields import Field, Role, Unset
+from .pending import without_serials_in
+from .templates import Attribute, Template
 from .values import Boolean, Integer, Text, Values, suggestion
 
 DEFAULT_TIMEOUT = 180
@@ -72,7 +74,24 @@ FOLLOW_IMAGE = Field(
     "Whether a newer image under the declared name is a difference. Without it, only new resources get that image.",
     Role.SETTING,
 )
-_STEERING = (STATE, ALLOW_REPLACE, WAIT, TIMEOUT, TWIN_ID, MARKED_BY, ADOPT, PROTECT_OPTION, IGNORE_CHANGES)
+RENAMED_FROM = Field(
+    "renamed_from",
+    Text(),
+    "Its former name. A resource of that name is renamed in place, unless one has the new name already.",
+    Role.SETTING,
+)
+_STEERING = (
+    RENAMED_FROM,
+    STATE,
+    ALLOW_REPLACE,
+    WAIT,
+    TIMEOUT,
+    TWIN_ID,
+    MARKED_BY,
+    ADOPT,
+    PROTECT_OPTION,
+    IGNORE_CHANGES,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +104,7 @@ class Declaration:
     timeout: float = DEFAULT_TIMEOUT
     twin_id: str | None = None
     marked_by: str | None = None
+    renamed_from: str | None = None
     adopt: bool = False
     protect: bool | None = None
     ignore_changes: Collection[str] = ()
@@ -92,10 +112,12 @@ class Declaration:
     is_entry: bool = True  # false for a pool's machine, which no entry names
     warm_up: float = 0  # seconds for which it runs, once it is ready, before any update such as stopping it
     origin: str = ""  # where the user wrote it, such as "entry 3"
+    template: Template | None = None  # where its options refer to attributes of other entries
+    unfilled: Declaration | None = None  # itself as it was before those were put in
 
     @property
     def label(self) -> str:
-        return self.kind.label(self.values)
+        return without_serials_in(self.kind.label(self.values)) or self.twin_id or ""
 
     @cached_property
     def key(self) -> Values:
@@ -109,8 +131,21 @@ class Declaration:
     def key_digest(self) -> str:
         return fingerprint(self.key, self.twin_id)
 
+    @cached_property
+    def former(self) -> Declaration | None:
+        """The declaration as it was before `renamed_from`."""
+        name = self.renamed_from
+        return replace(self, values=self.values | {"name": name}, renamed_from=None) if name else None
+
+    def filled(self, known: Mapping[Attribute, str]) -> Declaration:
+        """The declaration with these attributes in place of its references to them."""
+        values = declare(self.kind, cast(Template, self.template).filled(known)).values
+        return replace(self, values=values, unfilled=self)
+
     def __str__(self) -> str:
-        return f"{self.kind.name} {quoted(self.label)}" + (f" ({self.origin})" if self.origin else "")
+        return f"{self.kind.name} {quoted(self.label or self.twin_id or '')}" + (
+            f" ({self.origin})" if self.origin else ""
+        )
 
 
 @lru_cache(maxsize=None)  # noqa: UP033 (one entry a kind)
@@ -129,6 +164,8 @@ def declare(kind: Kind[Any], options: Any, inherited: Mapping[str, Any] | None =
         raise InvalidInput("name: must not be empty. For a resource without a name, give its id.")
     if steering[PROTECT_OPTION.name] and not kind.can_be_protected:
         raise InvalidInput("protect: this kind of resource cannot carry a mark, so it cannot be protected.")
+    if steering[RENAMED_FROM.name] and not (kind.is_renamable and values.get("name")):
+        raise InvalidInput("renamed_from: this kind of resource cannot be renamed.")
     with concerning(IGNORE_CHANGES.name):
         names = steering[IGNORE_CHANGES.name] or ()
         steering[IGNORE_CHANGES.name] = frozenset(
@@ -141,7 +178,9 @@ def declare(kind: Kind[Any], options: Any, inherited: Mapping[str, Any] | None =
 def _ignorable(kind: Kind[Any], text: str, folded: Collection[str]) -> str:
     """The name of a field, given any of its spellings. `template.userdata` names an option of a pool's machines."""
     spelling, dot, inner = text.partition(".")
-    fields = {name: field for field in kind.fields if field.option for name in (field.name, *field.aliases)}
+    fields = {
+        name: field for field in kind.fields if field.option or field.watched for name in (field.name, *field.aliases)
+    }
     if spelling not in fields:
         raise InvalidInput(f"{quoted(text)} is no option.{suggestion(spelling, fields)}")
     field = fields[spelling]

@@ -12,6 +12,8 @@ from ..errors import InvalidInput, concerning, joined, quoted
 from ..kind import Kind
 from .containers import quoted_key
 from .declaration import Declaration, declare
+from .pending import is_pending
+from .templates import Splitter, Template
 from .values import Values, suggestion
 
 MOST_ENTRIES = 10_000
@@ -22,13 +24,15 @@ _FULL_NAME = "plumbline.cloud."
 _SHAPE = "must be one module's name with its options, as in `network: {name: shop}`"
 
 
-def declare_all(kinds: Mapping[str, Kind[Any]], entries: Sequence[Any], steering: Values) -> list[Declaration]:
+def declare_all(
+    kinds: Mapping[str, Kind[Any]], entries: Sequence[Any], steering: Values, split: Splitter | None = None
+) -> list[Declaration]:
     """Tells of all the entries that are wrong, and not only of the first."""
     _check_size(entries)
     declarations, problems = [], []
     for number, entry in enumerate(entries, 1):
         try:
-            declarations.append(_declare(kinds, entry, steering, f"entry {number}"))
+            declarations.append(_declare(kinds, entry, steering, f"entry {number}", split))
         except InvalidInput as error:
             problems.append(str(error))
     if problems:
@@ -57,7 +61,9 @@ def _check_size(entries: Sequence[Any]) -> None:
             unseen += ((item, depth + 1) for item in inner)
 
 
-def _declare(kinds: Mapping[str, Kind[Any]], entry: Any, steering: Values, origin: str) -> Declaration:
+def _declare(
+    kinds: Mapping[str, Kind[Any]], entry: Any, steering: Values, origin: str, split: Splitter | None
+) -> Declaration:
     with concerning(origin):
         if not isinstance(entry, Mapping) or not entry:
             raise InvalidInput(f"{_SHAPE}.")
@@ -74,7 +80,11 @@ def _declare(kinds: Mapping[str, Kind[Any]], entry: Any, steering: Values, origi
             raise InvalidInput(f"{_SHAPE}, but {name} has no mapping of options.")
     title = f"{name} {quoted(options['name'])}" if isinstance(options.get("name"), (str, int)) else name
     with concerning(f"{title} ({origin})"):
-        if steering["state"] != "absent":
-            return declare(kinds[name], options, steering, origin)
-        declaration = declare(kinds[name], {**options, "state": "absent"}, steering, origin)
-        return replace(declaration, is_explicit=str(options.get("state")).strip().lower() == "absent")
+        is_destroyed = steering["state"] == "absent"
+        written = {**options, "state": "absent"} if is_destroyed else options
+        template = Template.of(written, split) if split else None
+        declaration = declare(kinds[name], template.filled({}) if template else written, steering, origin)
+        if template and is_pending(declaration.values.get("name")):
+            raise InvalidInput("name: cannot hold a reference, as it finds the resource.")
+        is_explicit = str(options.get("state")).strip().lower() == "absent" if is_destroyed else declaration.is_explicit
+        return replace(declaration, template=template, is_explicit=is_explicit)

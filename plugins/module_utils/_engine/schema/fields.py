@@ -45,16 +45,25 @@ class Field:
     required: bool = False
     required_to_create: bool = False
     default: Any = None  # applies only when creating
-    cloud_default: Any = None  # what the cloud chooses for an omitted option, which exports leave out
+    # What an omitted option comes to, where that is not empty. Exports leave it out, and audits expect it. A field that
+    # is no option is audited only if it has one.
+    cloud_default: Any = None
+    cloud_chooses: bool = False  # the cloud's configuration may give another default, which a mark then holds
+    unwatched: str = ""  # why an audit cannot tell what the option should be while it is omitted
     wire: str = ""  # the API's name, where it differs
     read: Callable[[Resource], Any] | None = None  # for a value that is not simply under the API's name
     facet: Facet[Any] | None = None
     fixed_when: Callable[[Any, Any], bool] | None = None  # given the wanted and the current value, as with shrinking
+    rounded: Callable[[Any], Any] | None = None  # what some clouds make of a value, some time after creation
     late: bool = False  # set after what it refers to exists, so two resources may refer to each other
+    # Whether a new resource may hold this value, or item, until the facet has written the declared one.
+    is_stock: Callable[[Any], bool] = lambda value: False
     secret: bool = False
     remembered: bool = False  # a mark holds a digest of the declared value, as the resource does not show it
+    may_be_forced: bool = False  # false only means "not asked for", so a cloud that turns it on overrides nothing
     described: bool = True  # false keeps it out of exports, of a deletion's diff and of what a replacement inherits
     option: bool = True  # false for a value that the kind derives and users cannot write
+    is_progress: bool = False  # it tells how far another field's change has come, as a resize's confirmation does
     clearable: bool = False  # users write `false` for "none", which the kind gets as empty text
     unset: Unset | None = None  # only where `when_unset` cannot tell from the role and the type
 
@@ -75,8 +84,29 @@ class Field:
         return self.wire or self.name
 
     @property
+    def result_names(self) -> tuple[str, ...]:
+        """Results call a field by the API's name or the SDK's, which is one of its spellings."""
+        return self.name, self.api_name, *self.aliases, f"is_{self.name}"
+
+    @property
     def compared(self) -> bool:
         return self.role in (Role.UPDATABLE, Role.FIXED)
+
+    @property
+    def watched(self) -> bool:
+        """Whether it can be changed by hand, and so is audited even while a declaration omits it."""
+        if not self.option:
+            return self.cloud_default is not None
+        return self.role is Role.UPDATABLE or bool(self.unwatched)
+
+    @property
+    def implied(self) -> Any:
+        return self.cloud_default if self.default is None else self.default
+
+    @property
+    def usual(self) -> Any:
+        """What a new resource has on most clouds if the option is omitted."""
+        return self.type.load(None) if self.implied is None else self.implied
 
     def needs_replacement(self, wanted: Any, current: Any) -> bool:
         return self.fixed_when(wanted, current) if self.fixed_when else self.role is Role.FIXED
@@ -85,8 +115,7 @@ class Field:
         """Whether a resource that is created without this value would turn out differently."""
         if not self.option or value is None:
             return False
-        implied = self.cloud_default if self.default is None else self.default
-        return self.required or (value not in ("", [], {}) if implied is None else value != implied)
+        return self.required or (value not in ("", [], {}) if self.implied is None else value != self.implied)
 
 
 class Note(Generic[T]):

@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from typing import Any
 
 PENDING = "(known after apply)"
@@ -35,3 +36,8 @@ def without_serials(value: Any) -> Any:
     if isinstance(value, list):
         return [without_serials(item) for item in value]
     return PENDING if is_pending(value) else value
+
+
+def without_serials_in(text: str) -> str:
+    """For text that has placeholders inside it, such as a rule's label."""
+    return re.sub(rf"(?<={re.escape(PENDING)})#\d+", "", text) if PENDING in text else text

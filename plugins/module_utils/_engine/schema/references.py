@@ -61,6 +61,7 @@ class Ref(Value):
     completes: bool = False  # whatever uses the target waits for this resource too, as with a network's subnets
     exact_list: str = ""  # the target's field that lists all such resources, as a pool's `members` does
 
+    asked_by: tuple[str, ...] = ()  # the target's other options that ask for such a resource
     shape = "str"
 
     @property

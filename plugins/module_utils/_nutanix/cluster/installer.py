@@ -4,14 +4,15 @@
 
 from __future__ import annotations
 
-from ..._engine.cloud import Cloud
 from ..._engine.planning.survey import Found
+from ..cloud import Nutanix
+from ..vmm.machine import Machine
 from ..vmm.sharing import HOLDERS, sharing
 
 KEY_PREFIX = "kubernetes-io-cluster-"
 
 
-def installed(cloud: Cloud, infra_id: str, leaving: set[str]) -> list[Found]:
+def installed(cloud: Nutanix, infra_id: str, leaving: set[str]) -> list[Found]:
     """All that must go beside what is `leaving` anyway. What is marked as shared loses only the category."""
     kinds = cloud.kinds
     categories = {
@@ -23,7 +24,8 @@ def installed(cloud: Cloud, infra_id: str, leaving: set[str]) -> list[Found]:
         return []
     found = []
     for kind in (kinds[name] for name in HOLDERS):
-        for holder in (one for one in kind.everything(cloud) if one["id"] not in leaving):
+        holders = kind.marked_or_not(cloud) if isinstance(kind, Machine) else kind.everything(cloud)
+        for holder in (one for one in holders if one["id"] not in leaving):
             carried = {value: one["id"] for value, one in categories.items() if one["id"] in holder["category_ids"]}
             if "shared" in carried:
                 found += [Found(kinds["sharing"], sharing(kind.name, holder, one)) for one in carried.values()]

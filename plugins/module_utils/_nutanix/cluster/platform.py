@@ -6,12 +6,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from ..._engine.cloud import Cloud
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Resource, Text, Values
 from ..._pools.platform import Platform
+from ..cloud import Nutanix
 from ..vmm.machine import Machine
 from ..vmm.machine_categories import LABELS
 from .record import ClusterRecord
@@ -53,6 +55,9 @@ def place_of(domain: Values) -> Values:
 class _Machines(Platform):
     def template(self, pool: Values) -> Values:
         return super().template(pool) | ({LABELS.name: pool[LABELS.name]} if LABELS.name in pool else {})
+
+    def namesakes(self, cloud: Cloud, prefix: str) -> list[Resource]:
+        return Machine().marked_or_not(cast(Nutanix, cloud), prefix)
 
     def places(self, cloud: Cloud, pool: Values, machines: Sequence[Resource]) -> list[Values]:
         domains = pool.get(DOMAINS) or [self.machine.read(cloud, machine, _PLACE) for machine in machines]

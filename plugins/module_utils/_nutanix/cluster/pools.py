@@ -4,6 +4,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from ..._engine.cloud import Cloud
 from ..._engine.errors import InvalidInput, concerning, quoted
 from ..._engine.marks import mark_value
@@ -14,6 +16,7 @@ from ..._engine.schema.values import Text, Values
 from ..._pools import cluster, cluster_claim, cluster_pool, machine_pool
 from ..._pools.lifecycle import Estate
 from ..._pools.machines import POOL
+from ..cloud import Nutanix
 from .installer import KEY_PREFIX, installed
 from .platform import DOMAINS, MACHINES, POOL_FIELDS, place_of
 
@@ -90,7 +93,7 @@ class Cluster(cluster.Cluster):
         parts = super().expand(cloud, item, planning)
         if "infra_id" in item.values:
             leaving = {part.resource["id"] for part in parts if part.resource}
-            found = installed(cloud, item.values["infra_id"], leaving)
+            found = installed(cast(Nutanix, cloud), item.values["infra_id"], leaving)
             parts += Estate(MACHINES, cloud).removing(found)
         return parts
 

@@ -15,8 +15,8 @@ from ..._engine.marks import PREFIX, Marks
 from ..._engine.schema.values import Resource, Values
 from ..._engine.store import Filters
 from ..._pools.ledger import RECORD_FIELDS
-from ..base import PrismKind, equal
-from ..cloud import Nutanix
+from ..base import PrismKind
+from ..cloud import Nutanix, equal
 from ..prism.category import CATEGORIES, CATEGORY
 
 KEY = f"{PREFIX}record"

@@ -13,6 +13,14 @@ CLUSTERS = "/api/clustermgmt/v4.0/config/clusters"
 IN_ELEMENT = (("prism_element", "prism_element"),)  # for a reference that is looked up in the machine's Prism Element
 
 
+def is_central(cluster: Resource) -> bool:
+    return "PRISM_CENTRAL" in (dig(cluster, "config", "clusterFunction") or ())
+
+
+def version_of(cluster: Resource) -> str:
+    return str(dig(cluster, "config", "buildInfo", "version") or "")
+
+
 class PrismElement(PrismKind):
     name = "prism_element"
     path = CLUSTERS
@@ -20,4 +28,4 @@ class PrismElement(PrismKind):
     def fetch(self, cloud: Nutanix, path: str, filters: Filters) -> list[Resource]:
         """Prism Central lists itself among them, but runs no machines."""
         found = super().fetch(cloud, path, filters)
-        return [one for one in found if "PRISM_CENTRAL" not in (dig(one, "config", "clusterFunction") or ())]
+        return [one for one in found if not is_central(one)]

@@ -11,34 +11,39 @@ from email.utils import parsedate_to_datetime
 from ..._engine.board import Board, Reading
 from ..._engine.errors import Conflict, NotFound
 from ..._engine.marks import PREFIX
-from ..base import equal
+from ..._engine.schema.values import Resource
 from ..client import Request
-from ..cloud import Nutanix, member
-from .category import CATEGORIES
+from ..cloud import Nutanix, equal, member
+from ..spelling import escaped, unescaped
+from .category import CATEGORIES, post_category
 
 KEY = f"{PREFIX}notice"
 
 _PURPOSE = "Tells other runs of the Ansible collection plumbline.cloud that one is at work."
 
 
+def _posted(cloud: Nutanix) -> list[Resource]:
+    return [one for one in cloud.pages(CATEGORIES, equal(key=KEY)) if one["key"] == KEY]
+
+
 class CategoryBoard(Board):
     lengths = (64,)
 
     def read(self, cloud: Nutanix) -> Reading:
-        notices = frozenset(one["value"] for one in cloud.pages(CATEGORIES, equal(key=KEY)) if one["key"] == KEY)
+        notices = frozenset(unescaped(one["value"]) for one in _posted(cloud))
         date = cloud.client.latest_date
         return Reading(
             notices, None, parsedate_to_datetime(date).timestamp() if date else time.time(), time.monotonic()
         )
 
     def post(self, cloud: Nutanix, notice: str) -> None:
-        body = {"key": KEY, "value": notice, "description": _PURPOSE}
+        body = {"key": KEY, "value": escaped(notice), "description": _PURPOSE}
         with suppress(Conflict):  # it is there already
-            cloud.send(Request("POST", CATEGORIES, body, writes=True, is_notice=True, expects="data"))
+            post_category(cloud, body, is_notice=True)
 
     def withdraw(self, cloud: Nutanix, notice: str) -> None:
-        for category in cloud.pages(CATEGORIES, equal(key=KEY, value=notice)):
-            if (category["key"], category["value"]) == (KEY, notice):
+        for category in _posted(cloud):
+            if unescaped(category["value"]) == notice:
                 path = member(CATEGORIES, category["extId"])
                 with suppress(NotFound):
                     etag = cloud.send(Request("GET", path, expects="data")).etag

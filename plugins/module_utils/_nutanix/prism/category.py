@@ -5,24 +5,54 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ..._engine.errors import Conflict, Failure, InvalidInput, quoted
+from ..._engine.errors import Conflict, Failure, InvalidInput, ServiceError, quoted
 from ..._engine.kind import Order
 from ..._engine.marks import PREFIX, Marks, MarkStore, is_mark
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Resource, Text, Values
 from ..._engine.store import Filters
-from ..base import PrismKind, equal
+from ..base import PrismKind
 from ..client import Request
-from ..cloud import Nutanix
+from ..cloud import Nutanix, equal
+from ..failures import NO_ACCESS_DATA
 from ..marks import of_category
+from .project import Project
 
 CATEGORIES = "/api/prism/v4.0/config/categories"
 
 _PURPOSE = "Marks what the Ansible collection plumbline.cloud manages."
+_CATEGORIES_WITH_PROJECTS = "/api/prism/v4.4/config/categories"
+
+
+def post_category(cloud: Nutanix, body: Resource, project: str = "", *, is_notice: bool = False) -> Resource:
+    """A project's administrator may create a category only in a project: the given one, or the only one they have."""
+
+    def post(path: str, sent: Resource) -> Resource:
+        request = Request("POST", path, sent, writes=True, is_notice=is_notice, expects="data")
+        return dict(cloud.send(request).body["data"])
+
+    try:
+        return post(CATEGORIES, body)
+    except ServiceError as refusal:
+        if refusal.code != NO_ACCESS_DATA or not (project := project or _only_project(cloud)):
+            raise
+        try:
+            return post(_CATEGORIES_WITH_PROJECTS, body | {"projectExtId": project})
+        except ServiceError as error:
+            # A release without that API has no such categories, so the first answer names the cause.
+            raise (refusal if error.status == 404 else error) from None
+
+
+def _only_project(cloud: Nutanix) -> str:
+    with suppress(ServiceError):
+        if len(projects := Project().everything(cloud.view())) == 1:
+            return str(projects[0]["id"])
+    return ""
 
 
 @dataclass(frozen=True)
@@ -75,12 +105,11 @@ class Category(PrismKind):
                 cloud.category_names |= dict.fromkeys(set(ids) - cloud.category_names.keys(), "")
         return [name for name in map(cloud.category_names.__getitem__, ids) if name]
 
-    def add(self, cloud: Nutanix, key: str, value: str, description: str) -> Resource:
+    def add(self, cloud: Nutanix, key: str, value: str, description: str, project: str = "") -> Resource:
         """Raises Conflict if the pair exists. Prism Central decides that, so of two who race only one succeeds."""
-        body = {"key": key, "value": value, "description": description}
-        return dict(cloud.send(Request("POST", CATEGORIES, body, writes=True, expects="data")).body["data"])
+        return post_category(cloud, {"key": key, "value": value, "description": description}, project)
 
-    def ensure(self, cloud: Nutanix, key: str, value: str, purpose: str = _PURPOSE) -> str:
+    def ensure(self, cloud: Nutanix, key: str, value: str, project: str, purpose: str = _PURPOSE) -> str:
         """The id of a pair, which is created if need be."""
 
         def known() -> str:
@@ -92,7 +121,9 @@ class Category(PrismKind):
 
         with cloud.naming_categories:
             try:
-                return known() or read() or str(self.reshape(cloud, self.add(cloud, key, value, purpose))["id"])
+                return (
+                    known() or read() or str(self.reshape(cloud, self.add(cloud, key, value, purpose, project))["id"])
+                )
             except Conflict as error:
                 if found := read():
                     return found

@@ -17,14 +17,18 @@ from ..._engine.schema.values import Resource, Values, without
 from ..._engine.store import Filters
 from ..._engine.waiting import existing, watch
 from .. import marks as stored
-from ..base import PrismKind, dig, equal
-from ..cloud import Nutanix
+from ..base import PrismKind, dig
+from ..cloud import Nutanix, equal
 from ..prism.category import CATEGORY
+from ..spelling import escaped
+from . import machine_listing as listing
 from . import machine_origin as origin
+from . import volume_groups
 from .machine_body import GIB, MOST_USER_DATA, creation_body
-from .machine_categories import category_ids, change_categories, check_labels, with_keys
-from .machine_creation import VMS, build
+from .machine_categories import carried, category_ids, change_categories, project_of, stored_labels, with_keys
+from .machine_creation import VMS, Creation
 from .machine_fields import FIELDS, addresses
+from .user_data import may_be_mishandled
 
 _POWER_STATES = {"ON": "running", "OFF": "stopped", "PAUSED": "paused"}
 # A power state that cannot be read says nothing about the machine, so it is waited for and is no failure.
@@ -34,6 +38,7 @@ _FAULTS = {
     "NEVER_STARTED": "it was created, but powering it on failed or was interrupted",
 }
 _SHUTDOWN_TIMEOUT = 60  # seconds
+_DELETION_ATTEMPTS = 3
 
 
 class _MachineMarks(MarkStore):
@@ -48,9 +53,11 @@ class _MachineMarks(MarkStore):
         wanted, current = (
             set(stored.as_categories(one)) for one in (without(marks, stored.STARTING), self.read(resource))
         )
-        for verb, pairs in (("associate", wanted - current), ("disassociate", current - wanted)):
-            if pairs:
-                change_categories(cloud, resource, verb, [CATEGORY.ensure(cloud, *pair) for pair in sorted(pairs)])
+        if coming := [CATEGORY.ensure(cloud, *pair, project_of(resource)) for pair in sorted(wanted - current)]:
+            change_categories(cloud, resource, "associate", coming)
+        dropped = set(map(":".join, current - wanted))
+        if going := [one["id"] for one in carried(cloud, resource) if escaped(one["name"]) in dropped]:
+            change_categories(cloud, resource, "disassociate", going)
 
 
 class Machine(PrismKind):
@@ -72,6 +79,17 @@ class Machine(PrismKind):
         return values | ({"categories": sorted(values["categories"])} if "categories" in values else {})
 
     # Reading.
+
+    def fetch(self, cloud: Nutanix, path: str, filters: Filters) -> list[Resource]:
+        """Where there are many machines, `everything` leaves out those without a mark."""
+        return super().fetch(cloud, path, filters) if filters else listing.marked(cloud)
+
+    def marked_or_not(self, cloud: Nutanix, *prefixes: str) -> list[Resource]:
+        """At least the machines whose names start with one of these, or all."""
+        found = self.everything(cloud)
+        if not cloud.has_many_machines.is_set():
+            return found
+        return list({vm["extId"]: self.reshape(cloud, vm) for vm in listing.named(cloud, *prefixes)}.values())
 
     def condition(self, filters: Filters) -> str:
         return equal(extId=filters["id"]) if "id" in filters else super().condition(filters)
@@ -106,7 +124,7 @@ class Machine(PrismKind):
     def complete(self, cloud: Nutanix, values: Values, resource: Resource | None) -> Values:
         if values.get("labels"):
             with concerning("labels"):
-                check_labels(cloud, values)
+                values = values | {"labels": stored_labels(cloud, values)}
         values = with_keys(values)
         if resource is not None:
             return self._localised(cloud, values, dig(resource, "cluster", "extId"))
@@ -115,6 +133,11 @@ class Machine(PrismKind):
         for disk in (disk for disk in values.get("data_disks", ()) if "image" in disk):
             with concerning("data_disks"):
                 _check_fit(disk["image"], disk.get("size_gib"))
+        if "prism_element" in values and may_be_mishandled(values):
+            cloud.warn(
+                f"Prism Element {quoted(values['prism_element'].resource.get('name'))} runs AOS 7.3, which may "
+                "mishandle user data that does not start with #cloud-config. Check that the guest has applied it."
+            )
         return values
 
     def _localised(self, cloud: Nutanix, values: Values, element: str | None) -> Values:
@@ -138,11 +161,12 @@ class Machine(PrismKind):
         wanted = dict(marks)
         if CLUSTER in wanted:
             wanted[stored.STARTING] = wanted[CLUSTER]
-        categories = category_ids(cloud, values, marks.get(CLUSTER, "")) + [
-            CATEGORY.ensure(cloud, *one) for one in stored.as_categories(wanted)
+        project = values.get("project", "")
+        categories = category_ids(cloud, values, marks.get(CLUSTER, ""), project) + [
+            CATEGORY.ensure(cloud, *one, project) for one in stored.as_categories(wanted)
         ]
         body = creation_body(values, categories, stored.as_description(wanted | origin.as_marks(values)))
-        made = build(cloud, body, lambda machine_id: self.refresh(cloud, {"id": machine_id}))
+        made = Creation(cloud, body, lambda machine_id: self.refresh(cloud, {"id": machine_id})).run()
         if made["status"] == "ON":
             return made
         self._act(cloud, made, "power-on")
@@ -173,11 +197,25 @@ class Machine(PrismKind):
             return f"it could not be seen to shut down: {error}"
         return ""
 
+    def delete(self, cloud: Nutanix, resource: Resource, values: Values) -> None:
+        """Prism Central refuses while a volume group is attached, and a storage driver may attach one at any time."""
+        groups = volume_groups.attached(cloud, resource["id"])
+        for attempts_left in reversed(range(_DELETION_ATTEMPTS)):
+            for group in groups:
+                volume_groups.detach(cloud, resource["id"], group)
+            try:
+                super().delete(cloud, resource, values)
+                return
+            except ServiceError:
+                if not (attempts_left and (groups := volume_groups.attached(cloud, resource["id"]))):
+                    raise
+
     def drop_category(self, cloud: Nutanix, resource: Resource, category_id: str) -> None:
         change_categories(cloud, resource, "disassociate", [category_id])
 
     def _act(self, cloud: Nutanix, resource: Resource, action: str) -> None:
-        cloud.change("POST", self.path_of(resource), f"{action} machine {resource['id']}", action)
+        what, power = f"{action} machine {resource['id']}", "ON" if action == "power-on" else "OFF"
+        cloud.change("POST", self.path_of(resource), what, action, is_done=lambda vm: vm.get("powerState") == power)
 
 
 def _check_fit(image: Link, size_gib: int | None) -> None:

@@ -10,6 +10,7 @@ import uuid
 from typing import Any
 
 from ..._engine.schema.values import Values
+from .user_data import user_data
 
 MIB, GIB = 1 << 20, 1 << 30
 MOST_USER_DATA = 96_000  # bytes, which the API's 128,000 characters of base64 hold
@@ -44,7 +45,7 @@ def creation_body(values: Values, categories: list[str], description: str) -> di
         "disks": _disks([os_disk, *values.get("data_disks", ())]),
         "nics": [{"networkInfo": {"subnet": {"extId": subnet}}} for subnet in values["subnets"]],
         "gpus": [gpu.resource["device"] for gpu in values.get("gpus", ())],
-        "guestCustomization": values.get("user_data") and _cloud_init(values["name"], values["user_data"]),
+        "guestCustomization": (text := user_data(values)) and _cloud_init(values["name"], text),
     }
     return _typed("Vm", **{name: value for name, value in body.items() if value})
 
@@ -69,10 +70,10 @@ def _disks(disks: list[Values]) -> list[dict[str, Any]]:
     return bodies
 
 
-def _cloud_init(name: str, user_data: str) -> dict[str, Any]:
+def _cloud_init(name: str, text: str) -> dict[str, Any]:
     """cloud-init takes the host name from the metadata, and ignores a drive whose metadata has no uuid."""
     metadata = json.dumps({"hostname": name, "uuid": str(uuid.uuid5(uuid.NAMESPACE_DNS, name))})
-    script = _typed("Userdata", value=_encoded(user_data))
+    script = _typed("Userdata", value=_encoded(text))
     return {
         "config": _typed(
             "CloudInit", datasourceType="CONFIG_DRIVE_V2", metadata=_encoded(metadata), cloudInitScript=script

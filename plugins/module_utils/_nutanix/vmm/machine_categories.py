@@ -21,6 +21,7 @@ from ..._engine.schema.values import Resource, Text, Values
 from ..cloud import Nutanix, member
 from ..marks import set_keys_category
 from ..prism.category import CATEGORY, CategoryRef
+from ..spelling import escaped, storable
 from .machine_creation import VMS
 
 _LONGEST = 64
@@ -30,6 +31,11 @@ _LABEL = "A label of machines that the Ansible collection plumbline.cloud manage
 
 def _key(category: Resource) -> str:
     return str(category["name"]).partition(":")[0]
+
+
+def _remembered(key: str) -> str:
+    """A key as it is compared with those that the machine remembers."""
+    return escaped(key) if is_mark(key) else storable(key)
 
 
 def _keys(categories: Iterable[Link]) -> set[str]:
@@ -52,8 +58,8 @@ class _Labels(PartialMap):
     def parse(self, given: Any) -> dict[str, Any]:
         written = super().parse(given)
         labels = {key.replace("/", "_"): value for key, value in written.items()}
-        if len(labels) < len(written):
-            raise InvalidInput("two keys are the same once '/' is stored as '_'.")
+        if len(set(map(storable, written))) < len(written):
+            raise InvalidInput("two keys are the same once their punctuation is stored as '_'.")
         for key, value in labels.items():
             if is_mark(key):
                 raise InvalidInput(f"keys that start with {PREFIX!r} are ownership marks, and cannot be given.")
@@ -71,31 +77,34 @@ class _SetKeys(ListOf):
 
 class _Carried(Facet[Nutanix]):
     def observe(self, cloud: Nutanix, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        categories = _carried(cloud, resource)
+        categories = carried(cloud, resource)
         values: dict[str, list[str]] = {}
         for name in sorted(category["name"] for category in categories):
             key, _colon, value = name.partition(":")
-            values.setdefault(key, []).append(value)
+            values.setdefault(escaped(key) if is_mark(key) else key, []).append(value)
         cluster, labels = _cluster(resource), {key: " and ".join(some) for key, some in values.items()}
-        set_keys = {name: values.get(set_keys_category(option, cluster), []) for option, name in _KEY_FIELDS.items()}
+        set_keys = {
+            name: list(map(storable, values.get(set_keys_category(option, cluster), ())))
+            for option, name in _KEY_FIELDS.items()
+        }
         return {"categories": categories, "labels": labels} | set_keys
 
     def update(self, cloud: Nutanix, resource: Resource, delta: Delta) -> None:
         """New categories are added before old ones are removed, so that no policy loses sight of the machine."""
         cluster, before = _cluster(resource), self.observe(cloud, resource, ())
-        wanted = category_ids(cloud, delta.wanted, cluster)
+        wanted = category_ids(cloud, delta.wanted, cluster, project_of(resource))
         keys: set[str] = set()
         for option, name in _KEY_FIELDS.items():
             if name in delta.wanted:
                 keys |= {*delta.wanted[name], *before[name], set_keys_category(option, cluster)}
-        current = [category["id"] for category in _carried(cloud, resource) if _key(category) in keys]
+        current = [category["id"] for category in carried(cloud, resource) if _remembered(_key(category)) in keys]
         if coming := [one for one in wanted if one not in current]:
             change_categories(cloud, resource, "associate", coming)
         if going := [one for one in current if one not in wanted]:
             change_categories(cloud, resource, "disassociate", going)
 
 
-def _carried(cloud: Nutanix, machine: Resource) -> list[Resource]:
+def carried(cloud: Nutanix, machine: Resource) -> list[Resource]:
     named = ((one, name) for one in machine.get("category_ids", ()) for name in CATEGORY.names(cloud, [one]))
     return [{"id": one, "name": name} for one, name in named]
 
@@ -104,17 +113,25 @@ def _cluster(machine: Resource) -> str:
     return str(machine.get("marks", {}).get(CLUSTER, ""))
 
 
+def project_of(machine: Resource) -> str:
+    return str(machine.get("origin_project", ""))
+
+
 def with_keys(values: Values) -> Values:
     """Adds the keys that each given option sets."""
     keys = {"categories": _keys(values.get("categories", ())), "labels": set(values.get("labels", ()))}
-    return values | {name: sorted(keys[option]) for option, name in _KEY_FIELDS.items() if option in values}
+    return values | {
+        name: sorted(set(map(storable, keys[option]))) for option, name in _KEY_FIELDS.items() if option in values
+    }
 
 
-def category_ids(cloud: Nutanix, values: Values, cluster: str) -> list[str]:
+def category_ids(cloud: Nutanix, values: Values, cluster: str, project: str) -> list[str]:
     """Those of the labels, and those that remember the keys, are created if need be."""
-    labels = [CATEGORY.ensure(cloud, key, value, _LABEL) for key, value in sorted(values.get("labels", {}).items())]
+    labels = [
+        CATEGORY.ensure(cloud, key, value, project, _LABEL) for key, value in sorted(values.get("labels", {}).items())
+    ]
     set_keys = [
-        CATEGORY.ensure(cloud, set_keys_category(option, cluster), key)
+        CATEGORY.ensure(cloud, set_keys_category(option, cluster), key, project)
         for option, name in _KEY_FIELDS.items()
         for key in values.get(name, ())
         if cluster
@@ -127,14 +144,20 @@ def change_categories(cloud: Nutanix, machine: Resource, verb: str, ids: Sequenc
     cloud.change("POST", member(VMS, machine["id"]), what, f"{verb}-categories", lambda vm: body)
 
 
-def check_labels(cloud: Nutanix, values: Values) -> None:
-    if both := _keys(values.get("categories", ())) & values["labels"].keys():
-        raise InvalidInput(f"`categories` sets {joined(sorted(map(quoted, both)))} too. Keep one of the two.")
+def stored_labels(cloud: Nutanix, values: Values) -> dict[str, str]:
+    """The labels as categories. One that exists keeps its punctuation, as policies may refer to it."""
     names = {category["name"] for category in CATEGORY.everything(cloud)}
+    labels = dict(
+        (key, value) if f"{key}:{value}" in names else (storable(key), storable(value))
+        for key, value in values["labels"].items()
+    )
+    if both := _keys(values.get("categories", ())) & {*labels, *values["labels"]}:
+        raise InvalidInput(f"`categories` sets {joined(sorted(map(quoted, both)))} too. Keep one of the two.")
     spellings = {name.casefold(): name for name in names}
-    for label in map(":".join, values["labels"].items()):
+    for label in map(":".join, labels.items()):
         if label not in names and (other := spellings.get(label.casefold())):
             raise InvalidInput(f"{quoted(label)} exists as category {quoted(other)}. Use that letter case.")
+    return labels
 
 
 _CARRIED = _Carried()
@@ -151,8 +174,8 @@ CATEGORIES = Field(
 LABELS = Field(
     "labels",
     _Labels(Text(longest=_LONGEST, forbidden="/"), Text(longest=_LONGEST, forbidden=":")),
-    "Like the template's categories, but created if need be. Prism Central allows no C(/) in a key, so that is stored "
-    "as C(_).",
+    "Like the template's categories, but created if need be. Prism Central forbids most punctuation in a new category, "
+    "such as C(/), C(+) and C(,), so that is stored as C(_).",
     facet=_CARRIED,
     described=False,
 )

@@ -16,7 +16,7 @@ from ..base import dig
 from ..infrastructure.prism_element import IN_ELEMENT
 from .machine_body import GIB, MIB, MOST_USER_DATA
 from .machine_categories import CATEGORIES, LABELS, SET_KEYS
-from .machine_origin import MOST_DATA_DISKS, MOST_DATA_IMAGES
+from .machine_origin import MOST_DATA_DISKS, MOST_DATA_IMAGES, boot_disk
 
 
 def _boot_type(vm: Resource) -> str:
@@ -27,9 +27,8 @@ def _boot_type(vm: Resource) -> str:
 
 
 def _os_disk_gib(vm: Resource) -> int | None:
-    first = (disk for disk in vm.get("disks", ()) if dig(disk, "diskAddress", "busType") == "SCSI")
-    sizes = [dig(disk, "backingInfo", "diskSizeBytes") for disk in first if not dig(disk, "diskAddress", "index")]
-    return sizes[0] // GIB if sizes and sizes[0] else None
+    size = boot_disk(vm).get("diskSizeBytes")
+    return size // GIB if size else None
 
 
 def _networks(vm: Resource) -> list[Resource]:
@@ -171,7 +170,8 @@ FIELDS = (
     Field(
         "user_data",
         Text(longest=MOST_USER_DATA, free=True),
-        f"Text for cloud-init or Ignition, not encoded, of at most {MOST_USER_DATA} bytes.",
+        f"Text for cloud-init or Ignition, not encoded, of at most {MOST_USER_DATA} bytes. Without it, cloud-init "
+        "gets only the host name, and with empty text nothing.",
         Role.CREATE_ONLY,
         aliases=("userdata",),
         secret=True,

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What a machine was made from, which the API does not tell, and so its description does. This is a stored format."""
+"""What a machine was made from, which the API tells only in part, and so its description does. A stored format."""
 
 from __future__ import annotations
 
@@ -20,9 +20,17 @@ def as_marks(values: Values) -> Marks:
     return {"image": values["image"], "project": values.get("project", ""), "data_disks": ",".join(described)}
 
 
+def boot_disk(vm: Resource) -> Resource:
+    """What backs it, or nothing."""
+    scsi = (disk for disk in vm.get("disks", ()) if dig(disk, "diskAddress", "busType") == "SCSI")
+    return next((disk.get("backingInfo", {}) for disk in scsi if not dig(disk, "diskAddress", "index")), {})
+
+
 def of_machine(vm: Resource, marks: Marks) -> Values:
-    """Without what its description no longer says."""
-    origin: Values = {f"origin_{name}": marks[name] for name in ("image", "project") if name in marks}
+    """Without what its description no longer says, though a boot disk that was never restored still names its image."""
+    image = dig(boot_disk(vm), "dataSource", "reference", "imageExtId")
+    origin: Values = {"origin_image": image} if image else {}
+    origin |= {f"origin_{name}": marks[name] for name in ("image", "project") if name in marks}
     return origin | ({"origin_data_disks": _data_disks(vm, marks["data_disks"])} if "data_disks" in marks else {})
 
 

@@ -30,6 +30,10 @@ class Sharing(Kind[Nutanix]):
     def label(self, values: Values) -> str:
         return f"{values['category']} on {values['holder_kind']} {values['holder']}"
 
+    def lock(self, values: Values, resource: Resource) -> str:
+        """An image is written whole, so of two updates at once the later would bring a category back."""
+        return str(resource["id"])
+
     def refresh(self, cloud: Nutanix, resource: Resource) -> Resource | None:
         holder = HOLDERS[resource["holder_kind"]].refresh(cloud, resource)
         return resource if holder and resource["category"] in holder["category_ids"] else None

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Sends requests: endpoints, microversions, token renewal and the retry policy.
+"""Sends requests: microversions, token renewal and the retry policy.
 
 Requests go through keystoneauth1's session and not the SDK's proxies, which follow next links to hosts that may be
 unreachable, ignore Retry-After, cannot tell a refused write from a lost answer, and repeat discovery in every task.
@@ -9,7 +9,6 @@ unreachable, ignore Retry-After, cannot tell a refused write from a lost answer,
 from __future__ import annotations
 
 import logging
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -17,7 +16,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn, cast
 
-from ..._engine.errors import NotFound, NotOffered, ServiceError, Transient, joined
+from ..._engine.errors import NotFound, ServiceError, Transient
 from ..._engine.polling import Deadline
 from ..._engine.retry import retrying
 from ..._engine.run_cache import RunCache
@@ -25,10 +24,10 @@ from ..._http.failures import Attempt
 from ..._http.throttle import Throttle
 from ..._http.timeouts import bounded, read_timeout
 from . import failures, sdk
+from .endpoints import VERSION_IN_PATH, Endpoints
 from .login import Login
 from .service import Service, version_order
 
-_VERSION_IN_PATH = re.compile(r"^\w+://[^/]+(/.*?)??/v\d+(\.\d+)?(?=/|$)")
 _UPLOAD_TIMEOUT = 30  # buffers hide the progress of an upload, so it can look silent for this long
 _CONNECTIONS = 64
 _CHUNK = 1 << 18
@@ -51,6 +50,7 @@ class Request:
     repeatable: bool = True  # sending it twice does no harm
     is_notice: bool = False  # it only posts or withdraws a notice, so it is no change that a task reports
     is_login: bool = False  # it tries the credentials in its body, so it carries no token and changes nothing
+    is_dispensable: bool = False  # the run can do without the answer, so it gets one attempt
 
     @property
     def attempt(self) -> Attempt:
@@ -78,6 +78,7 @@ class _Body(dict[str, Any]):
 class Client:
     def __init__(self, region: Any, cache: RunCache, on_write: Callable[[], None]) -> None:
         self._region, self._cache, self._on_write = region, cache, on_write
+        region.insert_user_agent = lambda: None  # it would search the disk for the SDK's version, in every task
         self._session = region.get_session()
         for scheme in ("http://", "https://"):
             self._session.session.mount(scheme, sdk.TCPKeepAliveAdapter(pool_maxsize=_CONNECTIONS))
@@ -97,52 +98,23 @@ class Client:
 
     # What the cloud offers.
 
+    def endpoints(self, deadline: Deadline) -> Endpoints:
+        return Endpoints(self._region, self.access(deadline))
+
     def endpoint(self, service: Service, deadline: Deadline) -> str:
         if service.type not in self._endpoints:
-            if not (url := self.url_of(service.type, deadline)):
-                self._not_in_catalog(service, deadline)
-            url = url.rstrip("/")
-            if access := self.access(deadline):
-                url = re.sub(r"[%$]\((project|tenant)_id\)s", str(access.project_id), url)
-            self._endpoints[service.type] = url if _VERSION_IN_PATH.match(url) else f"{url}/{service.version}"
+            self._endpoints[service.type] = self.endpoints(deadline).versioned_url(service)
         return self._endpoints[service.type]
 
     def url_of(self, service_type: str, deadline: Deadline) -> str | None:
-        """Where the configuration or the catalog says that a service is."""
-        region, access = self._region, self.access(deadline)
-        if override := region.get_endpoint(service_type):
-            return str(override)
-        if access is None:
-            return str(self._session.auth.get_endpoint(self._session))
-        name, place = region.get_service_name(service_type), self._place(service_type)
-        urls = access.service_catalog.get_urls(region.get_service_type(service_type), service_name=name, **place)
-        return next(map(str, urls), None)
-
-    def _place(self, service_type: str) -> dict[str, str | None]:
-        interface, region_name = self._region.get_interface(service_type), self._region.get_region_name(service_type)
-        return {"interface": interface or "public", "region_name": region_name or None}
-
-    def _not_in_catalog(self, service: Service, deadline: Deadline) -> NoReturn:
-        catalog, service_type = self.access(deadline).service_catalog, self._region.get_service_type(service.type)
-        place = self._place(service.type)
-        interface, region_name = place.values()
-        endpoints = catalog.get_endpoints_data(service_type).values()
-        others = sorted({f"{one.interface} in {one.region_name}" for group in endpoints for one in group})
-        # Where nothing at all is offered, the settings are wrong, and that says nothing about the service.
-        is_absent = service.optional and any(catalog.get_endpoints_data(**place).values())
-        raise (NotOffered if is_absent else ServiceError)(
-            f"{service} has no {interface} endpoint in region {region_name or '(any)'} in the catalog of "
-            f"{self._session.auth.auth_url}. "
-            + (f"It has: {joined(others)}. Check `region_name` and `interface`." if others else "")
-            + ("" if others else "The cloud does not offer it, or the credentials name no project.")
-        )
+        return self.endpoints(deadline).url(service_type)
 
     def highest_microversion(self, service: Service, deadline: Deadline) -> str:
         def highest(document: Any) -> str:
             versions = document["versions"] if "versions" in document else [document["version"]]
             return str(max((one.get("version") or "0.0" for one in versions), key=version_order, default="0.0"))
 
-        versioned = _VERSION_IN_PATH.match(self.endpoint(service, deadline))
+        versioned = VERSION_IN_PATH.match(self.endpoint(service, deadline))
         return self._fact(Request(service, "GET", f"{versioned[0] if versioned else ''}/"), highest, deadline)
 
     def extensions(self, service: Service, deadline: Deadline) -> list[str]:
@@ -177,7 +149,7 @@ class Client:
                 raise
 
         try:
-            return retrying(attempt, Transient, deadline)
+            return attempt() if request.is_dispensable else retrying(attempt, Transient, deadline)
         except ServiceError as error:
             # A repeat may be refused precisely because the write whose answer was lost has worked.
             if uncertain_for:

@@ -16,6 +16,7 @@ from ..._engine.plan import Blocker
 from ..._engine.registry import Registry
 from ..._engine.run_cache import RunCache
 from .client import READS, Answer, Client, Request
+from .ranking import ENDANGERING, EXPOSING, KIND_ORDER
 from .service import Service, version_order
 
 
@@ -27,10 +28,13 @@ def path(*segments: object) -> str:
 
 
 class OpenStack(Cloud):
+    exposing, endangering, kind_order = EXPOSING, ENDANGERING, KIND_ORDER
+
     def __init__(self, kinds: Registry[Kind[Any]], timeout: float, region: Any, cache: RunCache) -> None:
         super().__init__(kinds, timeout)
         self.region, self.run_cache = region, cache
         self.client = Client(region, cache, on_write=self.written.set)
+        self.seen_extensions: set[str] = set()  # those of Neutron whose collections have answered, in any view
 
     @property
     def account(self) -> str:
@@ -40,6 +44,13 @@ class OpenStack(Cloud):
     def user_id(self) -> str:
         access = self.client.access(self.deadline)
         return str(access.user_id) if access else ""
+
+    @property
+    def secret(self) -> str:
+        """The id of Keystone's own entry in the catalog."""
+        access = self.client.access(self.deadline)
+        services = access.service_catalog.catalog or () if access else ()
+        return min((one.get("id") or "" for one in services if one["type"] == "identity"), default="")
 
     @property
     def target(self) -> dict[str, str]:
@@ -64,6 +75,12 @@ class OpenStack(Cloud):
     def token_project(self) -> str | None:
         access = self.client.access(self.deadline)
         return str(access.project_id or "") if access else self.region.config.get("auth", {}).get("project_id")
+
+    @property
+    def is_admin(self) -> bool | None:
+        """Whether the token has the role `admin`, whose case policies ignore. None for a login that names no roles."""
+        access = self.client.access(self.deadline)
+        return "admin" in map(str.lower, access.role_names) if access else None
 
     def offers(self, service: str) -> bool:
         return self.client.url_of(service, self.deadline) is not None
@@ -110,6 +127,7 @@ class OpenStack(Cloud):
         microversion: str = "",
         repeatable: bool | None = None,
         is_notice: bool = False,
+        is_dispensable: bool = False,
     ) -> Answer:
         """A request that is not repeatable raises Uncertain when its answer is lost. By default POST and PATCH do."""
         if method not in READS:
@@ -118,7 +136,19 @@ class OpenStack(Cloud):
         url = self.client.endpoint(service, self.deadline) + url_path
         repeatable = method not in ("POST", "PATCH") if repeatable is None else repeatable
         return self.client.send(
-            Request(service, method, url, body, params or {}, headers, stream, sink, repeatable, is_notice),
+            Request(
+                service,
+                method,
+                url,
+                body,
+                params or {},
+                headers,
+                stream,
+                sink,
+                repeatable,
+                is_notice,
+                is_dispensable=is_dispensable,
+            ),
             self.deadline,
         )
 

@@ -6,13 +6,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from ..._engine.errors import InvalidInput, concerning, joined, quoted
+from ..._engine.polling import Deadline
+from ..._engine.run_cache import RunCache
 from ..._engine.schema.values import IS_EMPTY, Number, Values, is_empty, suggestion
-from . import config_files, sdk
+from . import config_files, profiles, sdk
 from .options import LOGIN_SECRETS, SCOPE_KEYS, is_selecting
 
 _SDK_NAMES = {
@@ -41,7 +43,7 @@ _CHOICES = (
 )
 
 
-def load_clouds(file: str | None = None) -> Any:
+def _load_clouds(file: str | None, cache: RunCache, timeout: float) -> Any:
     """The SDK's view of clouds.yaml and the OS_* variables, for this task's directory and environment."""
 
     class Config(sdk.OpenStackConfig):  # defined here, as the SDK may be missing when this file is imported
@@ -54,6 +56,18 @@ def load_clouds(file: str | None = None) -> Any:
         def _load_vendor_file(self) -> Any:
             return config_files.read("clouds-public")
 
+        def _expand_vendor_profile(self, name: str | None, cloud: dict[str, Any], our_cloud: dict[str, Any]) -> None:
+            def expand() -> dict[str, Any]:
+                settings: dict[str, Any] = {}
+                super(Config, self)._expand_vendor_profile(name, settings, our_cloud)
+                return settings
+
+            profile = our_cloud.get("profile", our_cloud.get("cloud"))
+            if not profile or profile in (self._load_vendor_file()[1] or {}).get("public-clouds", ()):
+                cloud.update(expand())
+            else:
+                cloud.update(profiles.settings_of(str(profile), expand, cache, Deadline(timeout)))
+
         def auth_config_hook(self, config: dict[str, Any]) -> dict[str, Any]:
             return _with_auth_type(config)
 
@@ -63,9 +77,9 @@ def load_clouds(file: str | None = None) -> Any:
         raise InvalidInput(f"The cloud configuration is not valid: {error}") from None
 
 
-def load_region(options: Values) -> Any:
+def load_region(options: Values, cache: RunCache, timeout: float) -> Any:
     """The SDK's CloudRegion for these connection options."""
-    config = load_clouds(options.get("clouds_file"))
+    config = _load_clouds(options.get("clouds_file"), cache, timeout)
     settings = _task_settings(options)
     clouds = config.cloud_config["clouds"]
     known = sorted(set(clouds) - {config.envvar_key, "defaults"})
@@ -95,21 +109,24 @@ def load_region(options: Values) -> Any:
     return region
 
 
-def describe_target(options: Values) -> dict[str, Any]:
+def describe_target(options: Values, cache: RunCache, timeout: float) -> dict[str, Any]:
     """What decides which resources these options lead to: URLs, region, user and scope, but no password."""
-    settings = dict(load_region(options).config)
+    settings = dict(load_region(options, cache, timeout).config)
     settings |= settings.pop("auth")
     # A token carries its scope within it.
     return {key: value for key, value in settings.items() if is_selecting(key) or key == "token"}
 
 
-def list_regions(names: Sequence[str], file: str | None) -> list[Values]:
-    """Connection options for each region of the named clouds, or of all."""
-    config = load_clouds(file)
+def list_clouds(file: str | None) -> list[str]:
+    return list(_load_clouds(file, RunCache(), timeout=0).get_cloud_names())
+
+
+def list_regions(name: str, file: str | None, cache: RunCache, timeout: float) -> list[Values]:
+    """Connection options for each region that a cloud's entry or its profile lists."""
+    config = _load_clouds(file, cache, timeout)
     try:
         return [
             {"cloud": name, "clouds_file": file} | ({"region_name": region["name"]} if region["name"] else {})
-            for name in dict.fromkeys(names or config.get_cloud_names())
             # The SDK's public get_all fails for every cloud if the entry of any one is incomplete.
             for region in config._get_regions(name)
         ]

@@ -14,8 +14,14 @@ from . import sdk
 
 OVERLOADED = (429, 502, 503, 504)
 
-_TEXT_KEYS = ("message", "faultstring", "description")
-_QUOTA = re.compile(r"quota|maximum number of", re.IGNORECASE)
+_TEXT_KEYS = ("message", "faultstring", "description", "error_description")
+# The word alone is not enough: a refusal by policy names rules such as `os-quota-sets:update`.
+_QUOTA = re.compile(
+    r"(quota|maximum number of).*exceed|exceed.*quota|quota (has been met|threshold)|over (quota|a limit)",
+    re.IGNORECASE,
+)
+# Neutron answers these with 503, though only an operator can end them.
+_LASTING = ("NoNetworkAvailable", "FlavorDisabled", "ServiceProfileDisabled")
 
 
 def refusal(response: Any, attempt: Attempt) -> ServiceError:
@@ -28,6 +34,8 @@ def refusal(response: Any, attempt: Attempt) -> ServiceError:
     details: dict[str, Any] = {"status": status, "code": code, "words": words}
     if status in (403, 409, 413) and (code == "OverQuota" or _QUOTA.search(words)):
         return ServiceError(f"{message} The quota is used up: free some, or ask for more.", **details)
+    if code in _LASTING:
+        return ServiceError(f"{message} Another attempt cannot help: ask the cloud's operator.", **details)
     if status == 404 and (request_id or has_fault_form):
         return NotFound(message, **details)
     if status in (409, 412):

@@ -13,7 +13,7 @@ from ..._engine.planning.resolver import Resolver
 from ..._engine.provider import Query
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.fields import Field, Role
-from ..._engine.schema.values import Resource, Text, Value, Values
+from ..._engine.schema.values import Boolean, Resource, Text, Value, Values
 from .cloud import OpenStack
 from .rest import Listing, RestKind, rest_kind
 
@@ -21,6 +21,7 @@ NAME_PATTERN = Field("name", Text(), "A name or id. If nothing has exactly this 
 FILTERS = Field(
     "filters", MapOf(Value()), "Attributes that a resource must have, as the result names them.", Role.SETTING
 )
+ALL_PROJECTS = Field("all_projects", Boolean(), "List those of every project, for admins.", Role.SETTING, default=False)
 
 
 class KindQuery(Query[OpenStack]):
@@ -32,6 +33,8 @@ class KindQuery(Query[OpenStack]):
     def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
         """Where to look: the task's project, unless the caller asks for another."""
         listing = kind.listing(cloud, values)
+        if values.get("all_projects") and not cloud.scope:
+            return [replace(listing, project_id=None)]
         return [replace(listing, project_id=self.project_id(cloud, values)) if listing.project_id else listing]
 
     @staticmethod
@@ -47,6 +50,8 @@ class KindQuery(Query[OpenStack]):
 
     def answer(self, cloud: OpenStack, values: Values) -> list[dict[str, Any]]:
         cloud, values = self._resolved(cloud, values)
+        if values.get("all_projects") and cloud.is_admin is False:
+            cloud.warn("These credentials lack the role admin, so `all_projects` lists only what they may see.")
         listed = self.resources(cloud, values)
         reader = cloud.reading_many() if len(listed) > 1 else cloud
         found = [resource for resource in listed if self.admits(reader, resource, values)]

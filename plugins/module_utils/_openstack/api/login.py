@@ -5,11 +5,13 @@
 from __future__ import annotations
 
 import copy
+import hashlib
 import json
+import os
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -25,6 +27,7 @@ from . import failures, sdk
 _RENEW_WITHIN = 120  # seconds before a token expires; services go on using it after they have answered
 _REFUSAL_STANDS = 30  # seconds in which no task tries refused credentials again, as that could lock the account
 _CATALOG_EDITION = "catalog edition"
+_OAUTH_REFUSALS = ("invalid_grant", "invalid_client", "unauthorized_client")  # which come with status 400
 
 
 @contextmanager
@@ -36,6 +39,15 @@ def outdating_tokens(cache: RunCache) -> Iterator[None]:
         cache.put(_CATALOG_EDITION, uuid.uuid4().hex)
 
 
+def _fingerprint(config: Mapping[str, Any]) -> str:
+    """Of all that decides who logs in, and to what.
+
+    keystoneauth1's own id leaves out the system scope, and its federated plugins have none.
+    """
+    parts = [config.get("auth_type"), config.get("auth"), config.get("cert"), os.environ.get("KRB5CCNAME")]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
 class Login:
     def __init__(self, region: Any, cache: RunCache, api_timeout: float) -> None:
         self._settings, self._api_timeout = region.config.get("auth", {}), api_timeout
@@ -43,9 +55,8 @@ class Login:
         self._auth = self._session.auth
         self._session.auth = None  # or a 401 during version discovery would start a login inside the login
         self._has_token = isinstance(self._auth, sdk.BaseIdentityPlugin)
-        cache_id = self._auth.get_cache_id()
-        self._cache = cache if cache_id else RunCache()
-        self._token_key, self._refusal_key = f"token {cache_id} {cache.get(_CATALOG_EDITION)}", f"refusal {cache_id}"
+        self._cache, login = cache, _fingerprint(region.config)
+        self._token_key, self._refusal_key = f"token {login} {cache.get(_CATALOG_EDITION)}", f"refusal {login}"
         self._lock = threading.Lock()
         self._refusal: ServiceError | None = None
         self._heeds_expiry = True
@@ -95,15 +106,20 @@ class Login:
             return bounded(lambda: self._auth.get_auth_ref(self._session), deadline)
         except (sdk.auth_errors.ClientException, TimeoutError) as error:
             raise self._failure(error) from None
+        except (KeyError, ValueError):  # federated plugins do not check what they are sent
+            raise failures.garbled(
+                f"The login to {self._attempt.title} got an answer without a token. Check the URLs in `auth`.",
+                self._attempt,
+            ) from None
 
     def _failure(self, error: Exception) -> ServiceError:
         # Version discovery wraps what went wrong in errors of its own.
         wrappers = (sdk.auth_errors.DiscoveryFailure, sdk.auth_errors.MissingAuthPlugin)
         chain = [one for one in causes_of(error) if isinstance(one, sdk.auth_errors.ClientException)]
         cause = next((one for one in chain if not isinstance(one, wrappers)), error)
-        response = getattr(cause, "response", None)
+        response, attempt = getattr(cause, "response", None), self._failed_attempt(cause)
         if isinstance(cause, (sdk.auth_errors.ConnectionError, TimeoutError)):
-            return failures.silence(cause, self._attempt)
+            return failures.silence(cause, attempt)
         if isinstance(cause, sdk.auth_errors.DiscoveryFailure):
             return failures.garbled(
                 f"{self._attempt.title} does not answer as Keystone does. Check `auth_url`.", self._attempt
@@ -111,11 +127,13 @@ class Login:
         if response is None:
             return ServiceError(f"Cannot log in to {self._attempt.title}: {error}")
         if response.ok:
-            return failures.unreadable(response, self._attempt)
-        failure = failures.refusal(response, self._attempt)
+            return failures.unreadable(response, attempt)
+        failure = failures.refusal(response, attempt)
         if isinstance(failure, Transient):
             return failure
-        if cause is not error or failure.status not in (401, 403, 404):  # Keystone says 404 of an expired token
+        refusals = (401, 403, 404) if attempt is self._attempt else (401, 403)  # Keystone says 404 of an expired token
+        is_refusal = failure.status in refusals or any(code in response.text for code in _OAUTH_REFUSALS)
+        if cause is not error or not is_refusal:
             return ServiceError(f"Cannot log in. {failure}")
         self._refusal = ServiceError(
             f"The credentials {self._whose()} were refused. {failure} Check them, the project and the domains. "
@@ -123,6 +141,14 @@ class Login:
         )
         self._cache.put(self._refusal_key, json.dumps([time.time() + _REFUSAL_STANDS, str(self._refusal)]))
         return self._refusal
+
+    def _failed_attempt(self, error: BaseException) -> Attempt:
+        """A federated login asks the identity provider before it asks Keystone."""
+        carriers = (getattr(one, name, None) for one in causes_of(error) for name in ("response", "request"))
+        url = str(next(filter(None, (getattr(one, "url", None) for one in carriers)), "")).partition("?")[0]
+        if url and self._settings.get("identity_provider") and not url.startswith(self._auth.auth_url.rstrip("/")):
+            return Attempt(f"The identity provider at {url}")
+        return self._attempt
 
     def _whose(self) -> str:
         given = self._settings
@@ -132,6 +158,6 @@ class Login:
             given.get("username") or given.get("user_id"),
             given.get("project_name") or given.get("project_id"),
         )
-        return (f"of user {quoted(user)}" if user else "(a token)") + (
-            f" for project {quoted(project)}" if project else ""
-        )
+        client = given.get("client_id")
+        who = f"of user {quoted(user)}" if user else f"of client {quoted(client)}" if client else "(a token)"
+        return who + (f" for project {quoted(project)}" if project else "")

@@ -6,7 +6,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from ..._engine.quotas import Room
 from .marks import BodyStore
 from .paging import Paging
 
@@ -25,11 +27,17 @@ class Service:
     status_attribute: str = "status"
     answers_in_json: bool = True  # false where the state is in headers, and only listings are JSON
     optional: bool = False  # a working cloud may lack it
+    needs_project: bool = False  # to a token without one it answers with empty listings, and not with a refusal
     # Given a project's id, the query with which an admin lists that project from another. None where nobody can.
     project_query: Callable[[str], Mapping[str, object]] | None = None
     microversion_name: str = ""
     oldest: str = ""
     newest: str = ""  # where set, every request asks for this microversion or the service's highest
+    # Given the cloud, the service itself, a project's id and the most that a plan takes of each quota.
+    read_quotas: Callable[[Any, Service, str, Mapping[str, int]], Mapping[str, Room]] | None = None
+
+    def rooms(self, cloud: Any, project: str, wanted: Mapping[str, int]) -> Mapping[str, Room]:
+        return self.read_quotas(cloud, self, project, wanted) if self.read_quotas else {}
 
     def __str__(self) -> str:
         return f"{self.title} ({self.type})"

@@ -9,17 +9,21 @@ from typing import Any, cast
 
 from ..._engine.cloud import Cloud
 from ..._engine.errors import InvalidInput, concerning, joined, quoted
+from ..._engine.planning.composite import Planning
 from ..._engine.planning.item import Item
 from ..._engine.schema.containers import ListOf, MapOf, Record
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Resource, Text, Value, Values, Visitor
 from ..._pools.platform import Platform
+from ..._pools.traffic import Traffic
 from ..api.cloud import OpenStack
 from ..compute.availability_zone import AvailabilityZoneInfo
 from ..compute.server import addresses
 from ..compute.server.labels import ServerMetadataMap
 from ..compute.server.server import Server
 from ..network.floating.addresses import is_address
+from .lb_pools import DRAIN_TIME, LB_POOLS, WAIT_FOR_HEALTH
+from .memberships import Memberships
 from .record import ClusterRecord
 from .unmarked import recorded_deletions
 
@@ -39,6 +43,9 @@ class _Template(Value):
     def rewrite(self, value: Any, visit: Visitor, siblings: Mapping[str, Any]) -> Values:
         return self._options.rewrite(value, visit, {})
 
+    def tidy(self, value: Any) -> Values:
+        return self._options.tidy(value)
+
 
 POOL_FIELDS = (
     Field(
@@ -57,6 +64,9 @@ POOL_FIELDS = (
         "Added to the template's metadata. Nova allows no C(/) in a key, so that is stored as C(:).",
         Role.SETTING,
     ),
+    LB_POOLS,
+    DRAIN_TIME,
+    WAIT_FOR_HEALTH,
 )
 
 
@@ -79,6 +89,9 @@ class _Servers(Platform):
 
     def has_run(self, failed_machine: Resource) -> bool:
         return bool(failed_machine.get("OS-SRV-USG:launched_at"))
+
+    def traffic(self, cloud: Cloud, pool: Item, planning: Planning, machines: Sequence[Resource]) -> Traffic:
+        return Memberships(cast(OpenStack, cloud), pool, planning, machines)
 
     def unmarked_deletions(self, cloud: Cloud, cluster: str, teardown: Sequence[Item]) -> list[Item]:
         return recorded_deletions(cloud, cluster, teardown)
@@ -104,4 +117,11 @@ def _refuse_what_one_server_holds(template: Values) -> None:
         raise InvalidInput(f"only one machine could have {joined(own)}.")
 
 
-SERVERS = _Servers(Server(), ClusterRecord.name, _ZONES, "metadata", disruptive=("flavor", "nics", "volume_size"))
+SERVERS = _Servers(
+    Server(),
+    ClusterRecord.name,
+    _ZONES,
+    "metadata",
+    disruptive=("flavor", "nics", "volume_size"),
+    balanced_by=(LB_POOLS.name,),
+)

@@ -4,14 +4,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Mapping
+
+from ..._engine.kind import Order
+from ..._engine.schema.references import Target
+from ..._engine.schema.values import Values
+from ..._engine.traits import Group, Regrouping
 from ..._pools import cluster, cluster_claim, cluster_pool, machine_pool
+from ..api.cloud import OpenStack
+from . import regrouping
 from .platform import POOL_FIELDS, SERVERS
 
 
-class MachinePool(machine_pool.MachinePool):
+class MachinePool(machine_pool.MachinePool, Regrouping[OpenStack]):
     name, platform = "machine_pool", SERVERS
-    part_kinds = ("server",)
+    part_kinds = ("server", "lb_member")
     fields = (*machine_pool.MachinePool.fields, *POOL_FIELDS)
+
+    def order(self, values: Values) -> Order:
+        """Its machines may be members of pools that it does not name."""
+        order = super().order(values)
+        return order._replace(follows=(*order.follows, "lb_pool"))
+
+    def regrouped(
+        self, cloud: OpenStack, entries: Mapping[Target, Values], leave_out: Callable[[str], None]
+    ) -> Iterable[Group]:
+        return regrouping.pools(cloud, entries, leave_out)
 
 
 class MachinePoolInfo(machine_pool.MachinePoolInfo):

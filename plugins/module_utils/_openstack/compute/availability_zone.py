@@ -10,6 +10,7 @@ from ..._engine.provider import Query
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Text, Values
 from ..api.cloud import OpenStack
+from ..api.zones import Zones
 from .service import NOVA
 
 
@@ -22,7 +23,7 @@ class AvailabilityZoneInfo(Query[OpenStack]):
 
     def answer(self, cloud: OpenStack, values: Values) -> list[dict[str, Any]]:
         return [
-            {"name": zone["zoneName"], "available": zone["zoneState"]["available"], "state": zone["zoneState"]}
-            for zone in cloud.get(NOVA, "/os-availability-zone")["availabilityZoneInfo"]
-            if values.get("name") in (None, zone["zoneName"])
+            {"name": zone["id"], "available": zone["state"]["available"], "state": zone["state"]}
+            for zone in cloud.where(Zones(NOVA))
+            if values.get("name") in (None, zone["id"])
         ]

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..._engine.errors import InvalidInput, quoted
+from ..._engine.errors import InvalidInput, quoted, unless_refused
 from ..._engine.kind import Proposal, Tenancy
 from ..._engine.schema.containers import MapOf, respelled
 from ..._engine.schema.facets import Delta, Facet
@@ -25,15 +25,18 @@ from .service import NOVA
 FIXED = Role.FIXED
 
 
-def _extra_specs(cloud: OpenStack, flavor: Resource) -> dict[str, str]:
-    """They come with the flavor from microversion 2.61 on."""
-    holder = flavor if "extra_specs" in flavor else cloud.get(NOVA, path("flavors", flavor["id"], "os-extra_specs"))
-    return dict(holder["extra_specs"])
+def _extra_specs(cloud: OpenStack, flavor: Resource) -> dict[str, str] | None:
+    """They come with the flavor from microversion 2.61 on. None where policy hides them."""
+    with unless_refused():
+        holder = flavor if "extra_specs" in flavor else cloud.get(NOVA, path("flavors", flavor["id"], "os-extra_specs"))
+        return dict(holder["extra_specs"])
+    return None
 
 
 class _ExtraSpecs(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        return {"extra_specs": _extra_specs(cloud, resource)}
+        specs = _extra_specs(cloud, resource)
+        return {} if specs is None else {"extra_specs": specs}
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         wanted, current = delta.changed["extra_specs"], delta.current["extra_specs"]
@@ -56,6 +59,7 @@ class Flavor(NovaKind):
     sdk_class = "compute.v2.flavor.Flavor"
     tenancy = Tenancy.CLOUD
     filterable = False
+    can_be_renamed = False
     fields = (
         NAME,
         Field("id", Text(), "The id. With V(auto) or without it, Nova picks one.", FIXED, aliases=("flavorid",)),
@@ -99,7 +103,7 @@ class Flavor(NovaKind):
         return super().draft(cloud, values) | {"extra_specs": values.get("extra_specs", {})}
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
-        return super().present(cloud, resource | {"extra_specs": _extra_specs(cloud, resource)}, values)
+        return super().present(cloud, resource, values) | {"extra_specs": _extra_specs(cloud, resource)}
 
 
 _SIZES = {"ram": "ram", "vcpus": "vcpus", "ephemeral": "OS-FLV-EXT-DATA:ephemeral"}

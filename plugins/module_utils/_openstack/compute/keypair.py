@@ -42,6 +42,7 @@ class Keypair(NovaKind):
     collection, singular, plural = "/os-keypairs", "keypair", "keypairs"
     sdk_class = "compute.v2.keypair.Keypair"
     tenancy = Tenancy.USER
+    can_be_renamed = False
     fields = (
         Field("name", Text(), "The name, matched exactly.", Role.KEY, required=True),
         Field(

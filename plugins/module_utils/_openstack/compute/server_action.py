@@ -20,11 +20,10 @@ from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
-from .server.disks import booted_image, root_volume
-from .server.states import CONFIRMING, SHELVED, UNCONFIRMED, action_failure, at_rest, confirmed, history, is_busy, send
-from .service import NOVA
-
-_REBUILDS_VOLUMES_SINCE = "2.93"
+from ..features import Feature
+from .server import states
+from .server.boot import booted_image, root_volume
+from .server.states import CONFIRMING, SHELVED, UNCONFIRMED, action_failure, at_rest, confirmed, history, send
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,8 @@ _ACTIONS = {
 
 
 def _condition(server: Resource) -> list[str]:
-    return [server["status"], "locked" if server["locked"] else "unlocked"]
+    is_moving_live = server["status"] == "MIGRATING" and server["OS-EXT-STS:vm_state"] == "active"
+    return ["ACTIVE" if is_moving_live else server["status"], "locked" if server["locked"] else "unlocked"]
 
 
 def _is_reached(action: _Action, condition: Sequence[str]) -> bool:
@@ -115,7 +115,8 @@ class ServerAction(Kind[OpenStack]):
 
     def health(self, resource: Resource) -> Health:
         """Never failed, since a reboot or a rebuild is how a server in ERROR is mended."""
-        return Health.BUSY if is_busy(resource) else Health.READY
+        health = states.health(resource)
+        return Health.READY if health is Health.FAILED else health
 
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         if values["action"] != "rebuild" or not resource:
@@ -130,9 +131,9 @@ class ServerAction(Kind[OpenStack]):
         server = proposal.resource
         if PROTECT in cloud.kinds["server"].marks(server):
             yield protected("a rebuild wipes the root disk, and the server")
-        if not server["image"]:
-            yield from cloud.needing(NOVA, _REBUILDS_VOLUMES_SINCE, "Rebuilding a server that boots from a volume")
-            if PROTECT in cloud.kinds["volume"].marks(root_volume(cloud, server) or {}):
+        if root := root_volume(cloud, server):
+            yield from Feature.REBUILDING_VOLUME.blockers(cloud)
+            if PROTECT in cloud.kinds["volume"].marks(root):
                 yield protected("a rebuild wipes the boot volume, which")
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:

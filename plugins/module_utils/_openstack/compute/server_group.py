@@ -17,11 +17,11 @@ from ..._engine.schema.values import Integer, Resource, Text, Values, without
 from ..api.cloud import OpenStack
 from ..api.info import KindQuery
 from ..api.paging import UntilEmpty
+from ..api.quotas import Counted
 from ..api.rest import NAME
+from ..features import Feature
 from .base import NovaKind
 from .service import NOVA
-
-_RULES_SINCE = "2.64"
 
 
 class ServerGroup(NovaKind):
@@ -31,8 +31,10 @@ class ServerGroup(NovaKind):
         NOVA, paging=UntilEmpty(parameter="offset"), project_query=lambda project_id: {"all_projects": True}
     )
     collection, singular, plural = "/os-server-groups", "server_group", "server_groups"
+    usage = Counted(NOVA, "server_groups")
     sdk_class = "compute.v2.server_group.ServerGroup"
     filterable = False
+    can_be_renamed = False
     fields = (
         NAME,
         Field(
@@ -64,14 +66,14 @@ class ServerGroup(NovaKind):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
         has_rules = proposal.action is Action.CREATE and proposal.values.get("rules")
-        return cloud.needing(NOVA, _RULES_SINCE, "rules") if has_rules else ()
+        return Feature.GROUP_RULES.blockers(cloud) if has_rules else ()
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         for member in proposal.resource.get("members", ()) if proposal.deletes else ():
             yield SideEffect(f"Server {member} is then in no group, and Nova cannot add it to another.")
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        if cloud.speaks(NOVA, _RULES_SINCE):
+        if cloud.speaks(NOVA, Feature.GROUP_RULES.since):
             return {name: value for name, value in self.body(values).items() if value}
         return {"name": values["name"], "policies": [values["policy"]]}
 

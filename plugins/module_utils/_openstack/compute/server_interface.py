@@ -24,10 +24,11 @@ from ..api.rest import rest_kind
 from ..network.floating.addresses import detaching, floating_ips
 from ..network.port import ports_of
 from ..network.port_holders import holder_of
-from .server import plugging, states
+from .server import plugging, states, subnets
 from .server.ports import FIXED_IP, NETWORK, PORT, TAG, as_nic, checked_nic, future_interface, interface, ordered_ports
 from .server.security import common_groups
 from .server.states import at_rest, fit_to_change
+from .server.usage import InterfaceUsage
 
 _NIC_KEYS = ("network", "port", "fixed_ip")
 
@@ -44,6 +45,7 @@ class ServerInterface(Kind[OpenStack], WithCandidates[OpenStack]):
     )
     returned_as = "interface"
     is_link = True
+    usage = InterfaceUsage()
     fields = (
         Field(
             "server",
@@ -89,6 +91,7 @@ class ServerInterface(Kind[OpenStack], WithCandidates[OpenStack]):
             yield from states.blockers(_server(cloud, proposal), {}, ["nics"])
         if proposal.action is Action.CREATE:
             yield from plugging.blockers(cloud, proposal.values)
+            yield from subnets.unusable_address(cloud, proposal.values)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         yield from states.effects(_server(cloud, proposal), {}, ["nics"])

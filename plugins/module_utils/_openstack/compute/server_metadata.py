@@ -19,7 +19,7 @@ from ..._engine.schema.values import Resource, Value, Values
 from ..._engine.traits import WithExtraResults
 from ..api.cloud import OpenStack, path
 from .server import states
-from .server.labels import ServerMetadataMap
+from .server.labels import ServerMetadataMap, metadata_part
 from .server.states import at_rest, fit_to_change, is_busy
 from .service import NOVA
 
@@ -62,22 +62,17 @@ class ServerMetadata(Kind[OpenStack], WithExtraResults[OpenStack]):
             raise InvalidInput(f"metadata: key {quoted_key(valueless[0], None)}: must not be null.")
         return values | {"keys": sorted(values["metadata"])}
 
-    @staticmethod
-    def _part(server: Resource, keys: Iterable[str]) -> Resource:
-        metadata = {key: item for key, item in server.get("metadata", {}).items() if key in keys}
-        return {"id": f"{server['id']}/{','.join(keys)}", "server": server, "keys": keys, "metadata": metadata}
-
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
         servers = cloud.kinds["server"].lookup(cloud, identity["name"].id, {})
-        return [part for server in servers if (part := self._part(server, identity["keys"]))["metadata"]]
+        return [part for server in servers if (part := metadata_part(server, identity["keys"]))["metadata"]]
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         server = cloud.kinds["server"].refresh(cloud, resource["server"])
-        return part if server and (part := self._part(server, resource["keys"]))["metadata"] else None
+        return part if server and (part := metadata_part(server, resource["keys"]))["metadata"] else None
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         server = values["name"].resource
-        return self._part(server | {"metadata": server.get("metadata", {}) | values["metadata"]}, values["keys"])
+        return metadata_part(server | {"metadata": server.get("metadata", {}) | values["metadata"]}, values["keys"])
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
         is_written = proposal.builds or proposal.deletes

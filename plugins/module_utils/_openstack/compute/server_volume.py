@@ -24,7 +24,7 @@ from ..api.marks import as_metadata, in_metadata
 from ..api.rest import rest_kind
 from ..volume.attachments import attached_elsewhere, attachment_id, refuse_if_taken
 from ..volume.service import CINDER
-from .server.disks import root_volume
+from .server.boot import own_disks
 from .service import NOVA
 
 _ATTACHED, _REQUESTED = "attached", "requested"
@@ -66,9 +66,9 @@ def _attachments(cloud: OpenStack, servers: Iterable[Resource]) -> list[Resource
 
 
 def _data_attachments(cloud: OpenStack, servers: Iterable[Resource]) -> list[Resource]:
-    """Without root disks, which are part of their servers."""
+    """Without the disks that are part of their servers."""
     found = _attachments(cloud, servers)
-    return [one for one in found if one["volume_id"] != (root_volume(cloud, one["server"]) or {}).get("id")]
+    return [one for one in found if all(disk["id"] != one["volume_id"] for disk in own_disks(cloud, one["server"]))]
 
 
 def _latest(cloud: OpenStack, link: Link) -> Resource:

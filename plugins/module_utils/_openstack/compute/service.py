@@ -6,6 +6,7 @@ from __future__ import annotations
 
 from ..api.paging import LINKS_LIST
 from ..api.service import Service, among_all_tenants
+from .quotas import read_quotas
 
 # Later microversions add nothing that is used here, and make listing servers slower.
 NOVA = Service(
@@ -17,4 +18,5 @@ NOVA = Service(
     oldest="2.55",
     newest="2.95",
     project_query=among_all_tenants,
+    read_quotas=read_quotas,
 )

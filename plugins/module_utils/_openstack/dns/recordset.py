@@ -22,6 +22,7 @@ from ..api.rest import NAME, UUID, Listing, rest_kind
 from .base import FOLDED_NAME, DesignateKind
 from .marks import DESCRIPTION
 from .names import absolute, is_within, qualified
+from .published import is_published_by_neutron
 from .records import TYPES, load_records, parse_records
 from .zone import SECONDARY, subzones
 
@@ -141,7 +142,8 @@ class RecordSet(DesignateKind):
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         zones = cloud.where(rest_kind(cloud, "dns_zone").visible())
-        return [one for zone in zones for one in self._made_by_users(cloud, zone)]
+        held = (one for zone in zones for one in self._made_by_users(cloud, zone))
+        return [one for one in held if self.marks(one) or not is_published_by_neutron(cloud, one)]
 
     def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
         return self._made_by_users(cloud, target.resource)

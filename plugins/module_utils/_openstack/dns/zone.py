@@ -18,7 +18,8 @@ from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
-from ..._engine.schema.values import Integer, Resource, Text, Values, without
+from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
+from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
 from ..api.info import NAME_PATTERN, KindQuery
 from ..api.rest import NAME, UUID, rest_kind
@@ -88,7 +89,7 @@ _TYPE = Field(
 )
 
 
-class Zone(DesignateKind):
+class Zone(DesignateKind, Implying[OpenStack]):
     name = "dns_zone"
     summary = "Manage a DNS zone"
     details = (
@@ -104,10 +105,25 @@ class Zone(DesignateKind):
         replace(NAME, type=_ZoneName(), doc="The domain name, or the id. Letter case and the final dot do not matter."),
         _TYPE,
         Field("email", _Email(), "The address of whoever runs the zone. Creating a primary zone requires it."),
-        Field("ttl", Integer(), "Seconds for which resolvers may cache a primary zone's records."),
+        Field(
+            "ttl",
+            Integer(),
+            "Seconds for which resolvers may cache a primary zone's records.",
+            unwatched="The cloud's configuration chooses it.",
+        ),
         Field("masters", ListOf(_Master()), "The exact servers of a secondary zone, as C(address[:port])."),
         DESCRIPTION,
         Field("parent", Ref("dns_zone"), "The zone above it.", Role.FIXED, facet=_Nesting(), option=False),
+        Field(
+            "is_shared",
+            Boolean(),
+            "Whether other projects may add record sets.",
+            Role.FIXED,
+            cloud_default=False,
+            read=lambda zone: zone.get("shared"),
+            described=False,
+            option=False,
+        ),
     )
 
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
@@ -133,6 +149,10 @@ class Zone(DesignateKind):
         if resource is None and zone_type == PRIMARY and "email" not in values:
             raise InvalidInput("creating a primary zone requires: email.")
         return values
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """Creating a zone requires one of the first two, and the other is not for its type."""
+        return without(usual, "email", "masters", *_NOT_FOR.get(resource["type"], ()))
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         zone_type = replacement.values.get("type") or replacement.resource["type"]

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from ..._engine.errors import InvalidInput
+from ..._engine.errors import InvalidInput, ServiceError
 from ..._engine.kind import Proposal, Tenancy
 from ..._engine.plan import Blocker
 from ..._engine.schema.fields import Field, Role
@@ -65,6 +65,17 @@ class KeystoneKind(RestKind):
 
     def reshape(self, row: Resource) -> Resource:
         return dict.fromkeys(self.left_out_when_unset) | row
+
+    def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
+        """What has been deleted is in no domain, so Keystone refuses it to a domain's manager. A listing tells."""
+        try:
+            return super().refresh(cloud, resource)
+        except ServiceError as error:
+            token = cloud.client.access(cloud.deadline)
+            if error.status != 403 or not (token and token.domain_id and token.domain_id == resource.get("domain_id")):
+                raise
+        rows = self.listing(cloud).read(cloud, {"name": resource["name"], "domain_id": resource["domain_id"]})
+        return next((row for row in rows if row["id"] == resource["id"]), None)
 
     def lock(self, values: Values, resource: Resource) -> Hashable | None:
         return None if is_pending(resource.get("id")) else ONE_AT_A_TIME

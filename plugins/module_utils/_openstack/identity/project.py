@@ -37,6 +37,15 @@ class Domain(KeystoneKind):
     filterable = False  # the id of the default domain is "default", which looks like a name
     fields = (NAME,)
 
+    def lookup(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
+        # Only admins may list domains, but anyone may name those that their token does.
+        token = cloud.client.access(cloud.deadline)
+        for part in ("project_domain", "user_domain", "domain") if token else ():
+            domain = {key: getattr(token, f"{part}_{key}") for key in ("id", "name")}
+            if text in domain.values():
+                return [domain]
+        return super().lookup(cloud, text, within)
+
 
 class Project(DomainMember):
     name = "project"
@@ -67,7 +76,8 @@ class Project(DomainMember):
     def lookup(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         # Only admins may list projects, but anyone may name their own.
         token = cloud.client.access(cloud.deadline)
-        if token and not within and text in (token.project_id, token.project_name):
+        is_own = token and text in (token.project_id, token.project_name)
+        if token and is_own and within.get("domain", token.project_domain_id) == token.project_domain_id:
             return [{"id": token.project_id, "name": token.project_name}]
         return super().lookup(cloud, text, within)
 

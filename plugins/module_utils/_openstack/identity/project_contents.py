@@ -35,6 +35,8 @@ def deletion_blockers(cloud: OpenStack, project: Resource) -> Iterator[Blocker]:
     except Failure as error:
         yield Blocker(f"it is not known to be empty. {error}")
         return
+    for reason in {cloud.refused_kinds[kind.name] for kind in kinds if kind.name in cloud.refused_kinds}:
+        yield Blocker(f"it is not known to be empty. {reason}")
     for found in contents:
         named = found.loss(found.resource.get("name") or found.resource.get("floating_ip_address", ""))
         yield Blocker(f"it still holds {named}. Delete that first.", frozenset({found.target}))
@@ -49,5 +51,4 @@ def _can_be_orphaned(kind: Kind[Any]) -> bool:
 
 def _sees_other_projects(cloud: OpenStack) -> bool:
     """Neutron, Cinder and Glance do not refuse anyone else. They leave out what that user may not see."""
-    token = cloud.client.access(cloud.deadline)
-    return not token or (bool(token.project_id) and "admin" in map(str.lower, token.role_names))
+    return cloud.is_admin is None or (cloud.is_admin and bool(cloud.token_project))

@@ -4,27 +4,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ..._engine.errors import Failure, InvalidInput, NotOffered, joined
-from ..._engine.kind import Kind, Tenancy
+from ..._engine import quotas
+from ..._engine.errors import Failure, InvalidInput, NotOffered, joined, quoted
+from ..._engine.kind import Kind, Proposal, Tenancy
 from ..._engine.marks import Marks
+from ..._engine.plan import Blocker
+from ..._engine.schema.containers import PartialMap
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Value, Values
-from ..._engine.traits import Resettable
+from ..._engine.traits import PartlyComparable, Resettable
 from ..api.cloud import OpenStack, path
+from ..api.rest import rest_kind
 from ..api.service import Service
 from ..compute.service import NOVA
 from ..load_balancer.service import OCTAVIA
+from ..network.extensions import lacks, needs
 from ..network.service import NEUTRON
 from ..volume.service import CINDER
 
 _LIMIT = Integer(least=-1)
+_BY_TYPE = PartialMap(_LIMIT)
+_CHOSEN = "The cloud's configuration chooses it."
+
+
+def _prefix(field: Field) -> str:
+    """Cinder keeps a limit for one volume type under a key such as `gigabytes_fast`."""
+    return field.name.removesuffix("types")
+
+
+def _by_option(fields: Sequence[Field], held: dict[str, Any]) -> Values:
+    plain = {field.name: held[field.api_name] for field in fields if field.api_name in held}
+    return plain | {
+        field.name: {key: limit for key, limit in held.items() if key.startswith(_prefix(field))}
+        for field in fields
+        if field.type is _BY_TYPE and held
+    }
+
+
+def _by_key(values: Values) -> dict[str, Any]:
+    """The limits among the values, as the services name them."""
+    limits: dict[str, Any] = {}
+    for field in (field for field in _LIMITS if field.name in values):
+        limits |= values[field.name] if field.type is _BY_TYPE else {field.api_name: values[field.name]}
+    return limits
 
 
 @dataclass(frozen=True)
@@ -40,7 +69,14 @@ class _Limits(Facet[OpenStack]):
 
     def limit(self, name: str, what: str, *aliases: str, wire: str = "") -> Field:
         doc = f"{self.service.title}'s limit on {what}."
-        return Field(name, _LIMIT, doc, aliases=aliases, wire=wire, facet=self)
+        return Field(name, _LIMIT, doc, aliases=aliases, wire=wire, facet=self, unwatched=_CHOSEN)
+
+    def by_type(self, name: str) -> Field:
+        doc = f"Like O({name}), for single volume types, with keys such as C({name}_fast). Other types keep theirs."
+        return Field(f"{name}_types", _BY_TYPE, doc, facet=self, unwatched=_CHOSEN)
+
+    def options(self, held: dict[str, Any]) -> Values:
+        return _by_option([field for field in _LIMITS if field.facet is self], held)
 
     def current(self, cloud: OpenStack, project_id: str) -> dict[str, Any]:
         return self._send(cloud, "GET", path(project_id))
@@ -53,11 +89,10 @@ class _Limits(Facet[OpenStack]):
         return {key: limit for key, limit in answer[self.wrapper].items() if isinstance(limit, int)}
 
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        return super().observe(cloud, resource.get(self.section, {}), fields)
+        return _by_option(fields, resource.get(self.section, {}))
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        project_id, field = resource["id"], cloud.kinds["quota"].field
-        changed = {field[name].api_name: limit for name, limit in delta.changed.items()}
+        project_id, changed = resource["id"], _by_key(delta.changed)
         if delta.wanted["reset"] and (not resource["named"] or self._ends_at_defaults(cloud, resource, changed)):
             cloud.remove(self.service, self.collection + path(project_id))  # it then follows later defaults too
             return
@@ -104,6 +139,7 @@ _LIMITS = (
     _VOLUME.limit("volumes", "volumes"),
     _VOLUME.limit("snapshots", "snapshots"),
     _VOLUME.limit("gigabytes", "the size of all volumes and snapshots, in GiB"),
+    *map(_VOLUME.by_type, ("volumes", "snapshots", "gigabytes")),
     _VOLUME.limit("per_volume_gigabytes", "the size of one volume, in GiB"),
     _VOLUME.limit("backups", "backups"),
     _VOLUME.limit("backup_gigabytes", "the size of all backups, in GiB"),
@@ -116,13 +152,27 @@ _LIMITS = (
     _BALANCING.limit("l7_policies", "layer 7 policies", wire="l7policy"),
     _BALANCING.limit("l7_rules", "layer 7 rules", wire="l7rule"),
 )
+# Neutron keeps these limits only with an extension.
+_EXTENSIONS = {
+    "floating_ips": "router",
+    "routers": "router",
+    "rbac_policies": "rbac-policies",
+    "security_groups": "security-group",
+    "security_group_rules": "security-group",
+}
 
 
-def _by_option(limits: _Limits, held: dict[str, Any]) -> Values:
-    return {f.name: held[f.api_name] for f in _LIMITS if f.facet is limits and f.api_name in held}
+class _Setting(quotas.Usage):
+    def limits(self, values: Values) -> dict[quotas.Quota, int]:
+        return {
+            quotas.Quota(field.facet.service, values["name"], key): limit
+            for field in _LIMITS
+            if field.name in values and isinstance(field.facet, _Limits)
+            for key, limit in _by_key({field.name: values[field.name]}).items()
+        }
 
 
-class Quota(Kind[OpenStack], Resettable[OpenStack]):
+class Quota(Kind[OpenStack], Resettable[OpenStack], PartlyComparable[OpenStack]):
     """Every project has one, so it is never created and only reset."""
 
     name = "quota"
@@ -134,6 +184,7 @@ class Quota(Kind[OpenStack], Resettable[OpenStack]):
     )
     returned_as = "quotas"
     tenancy = Tenancy.CLOUD
+    usage = _Setting()
     fields = (
         Field("name", Ref("project"), "The name or id of the project.", Role.KEY, required=True, wire="id"),
         Field("named", Value(), "The limits that the task names.", Role.KEY, option=False, described=False),
@@ -146,6 +197,10 @@ class Quota(Kind[OpenStack], Resettable[OpenStack]):
         if "fixed_ips" in values:
             raise InvalidInput("fixed_ips: Nova no longer has this limit. Use ports.")
         named = [field.name for field in _LIMITS if field.name in values]
+        for field in (field for field in _LIMITS if field.type is _BY_TYPE and field.name in values):
+            if wrong := [key for key in values[field.name] if not key.startswith(_prefix(field))]:
+                raise InvalidInput(f"{field.name}: write the key {quoted(wrong[0])} as {_prefix(field)}TYPE.")
+            named += sorted(values[field.name])
         return values | {"named": named, "reset": values.get("state") == "absent"}
 
     def _read(self, cloud: OpenStack, project_id: str, named: Sequence[str]) -> Resource:
@@ -165,9 +220,18 @@ class Quota(Kind[OpenStack], Resettable[OpenStack]):
             return [quota]
         defaults: Values = {}
         for limits in (limits for section, limits in _SECTIONS.items() if section in quota):
-            defaults |= _by_option(limits, limits.defaults(cloud, quota["id"]))
+            defaults |= limits.options(limits.defaults(cloud, quota["id"]))
         defaults = {name: limit for name, limit in defaults.items() if name in (quota["named"] or defaults)}
+        for name in (name for name in defaults if quota["named"] and self.field[name].type is _BY_TYPE):
+            defaults[name] = {key: limit for key, limit in defaults[name].items() if key in quota["named"]}
         return [quota | {"defaults": defaults}] if self.differing(defaults, self.read(cloud, quota, defaults)) else []
+
+    def incomparable(self, cloud: OpenStack, values: Values, observed: Values) -> dict[str, str]:
+        return {
+            name: needs("This limit", extension)
+            for name, extension in _EXTENSIONS.items()
+            if name in values and name not in observed and lacks(cloud, extension)
+        }
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         return self._read(cloud, resource["id"], resource["named"])
@@ -175,10 +239,18 @@ class Quota(Kind[OpenStack], Resettable[OpenStack]):
     def reset_values(self, cloud: OpenStack, resource: Resource, values: Values) -> Values | None:
         return dict(resource["defaults"])
 
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        fields = [field for field in _LIMITS if field.type is _BY_TYPE and field.name in proposal.changing]
+        for field in fields if proposal.builds else ():
+            names = sorted(one["name"] for one in rest_kind(cloud, "volume_type").candidates(cloud))
+            for key in proposal.values[field.name]:
+                if (name := key.removeprefix(_prefix(field))) not in names:
+                    yield Blocker(f"{field.name}: there is no volume type {quoted(name)}. Known: {joined(names)}.")
+
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         named = self.facets(values["named"])
         return {
-            section: {field.api_name: values[field.name] for field in named[limits]}
+            section: _by_key({field.name: values[field.name] for field in named[limits]})
             for section, limits in _SECTIONS.items()
             if limits in named
         }
@@ -188,4 +260,4 @@ class Quota(Kind[OpenStack], Resettable[OpenStack]):
         return self._read(cloud, values["name"], values["named"])
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
-        return {key: _by_option(limits, resource[key]) for key, limits in _SECTIONS.items() if key in resource}
+        return {key: limits.options(resource[key]) for key, limits in _SECTIONS.items() if key in resource}

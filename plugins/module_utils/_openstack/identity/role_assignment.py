@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 from ..._engine.errors import InvalidInput, NotFound
@@ -13,13 +14,14 @@ from ..._engine.marks import Marks
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Resource, Text, Values
+from ..._engine.store import Filters
 from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack, path
 from ..api.paging import list_all
 from .base import KEYSTONE_ID, ONE_AT_A_TIME
 from .service import KEYSTONE
 
-_PARTS = ("user", "group", "role", "project", "domain", "system")
+_PARTS = ("user", "group", "role", "project", "domain", "system", "inheritance")
 
 
 def _party(name: str, kind: str, doc: str, domain_key: str = "domain") -> tuple[Field, Field]:
@@ -34,7 +36,25 @@ def _party(name: str, kind: str, doc: str, domain_key: str = "domain") -> tuple[
 def _url(grant: Resource) -> str:
     scope = next((path(f"{one}s", grant[f"{one}_id"]) for one in ("project", "domain") if f"{one}_id" in grant), None)
     actor = "user" if "user_id" in grant else "group"
-    return (scope or "/system") + path(f"{actor}s", grant[f"{actor}_id"], "roles", grant["role_id"])
+    url = (scope or "/system") + path(f"{actor}s", grant[f"{actor}_id"], "roles", grant["role_id"])
+    return f"/OS-INHERIT{url}/inherited_to_projects" if grant.get("inheritance") else url
+
+
+@dataclass(frozen=True)
+class _Grants:
+    kind = "role_assignment"
+
+    def reads_whole(self, many_wanted: bool) -> bool:
+        return many_wanted
+
+    def read(self, cloud: OpenStack, filters: Filters) -> list[Resource]:
+        query = {name.replace("project_id", "scope.project_id").replace("_", "."): filters[name] for name in filters}
+        grants = []
+        for row in list_all(cloud, KEYSTONE, "/role_assignments", "role_assignments", query):
+            parts = {name: part.get("id", "all") for name, part in (row | row["scope"]).items() if name in _PARTS}
+            inheritance = {"inheritance": "inherited"} if "OS-INHERIT:inherited_to" in row["scope"] else {}
+            grants.append(cloud.kinds[self.kind].draft(cloud, parts | inheritance))
+        return grants
 
 
 class RoleAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
@@ -60,6 +80,7 @@ class RoleAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
             wire="domain_id",
         ),
         Field("system", Text(("all",)), "The role is held on the whole deployment.", Role.KEY),
+        Field("inheritance", Text(), "Set if the role is held on the projects below.", Role.KEY, option=False),
     )
 
     def prepare(self, values: Values) -> Values:
@@ -82,18 +103,10 @@ class RoleAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
         return [grant] if grant else []
 
     def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
-        parameter = "scope.project.id" if field.name == "project" else f"{field.name}.id"
-        return self._grants(cloud, {parameter: target.id})
+        return cloud.where(_Grants(), **{field.api_name: target.id})
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
-        return self._grants(cloud, {})
-
-    def _grants(self, cloud: OpenStack, query: Values) -> list[Resource]:
-        grants = []
-        for row in list_all(cloud, KEYSTONE, "/role_assignments", "role_assignments", query):
-            parts = {name: part for name, part in (row | row["scope"]).items() if name in _PARTS}
-            grants.append(self.draft(cloud, {name: part.get("id", "all") for name, part in parts.items()}))
-        return grants
+        return cloud.where(_Grants())
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         try:

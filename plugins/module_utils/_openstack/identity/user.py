@@ -14,20 +14,21 @@ from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import NAME
-from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, KeystoneKind, name_field
+from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, name_field
+from .directory import InDirectory
 from .password import forget_refusal, is_password_of
 
 _SECRET = Text(longest=4096)
 _NEVER_LOCKED = "ignore_lockout_failure_attempts"
 
 
-class Group(KeystoneKind):
+class Group(InDirectory):
     name = "identity_group"
     collection, singular, plural = "/groups", "group", "groups"
     fields = (NAME, DOMAIN)
 
 
-class User(DomainMember):
+class User(DomainMember, InDirectory):
     name = "identity_user"
     summary = "Manage a user"
     returned_as = "user"

@@ -1,25 +1,29 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""An image's data: sending or importing it, and telling whether it is that of a file."""
+"""An image's data: sending or importing it, and comparing it with what is declared."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
-from ..._engine.errors import Failure, InvalidInput
+from ..._engine.errors import Failure, quoted
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field
-from ..._engine.schema.values import Resource, Value, Values
+from ..._engine.schema.fields import Field, Note
+from ..._engine.schema.values import Resource, Values, without
 from ..._engine.waiting import existing, refreshed, watch
 from ..api.cloud import OpenStack, path
-from .files import USUAL_ALGORITHM, ImageFile
+from .files import ImageFile
+from .hashes import check_file, file_hash, has_checksum, known_digests, known_hashes, stored_hashes
 from .properties import patch
 from .service import GLANCE
+from .source import FORMATS, SOURCE_HASH, is_converted, record, source_formats
 
-# An import may convert the data, so the file's own hash is kept where openstacksdk keeps it.
-_SOURCE_HASH = "owner_specified.openstack.sha256"
 _PRESENT = "present"
+_IMPORT_LOCK = "os_glance_import_task"  # there from the request until the import has ended, since Victoria
+_IMPORT_TRACES = (_IMPORT_LOCK, "os_glance_failed_import", "os_glance_importing_to_stores")
+# The checksum of an image that exists without data. There is nothing to compare it with until the data is sent.
+_AWAITED: Note[str] = Note("awaited_checksum", "")
 
 
 def has_data(image: Resource) -> bool:
@@ -30,66 +34,84 @@ def has_source(values: Values) -> bool:
     return "filename" in values or "uri" in values
 
 
-def _stored_hashes(image: Resource) -> dict[str, str]:
-    """Digests by algorithm, the best first. Old images have only an MD5, and some stores give none."""
-    known = ((image.get("os_hash_algo"), image.get("os_hash_value")), ("md5", image.get("checksum")))
-    return {algorithm: digest for algorithm, digest in known if algorithm and digest}
-
-
-class Hashes(Value):
-    """The cloud may know several hashes of an image. A file's hash has to be among them."""
-
-    def matches(self, wanted: Any, current: Any) -> bool:
-        return wanted in current
-
-    def relevant(self, current: Any, wanted: Any) -> Any:
-        return next((one for one in current if one.partition(":")[0] == wanted.partition(":")[0]), None)
+def file_of(cloud: OpenStack, values: Values) -> ImageFile | None:
+    return ImageFile(values["filename"], cloud.deadline) if "filename" in values else None
 
 
 def with_content(cloud: OpenStack, values: Values, image: Resource | None) -> Values:
     """Turn the file or URL into the fields that are compared."""
-    file = ImageFile(values["filename"], cloud.deadline) if "filename" in values else None
+    file = file_of(cloud, values)
     if image and has_data(image):
-        if file is None or "file_hash" in values:  # a large file is hashed once
-            return values
-        is_imported = values.get("use_import") and image.get(_SOURCE_HASH)
-        algorithm = "sha256" if is_imported else next(iter(_stored_hashes(image)), USUAL_ALGORITHM)
-        return values | {"file_hash": f"{algorithm}:{file.digest(algorithm)}"}
-    if file and "checksum" in values and "data" not in values and file.digest("md5") != values["checksum"]:
-        raise InvalidInput(f"checksum: is {values['checksum']}, but the MD5 of the file is {file.digest('md5')}.")
-    return values | ({"data": _PRESENT} if has_source(values) else {})
+        if file and "file_hash" not in values:  # a large file is hashed once
+            values = values | {"file_hash": file_hash(file, image, values)}
+        return _without_met_checksum(cloud, _without_converted_formats(values, image, file), image, file)
+    if file and "checksum" in values and "data" not in values:
+        check_file(file, values["checksum"])
+    if not has_source(values):
+        return values
+    if image and "checksum" in values:
+        values = without(values, "checksum") | _AWAITED.set(values["checksum"])
+    return values | {"data": _PRESENT}
+
+
+def _without_converted_formats(values: Values, image: Resource, file: ImageFile | None) -> Values:
+    """The declared formats are those of the source, so what an import has made of them is no difference."""
+    differing = [name for name in FORMATS if values.get(name, image.get(name)) != image.get(name)]
+    if differing and file and not is_converted(image) and values["file_hash"] == f"sha256:{image.get(SOURCE_HASH)}":
+        # Its importer kept no formats. If Glance stored other data than this very file, it has converted that.
+        return values if _is_stored_as_is(file, image) else without(values, *differing)
+    return without(values, *(name for name in differing if values[name] == source_formats(image).get(name)))
+
+
+def _without_met_checksum(cloud: OpenStack, values: Values, image: Resource, file: ImageFile | None) -> Values:
+    """Only a checksum that the image shows, or is known not to have, is left to be compared."""
+    if "checksum" not in values or values["checksum"] in known_digests(image):
+        return values
+    verdict = has_checksum(cloud, image, values, file)
+    if verdict is None:
+        _warn_unverified(cloud, image)
+    return values if verdict is False else without(values, "checksum")
+
+
+def _warn_unverified(cloud: OpenStack, image: Resource) -> None:
+    reason = "has converted the data" if is_converted(image) else "has no such hash, and refuses a download"
+    cloud.warn(f"image {quoted(image['name'])}: checksum was not compared, as Glance {reason}.")
+
+
+def _is_stored_as_is(file: ImageFile, image: Resource) -> bool:
+    return all(file.digest(name) == digest for name, digest in list(stored_hashes(image).items())[:1])
 
 
 class Content(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         if not has_data(resource):
             return {"data": "missing"}
-        hashes = [f"{algorithm}:{digest}" for algorithm, digest in _stored_hashes(resource).items()]
-        hashes += [f"sha256:{resource[_SOURCE_HASH]}"] if resource.get(_SOURCE_HASH) else []
-        return {"data": _PRESENT} | {
-            name: value for name, value in (("file_hash", hashes), ("checksum", resource.get("checksum"))) if value
-        }
+        hashes = known_hashes(resource)
+        return {"data": _PRESENT, "checksum": known_digests(resource)} | ({"file_hash": hashes} if hashes else {})
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        values, kind = delta.wanted, cloud.kinds["image"]
-        if "uri" in values:
+        values, kind, file = delta.wanted, cloud.kinds["image"], file_of(cloud, delta.wanted)
+        if awaited := _AWAITED.of(values):
+            values = values | {"checksum": awaited}
+        is_intact: bool | None = True
+        if file is None:
             image = _import(cloud, resource, {"name": "web-download", "uri": values["uri"]})
-            is_converted = image["disk_format"] != resource["disk_format"]  # so its checksum is another one
-            is_intact = is_converted or values.get("checksum") in (None, image["checksum"])
+            is_intact = "checksum" not in values or has_checksum(cloud, image, values, None)
         elif values.get("use_import"):
-            file = ImageFile(values["filename"], cloud.deadline)
-            patch(cloud, resource, {_SOURCE_HASH: file.digest("sha256")})
+            patch(cloud, resource, {SOURCE_HASH: file.digest("sha256")})
             _send(cloud, resource, "stage", file)
-            _import(cloud, resource, {"name": "glance-direct"})
-            return
+            image = _import(cloud, resource, {"name": "glance-direct"})
         else:
-            file = ImageFile(values["filename"], cloud.deadline)
             _send(cloud, resource, "file", file)
             image = refreshed(cloud, kind, resource)
-            is_intact = all(file.digest(name) == digest for name, digest in list(_stored_hashes(image).items())[:1])
-        if not is_intact:
+            is_intact = _is_stored_as_is(file, image)
+        if is_intact is None:
+            _warn_unverified(cloud, image)
+        elif not is_intact:
             kind.delete(cloud, image, {"is_protected": False})
             raise Failure("Glance stored data whose hash is not the expected one, so the image was deleted again.")
+        if "checksum" in values and values["checksum"] not in known_digests(image):
+            record(cloud, image, {"checksum": values["checksum"]})
 
 
 def _send(cloud: OpenStack, image: Resource, target: str, file: ImageFile) -> None:
@@ -101,10 +123,19 @@ def _send(cloud: OpenStack, image: Resource, target: str, file: ImageFile) -> No
 
 
 def _import(cloud: OpenStack, image: Resource, method: dict[str, str]) -> Resource:
+    has_begun = False
+
     def has_ended(latest: Resource) -> bool:
-        return has_data(latest) or bool(latest.get("os_glance_failed_import")) or latest["status"] == "killed"
+        """A failed import goes back to the status that it began with. Only a Glance with several stores says more."""
+        nonlocal has_begun
+        is_running = latest["status"] in ("importing", "saving") or _IMPORT_LOCK in latest
+        has_begun = has_begun or is_running or any(key in latest for key in _IMPORT_TRACES)
+        # The image turns active before the task has ended, whose last save would undo a write of ours.
+        is_done = has_data(latest) and _IMPORT_LOCK not in latest
+        return is_done or latest["status"] == "killed" or (has_begun and not is_running)
 
     kind = cloud.kinds["image"]
+    record(cloud, image, {name: image[name] for name in FORMATS if image.get(name)})
     cloud.post(GLANCE, path("images", image["id"], "import"), {"method": method})
     latest = existing(kind, image, watch(cloud, kind, image, "to be imported", has_ended))
     if not has_data(latest):

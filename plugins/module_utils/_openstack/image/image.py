@@ -5,32 +5,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import chain, groupby
 from typing import Any
 
-from ..._engine.errors import InvalidInput, NotFound
+from ..._engine.errors import Conflict, InvalidInput, NotFound, ServiceError, quoted, unless_refused
 from ..._engine.kind import Proposal
-from ..._engine.plan import Action, Blocker
+from ..._engine.marks import OWNER, Marks, mark_value
+from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.schema.containers import ListOf
 from ..._engine.schema.declaration import STATE
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field, Role, Unset
+from ..._engine.schema.fields import Field, Note, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Beside, Coexisting, Resumable
+from ..._engine.traits import Beside, Coexisting, Resumable, Selecting
 from ..api.cloud import OpenStack, path
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.marks import Tags
 from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind, rest_kind
-from .content import Content, Hashes, has_data, has_source, with_content
+from .content import Content, file_of, has_data, has_source, with_content
+from .hashes import Checksum, Hashes, has_checksum, known_digests
 from .properties import Properties, describes_data, patch, properties_of
 from .service import GLANCE
+from .source import FORMATS, source_formats
 
 FIXED, SETTING = Role.FIXED, Role.SETTING
 _PAGE = 1000  # Glance's own default is 25
 _CONTENT = Content()
+# The keys of the properties that a replacement takes over. Property protections may let a user read but not set them.
+_INHERITED: Note[Sequence[str]] = Note("inherited_properties", ())
 
 
 class _Lowercase(Text):
@@ -44,10 +51,24 @@ class _Activation(Facet[OpenStack]):
         cloud.post(GLANCE, path("images", resource["id"], "actions", action), None)
 
 
+class _Members(Facet[OpenStack]):
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        """No listing has them, and Glance shows them only while the image's visibility lets them use it."""
+        if resource["visibility"] != "shared":
+            return {"shared_with": []}
+        with unless_refused():
+            members = cloud.get(GLANCE, path("images", resource["id"], "members"))["members"]
+            return {"shared_with": [member["member_id"] for member in members]}
+        return {}
+
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        for project_id in delta.current["shared_with"]:
+            cloud.remove(GLANCE, path("images", resource["id"], "members", project_id))
+
+
 def _needs_asking(cloud: OpenStack, image: Resource) -> bool:
     """Admins see every image, and a new one is "shared" though it has no members, so only its members tell."""
-    token = cloud.client.access(cloud.deadline)
-    sees_all = bool(cloud.scope or (token and "admin" in token.role_names))
+    sees_all = bool(cloud.scope or cloud.is_admin)
     return sees_all and image["visibility"] == "shared" and image["owner"] != cloud.project_id
 
 
@@ -60,7 +81,20 @@ def _is_offered(cloud: OpenStack, image: Resource) -> bool:
         return False
 
 
-class Image(RestKind, Coexisting[OpenStack], Resumable):
+def _protect_again(cloud: OpenStack, image: Resource) -> None:
+    cloud.deadline.restart()  # the deletion may have used up the time
+    try:
+        with suppress(NotFound):
+            patch(cloud, image, {"protected": True})
+    except ServiceError as error:
+        cloud.warn(f"image {quoted(image['name'])} was not deleted, and has lost its `is_protected`. {error}")
+
+
+def _is_by_id(values: Values, image: Resource) -> bool:
+    return image["id"] in (values.get("id"), values.get("name"))
+
+
+class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
     name = "image"
     summary = "Manage an image"
     details = (
@@ -127,6 +161,7 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
             Properties(Text(longest=65535, free=True)),
             "Properties to set. Others stay, as clouds add their own.",
             read=properties_of,
+            unwatched="Clouds add properties of their own.",
         ),
         Field("tags", Tags(Text()), "The exact tags."),
         Field(
@@ -143,8 +178,9 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
         Field("volume", Text(), "Refused. Use C(openstack image create --volume) to copy a volume.", SETTING),
         Field(
             "checksum",
-            _Lowercase(),
-            "The MD5 that the data must have.",
+            Checksum(),
+            "The MD5, SHA-256 or SHA-512 that the data must have. It also selects among images of one name. If none "
+            "has it, a new one is uploaded beside them, unless O(allow_replace) is set or a topology made the image.",
             FIXED,
             facet=_CONTENT,
             described=False,
@@ -159,6 +195,15 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
             cloud_default=True,
             read=lambda image: image["status"] != "deactivated",
             facet=_Activation(),
+        ),
+        Field(
+            "shared_with",
+            ListOf(Text()),
+            "The projects that are its members.",
+            cloud_default=[],
+            facet=_Members(),
+            described=False,
+            option=False,
         ),
     )
 
@@ -199,6 +244,21 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
             self.visible(), name=text, os_hidden=True, **own
         )
 
+    def select(self, cloud: OpenStack, namesakes: list[Resource], values: Values) -> list[Resource]:
+        if "checksum" not in values or _is_by_id(values, namesakes[0]):
+            return namesakes
+        hidden = cloud.where(self.visible(), name=values["name"], os_hidden=True, owner=cloud.project_id)
+        for images in (namesakes, hidden):
+            if certain := [one for one in images if has_data(one) and values["checksum"] in known_digests(one)]:
+                return certain
+        file, filled = file_of(cloud, values), {one["id"]: one for one in (*namesakes, *hidden) if has_data(one)}
+        verdicts = [(one, has_checksum(cloud, one, values, file)) for one in filled.values()]
+        return (
+            [one for one, verdict in verdicts if verdict]
+            or [one for one in (*namesakes, *hidden) if not has_data(one)]  # its upload was interrupted
+            or [one for one, verdict in verdicts if verdict is None]
+        )
+
     def lookup(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         def rank(image: Resource) -> tuple[bool, ...]:
             is_foreign = image["owner"] != cloud.project_id
@@ -231,6 +291,12 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         return {"kernel": None, "ramdisk": None} | super().observe(cloud, resource, fields)
 
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        """With the formats of the source, which is what an entry's `filename` or `uri` would be."""
+        formats = source_formats(resource).items()
+        rest = without(super().export(cloud, resource), *FORMATS)
+        return {name: value for name, value in formats if self.field[name].is_significant(value)} | rest
+
     # Planning.
 
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
@@ -242,10 +308,11 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
-        kept = self.export(cloud, old) | self.read(cloud, old, ("disk_format", "container_format"))
+        kept: Values = {**self.export(cloud, old), **source_formats(old)}
         properties = {key: item for key, item in kept.get("properties", {}).items() if not describes_data(key)}
         values = {name: value for name, value in kept.items() if value} | declared
-        return values | {"properties": properties | declared.get("properties", {})}
+        given = declared.get("properties", {})
+        return values | {"properties": properties | given} | _INHERITED.set(sorted(properties.keys() - given.keys()))
 
     def is_unfinished(self, resource: Resource, values: Values) -> bool:
         return has_source(values) and resource["status"] in ("queued", "saving", "uploading", "killed")
@@ -263,6 +330,33 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
             and not self.is_unfinished(image, values)
         ):
             yield Blocker("its `is_protected` is set in Glance. Add `is_protected: false` to delete it all the same.")
+        elif proposal.deletes and not proposal.replaced and self._may_be_another(cloud, proposal):
+            yield Blocker("nothing tells whether it has this checksum. Give its id, or leave `checksum` out.")
+        elif not has_source(values) and self._joins_namesakes(cloud, proposal):
+            yield Blocker("the image of this name has another checksum. To add one, give `filename` or `uri`.")
+
+    def _may_be_another(self, cloud: OpenStack, deletion: Proposal) -> bool:
+        image, values = deletion.resource, deletion.values
+        is_owned = deletion.owner and self.marks(image).get(OWNER) == mark_value(deletion.owner)
+        if "checksum" not in values or is_owned or _is_by_id(values, image):
+            return False
+        if not has_data(image):  # the next release may be on its way in
+            return image["status"] in self.busy_states
+        is_known = values["checksum"] in known_digests(image)
+        return not is_known and has_checksum(cloud, image, values, file_of(cloud, values)) is None
+
+    def _joins_namesakes(self, cloud: OpenStack, proposal: Proposal) -> bool:
+        values = proposal.values
+        if proposal.action is not Action.CREATE or proposal.replaced or "checksum" not in values:
+            return False
+        return any(map(has_data, cloud.as_found().where(self.visible(), name=values["name"], owner=cloud.project_id)))
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        if not proposal.values.get("is_hidden") and self._joins_namesakes(cloud, proposal):
+            yield SideEffect(
+                "An image with another checksum has this name too. Until that is hidden, renamed or deleted, "
+                "references need an id."
+            )
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         """Glance protects it only once it is the sole one, as a protected image could not be discarded."""
@@ -284,13 +378,46 @@ class Image(RestKind, Coexisting[OpenStack], Resumable):
         body = self.body(values) | {"owner": cloud.scope}
         return {key: value for key, value in body.items() if value is not None}
 
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
+        try:
+            return super().create(cloud, values, marks)
+        except ServiceError as error:
+            if error.status != 403 or not _INHERITED.of(values):
+                raise
+        declared = without(values["properties"], *_INHERITED.of(values))
+        return super().create(cloud, values | {"properties": declared}, marks)
+
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        body = self.update_body(resource, delta)
+        inherited = [key for key in _INHERITED.of(delta.wanted) if key in body]
+        self.send_update(cloud, resource, without(body, *inherited))
+        for key in inherited:
+            try:
+                self.send_update(cloud, resource, {key: body[key]})
+            except ServiceError as error:
+                if error.status != 403:
+                    raise
+                cloud.warn(
+                    f"image {quoted(resource['name'])}: the property {quoted(key)} was not copied from the old image, "
+                    "as Glance does not let this user set it."
+                )
+
     def send_update(self, cloud: OpenStack, resource: Resource, body: dict[str, Any]) -> None:
-        patch(cloud, resource, {key: value for key, value in body.items() if resource.get(key) != value})
+        if changes := {key: value for key, value in body.items() if resource.get(key) != value}:
+            patch(cloud, resource, changes)
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         if resource["protected"]:
             patch(cloud, resource, {"protected": False})
-        super().delete(cloud, resource, values)
+        try:
+            super().delete(cloud, resource, values)
+        except ServiceError as error:
+            if resource["protected"]:
+                _protect_again(cloud, resource)
+            if error.status != 409:
+                raise
+            cause = "Its store keeps it while volumes or servers are clones of it. Delete or flatten those first."
+            raise Conflict(f"{error} {cause}", status=error.status, code=error.code, words=error.words) from None
 
 
 class ImageInfo(KindQuery):
@@ -300,21 +427,26 @@ class ImageInfo(KindQuery):
         "Lists the project's own images and those that are public or shared with it.",
         "Hidden images and other projects' community images are listed when O(name) or O(filters) asks for them. "
         "For admins that also holds for images that other projects share, as each takes a request.",
+        "If none of those matches O(name), any image that the user can see does, which for an admin is every "
+        "project's.",
     )
     kind, returned_as = "image", "images"
     fields = (replace(NAME_PATTERN, aliases=("image",)), replace(FILTERS, aliases=("properties",)))
 
     def resources(self, cloud: OpenStack, values: Values) -> list[Resource]:
-        kind, wanted = rest_kind(cloud, self.kind), values.get("filters", {})
+        wanted = values.get("filters", {})
         wants_hidden = Boolean().load(wanted.get("is_hidden", wanted.get("os_hidden")))
-        found = [] if wants_hidden else super().resources(cloud, values)
+        seen = [] if wants_hidden else super().resources(cloud, values)
+        found = [one for one in seen if self._is_near(cloud, one, values)]
         if wants_hidden or (not found and "name" in values):
             name = values.get("name", "*")
-            hidden = cloud.where(kind.visible(), os_hidden=True)
-            return [one for one in hidden if name in (one["id"], one["name"]) or fnmatchcase(one["name"], name)]
-        return found
+            hidden = cloud.where(rest_kind(cloud, self.kind).visible(), os_hidden=True)
+            hidden = [one for one in hidden if name in (one["id"], one["name"]) or fnmatchcase(one["name"], name)]
+            found, seen = [one for one in hidden if self._is_near(cloud, one, values)], seen or hidden
+        return found or (seen if "name" in values else [])
 
-    def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
+    @staticmethod
+    def _is_near(cloud: OpenStack, resource: Resource, values: Values) -> bool:
         wanted = values.get("filters", {})
         if wanted.keys() & {"owner", "owner_id"} or values.get("name") == resource["id"]:
             return True

@@ -6,16 +6,15 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from ..._engine.errors import ServiceError
 from ..._engine.schema.fields import Field
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values
 from ..._engine.store import Filters
-from ..._engine.traits import Need
 from ..api import marks
-from ..api.cloud import OpenStack, path
+from ..api.cloud import OpenStack
 from ..api.rest import Listing, RestKind
 from .service import OCTAVIA
 
+OVN = "ovn"  # the provider
 PORT = Integer(1, 65535)
 TAGS = Field("tags", marks.Tags(Text()), "The exact tags.")
 ENABLED = Field(
@@ -49,17 +48,6 @@ class OctaviaKind(RestKind):
         """The SDK lacks some attributes, such as a policy's redirect_http_code."""
         own = {field.name: resource[field.name] for field in self.fields if field.name in resource}
         return own | super().present(cloud, resource, values)
-
-    def quota_needs(self, cloud: OpenStack) -> list[Need]:
-        """For one more of this kind. Octavia tells only the limit, so what is used is counted."""
-        try:
-            quotas = cloud.get(self.service, path("lbaas", "quotas", cloud.project_id))["quota"]
-        except ServiceError as error:
-            if error.status not in (403, 404):
-                raise
-            return []
-        limit = {name.replace("_", ""): value for name, value in quotas.items()}.get(self.singular)
-        return [] if limit is None or limit < 0 else [Need(self.name, 1, 1, len(self.everything(cloud)), limit)]
 
 
 def ids(entries: list[Resource] | None) -> list[str]:

@@ -135,11 +135,7 @@ class Child(OctaviaKind, Bundled, Coexisting[OpenStack]):
             )
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
-        return (
-            None
-            if self.rivals(cloud.as_found(), creation.values)
-            else Beside(creation.values, needs=self.quota_needs(cloud))
-        )
+        return None if self.rivals(cloud.as_found(), creation.values) else Beside(creation.values)
 
     def lock(self, values: Values, resource: Resource) -> str | None:
         return resource.get(ROOT)

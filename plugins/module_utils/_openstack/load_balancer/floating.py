@@ -109,7 +109,9 @@ def inherit(cloud: OpenStack, old: Resource, declared: Values) -> Values:
 
 def complete(cloud: OpenStack, values: Values, balancer: Resource) -> Values:
     if "floating_ip" not in values and values.get("assign_floating_ip") and not FLOATING.held(cloud, balancer):
-        values = values | {"floating_ip": default_network(cloud)}
+        parts = (values[name].resource for name in ("vip_subnet", "vip_port") if values.get(name))
+        inner = [balancer.get("vip_network_id"), values.get("vip_network"), *(one.get("network_id") for one in parts)]
+        values = values | {"floating_ip": default_network(cloud, inner)}
     FLOATING.check(cloud, balancer, values)
     return values
 

@@ -13,11 +13,14 @@ from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
+from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN
+from ..api.quotas import Counted
 from ..api.rest import NAME
 from .base import ENABLED, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing
+from .service import OCTAVIA
 
 _TYPES = ("HTTP", "HTTPS", "PING", "TCP", "TLS-HELLO", "UDP-CONNECT", "SCTP")
 _METHODS = ("GET", "HEAD", "POST", "PUT", "DELETE", "TRACE", "OPTIONS", "PATCH", "CONNECT")
@@ -43,12 +46,13 @@ def _refuse_http_fields(values: Values, monitor_type: str) -> None:
         raise InvalidInput(f"{', '.join(given)}: only for monitors of type HTTP or HTTPS, not {monitor_type}.")
 
 
-class HealthMonitor(Child):
+class HealthMonitor(Child, Implying[OpenStack]):
     name = "lb_health_monitor"
     summary = "Manage the health monitor of a pool"
     returned_as = "health_monitor"
     parent = "pool"
     collection, singular, plural = "/lbaas/healthmonitors", "healthmonitor", "healthmonitors"
+    usage = Counted(OCTAVIA, "health_monitor")
     sdk_class = "load_balancer.v2.health_monitor.HealthMonitor"
     nullable = ("domain_name",)
     fields = (
@@ -73,7 +77,7 @@ class HealthMonitor(Child):
             wire="timeout",
         ),
         Field("max_retries", Integer(1, 10), "Good checks in a row that bring a member up.", required_to_create=True),
-        Field("max_retries_down", Integer(1, 10), "Failed checks in a row that take a member down."),
+        Field("max_retries_down", Integer(1, 10), "Failed checks in a row that take a member down.", cloud_default=3),
         *_HTTP_FIELDS,
         ENABLED,
         TAGS,
@@ -105,6 +109,14 @@ class HealthMonitor(Child):
         if merged.get("domain_name") and str(merged.get("http_version")) != "1.1":
             raise InvalidInput("domain_name needs `http_version: 1.1`.")
         return super().complete(cloud, values, resource)
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        if resource["type"] not in ("HTTP", "HTTPS"):
+            return without(usual, *(field.name for field in _HTTP_FIELDS))
+        # Octavia shows no version until one is set, and then never none again.
+        http = {"http_method": "GET", "url_path": "/", "expected_codes": "200"}
+        http["http_version"] = "1.0" if resource.get("http_version") else ""
+        return usual | {name: value for name, value in http.items() if name in usual}
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         # Octavia checks a new version against the stored domain name, even when the same call clears that.

@@ -19,7 +19,7 @@ from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import OnDelete, Ref, Target
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
-from ..._engine.traits import Pinning, Ranked
+from ..._engine.traits import Implying, Pinning, Ranked, Stack
 from ..._engine.waiting import gone, ready
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN
@@ -31,6 +31,7 @@ from .l7rule import CONDITION, INVERT, checked_rule, condition
 from .pool import BESIDE_LISTENER
 from .pool_members import Healthy
 from .turns import ROOT
+from .usage import WithExactList
 
 _TARGETS = {
     "REDIRECT_TO_POOL": "redirect_pool",
@@ -62,6 +63,7 @@ class _Position(Integer):
 _RULE = Healthy(
     (*CONDITION, replace(INVERT, doc=f"{INVERT.doc} Here, leaving it out means V(false)."), ENABLED),
     canonical=lambda rule: checked_rule({"invert": False} | rule),
+    title=condition,
 )
 _RULES = ListOf(_RULE, condition)
 
@@ -94,13 +96,14 @@ class _RuleList(Facet[OpenStack]):
             gone(cloud, kind, rule)
 
 
-class L7Policy(Child, Pinning, Ranked):
+class L7Policy(Child, Implying[OpenStack], Pinning, Ranked):
     name = "lb_l7policy"
     summary = "Manage a layer 7 policy of a listener and, if wanted, its exact rules"
     details = ("A request is handled by the first policy whose rules all match it.",)
     returned_as = "l7policy"
     parent, rank_field = "listener", "position"
     collection, singular, plural = "/lbaas/l7policies", "l7policy", "l7policies"
+    usage = WithExactList("l7policy", "rules", "l7rule")
     sdk_class = "load_balancer.v2.l7_policy.L7Policy"
     joins_tree = False  # Octavia fails on rules that come with their policy
     fields = (
@@ -121,7 +124,12 @@ class L7Policy(Child, Pinning, Ranked):
             "What to do with a request. A redirection's target implies it.",
             required_to_create=True,
         ),
-        Field("position", _Position(least=1), "Its place in the listener, from 1. One past the end means last."),
+        Field(
+            "position",
+            _Position(least=1),
+            "Its place in the listener, from 1. One past the end means last.",
+            unwatched="Policies without a position are in the order in which they happened to be made.",
+        ),
         Field(
             "redirect_pool",
             Ref("lb_pool", within=(*IN_LOAD_BALANCER, (BESIDE_LISTENER, "listener"))),
@@ -176,6 +184,13 @@ class L7Policy(Child, Pinning, Ranked):
         if "redirect_http_code" in values and action not in _TAKES_A_CODE:
             raise InvalidInput(f"redirect_http_code is for the actions {' and '.join(_TAKES_A_CODE)}, not {action}.")
         return super().complete(cloud, values, resource)
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """The action and its target are given, and the other targets follow from those."""
+        usual = without(usual, "action", *_TARGETS.values())
+        if resource["action"] not in _TAKES_A_CODE:
+            return without(usual, "redirect_http_code")
+        return usual | ({"redirect_http_code": 302} if "redirect_http_code" in usual else {})
 
     def interim_values(self, resource: Resource, changing: Collection[str]) -> dict[Target, Values]:
         """Its next pool may not exist yet. Disabling the policy would hand its requests to the default pool."""

@@ -10,8 +10,10 @@ from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS
+from ..api.quotas import Counted
 from .base import ENABLED, TAGS
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, ChildQuery, NestedChild, narrowing
+from .service import OCTAVIA
 
 _KEYED_TYPES = ("COOKIE", "HEADER", "SSL_DN_FIELD")
 _TYPES = ("PATH", "HOST_NAME", "FILE_TYPE", *_KEYED_TYPES, "SSL_CONN_HAS_CERT", "SSL_VERIFY_RESULT")
@@ -60,6 +62,7 @@ class L7Rule(NestedChild):
     returned_as = "l7rule"
     parent, parent_collection = "l7policy", "/lbaas/l7policies"
     collection, singular, plural = "/rules", "rule", "rules"
+    usage = Counted(OCTAVIA, "l7rule")
     sdk_class = "load_balancer.v2.l7_rule.L7Rule"
     nullable = ("key",)
     joins_tree = False

@@ -11,17 +11,21 @@ from typing import Any
 
 from ..._engine.errors import quoted
 from ..._engine.kind import Proposal
+from ..._engine.marks import OWNER
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import ListOf, MapOf
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import Ref
-from ..._engine.schema.values import Boolean, Cidr, Integer, Resource, Text, Values
+from ..._engine.schema.values import Boolean, Cidr, Integer, Resource, Text, Values, without
+from ..._engine.traits import Beside, Implying, Stack
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN
+from ..api.quotas import Counted
 from ..api.rest import DESCRIPTION, NAME
 from .base import ENABLED, PORT, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery
+from .service import OCTAVIA
 from .tls import TLS_SETTINGS, without_empty_tls_settings
 from .turns import ROOT
 
@@ -33,6 +37,8 @@ _HEADERS = (
     "X-SSL-Issuer",
 )
 _TLS_OPTION = re.compile("tls_|alpn_|hsts_|client_|sni_|default_tls_")
+_CLIENT_CA, _CLIENT_CRL = "client_ca_tls_container_ref", "client_crl_container_ref"
+_HIGHEST_PORT = 65535
 # The protocols of the pools that each kind of listener can use.
 _PROXIED = ("PROXY", "PROXYV2")
 _POOL_PROTOCOLS = {
@@ -59,18 +65,14 @@ def _transport(protocol: str) -> str:
     return protocol if protocol in ("UDP", "SCTP") else "TCP"
 
 
-class Listener(Child):
+class Listener(Child, Implying[OpenStack]):
     name = "lb_listener"
     summary = "Manage a listener of a load balancer"
     returned_as = "listener"
     collection, singular, plural = "/lbaas/listeners", "listener", "listeners"
+    usage = Counted(OCTAVIA, "listener")
     sdk_class = "load_balancer.v2.listener.Listener"
-    nullable = (
-        "default_pool_id",
-        "default_tls_container_ref",
-        "client_ca_tls_container_ref",
-        "client_crl_container_ref",
-    )
+    nullable = ("default_pool_id", "default_tls_container_ref", _CLIENT_CA, _CLIENT_CRL)
     fields = (
         NAME,
         replace(LOAD_BALANCER, required_to_create=True),
@@ -91,12 +93,34 @@ class Listener(Child):
             "The most connections at once, or V(-1) for no limit.",
             cloud_default=-1,
         ),
-        Field("timeout_client_data", Integer(), "Milliseconds for which a client may be idle.", cloud_default=50_000),
         Field(
-            "timeout_member_connect", Integer(), "Milliseconds allowed for connecting to a member.", cloud_default=5_000
+            "timeout_client_data",
+            Integer(),
+            "Milliseconds for which a client may be idle.",
+            cloud_default=50_000,
+            cloud_chooses=True,
         ),
-        Field("timeout_member_data", Integer(), "Milliseconds for which a member may be idle.", cloud_default=50_000),
-        Field("timeout_tcp_inspect", Integer(), "Milliseconds to wait for more packets to inspect.", cloud_default=0),
+        Field(
+            "timeout_member_connect",
+            Integer(),
+            "Milliseconds allowed for connecting to a member.",
+            cloud_default=5_000,
+            cloud_chooses=True,
+        ),
+        Field(
+            "timeout_member_data",
+            Integer(),
+            "Milliseconds for which a member may be idle.",
+            cloud_default=50_000,
+            cloud_chooses=True,
+        ),
+        Field(
+            "timeout_tcp_inspect",
+            Integer(),
+            "Milliseconds to wait for more packets to inspect.",
+            cloud_default=0,
+            cloud_chooses=True,
+        ),
         Field(
             "allowed_cidrs",
             ListOf(Cidr()),
@@ -154,6 +178,16 @@ class Listener(Child):
         siblings = self.find(cloud, {"load_balancer": values["load_balancer"]})
         return [sibling for sibling in siblings if self.place(sibling) == self.place(values)]
 
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """A pool's own `listener` also makes it the default pool."""
+        if stack.entries("lb_pool", (self.name, resource["id"])):
+            return without(usual, "default_pool")
+        pools = (
+            cloud.kinds["lb_pool"].lookup(cloud, resource["default_pool_id"], {}) if resource["default_pool_id"] else []
+        )
+        owners = {cloud.kinds["lb_pool"].marks(pool).get(OWNER) for pool in pools}
+        return without(usual, "default_pool") if owners - {None, self.marks(resource).get(OWNER)} else usual
+
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         kept = self.export(cloud, replacement.resource)
         protocol = replacement.values.get("protocol", replacement.resource["protocol"])
@@ -167,6 +201,22 @@ class Listener(Child):
         yield from super().blockers(cloud, proposal)
         if proposal.action is Action.CREATE and (pool := proposal.values.get("default_pool")):
             yield from unfit_protocols(proposal.values, pool.resource)
+
+    def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
+        """Where the port is taken, a disabled trial on a free one shows whether Octavia can use the certificates."""
+        if whole := super().beside(cloud, creation):
+            return whole
+        siblings = self.find(cloud.as_found(), {"load_balancer": creation.values["load_balancer"]})
+        taken = {sibling["protocol_port"] for sibling in siblings}
+        free = next(port for port in range(_HIGHEST_PORT, 0, -1) if port not in taken)
+        trial = without(creation.values, "default_pool") | {"protocol_port": free, "is_admin_state_up": False}
+        return Beside(trial, is_trial=True)
+
+    def send_update(self, cloud: OpenStack, resource: Resource, body: dict[str, Any]) -> None:
+        if body.get(_CLIENT_CA) and _CLIENT_CRL in body and not body[_CLIENT_CRL]:
+            # Octavia would check the new CA against the revocation list that the same request removes.
+            super().send_update(cloud, resource, {_CLIENT_CRL: None})
+        super().send_update(cloud, resource, body)
 
     def body(self, values: Values) -> dict[str, Any]:
         body = super().body(values)

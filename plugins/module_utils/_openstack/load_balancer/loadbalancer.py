@@ -4,27 +4,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, cast
 
 from ..._engine.errors import InvalidInput
 from ..._engine.kind import Order, Proposal, Tenancy
-from ..._engine.plan import Blocker, Loss, SideEffect
+from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref, Target
 from ..._engine.schema.values import Address, Boolean, Resource, Text, Values, without
-from ..._engine.traits import Beside, Bundle, Bundled, Coexisting, Enclosing, WithExtraResults
+from ..._engine.traits import (
+    Beside,
+    Bundle,
+    Bundled,
+    Coexisting,
+    Enclosing,
+    Implying,
+    Reachable,
+    Stack,
+    WithExtraResults,
+)
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS, NAME_PATTERN, KindQuery
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, RestKind
+from ..network import ranges
+from ..network.floating.addresses import addresses_of
 from ..network.port_holders import is_by_product
 from . import floating
 from .base import ENABLED, TAGS, OctaviaKind
 from .service import OCTAVIA
 from .tree import Tree
 from .turns import in_turn
+from .usage import BalancerUsage
 
 _VIP_SOURCES = ("vip_subnet", "vip_network", "vip_port")
 
@@ -38,7 +51,15 @@ class LoadBalancerFlavor(RestKind):
     fields = (NAME,)
 
 
-class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenStack], WithExtraResults[OpenStack]):
+class LoadBalancer(
+    OctaviaKind,
+    Bundled,
+    Coexisting[OpenStack],
+    Enclosing[OpenStack],
+    Implying[OpenStack],
+    Reachable[OpenStack],
+    WithExtraResults[OpenStack],
+):
     name = "loadbalancer"
     summary = "Manage a load balancer"
     details = (
@@ -48,6 +69,8 @@ class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenSt
     returned_as = "load_balancer"
     also_returns = (Field("floating_ip", MapOf(), "Its floating IP, or null if it has none."),)
     collection, singular, plural = "/lbaas/loadbalancers", "loadbalancer", "loadbalancers"
+    usage = BalancerUsage(OCTAVIA, "load_balancer")
+    reads = frozenset({"floating_ip"})
     sdk_class = "load_balancer.v2.load_balancer.LoadBalancer"
     nullable = ("flavor_id", "availability_zone")
     fields = (
@@ -69,6 +92,15 @@ class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenSt
         ENABLED,
         TAGS,
         *floating.FIELDS,
+        Field(
+            "vip_port_settings",
+            MapOf(),
+            "The security groups and other settings of the port that has its address.",
+            cloud_default={},
+            unwatched="The provider chooses them, and changes them with the listeners.",
+            described=False,
+            option=False,
+        ),
     )
 
     def prepare(self, values: Values) -> Values:
@@ -77,8 +109,11 @@ class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenSt
     def order(self, values: Values) -> Order:
         return Order(follows=("router",) if floating.asks_for_one(values) else ())
 
-    def encloses(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterable[Target]:
-        addresses = floating.FLOATING.held(cloud, resource) if floating.asks_for_one(values) else []
+    def encloses(
+        self, cloud: OpenStack, resource: Resource, values: Values, kind: str | None = None
+    ) -> Iterable[Target]:
+        is_asked = kind in (None, "floating_ip") and floating.asks_for_one(values)
+        addresses = floating.FLOATING.held(cloud, resource) if is_asked else []
         return [("floating_ip", address["id"]) for address in addresses]
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
@@ -94,6 +129,11 @@ class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenSt
             raise InvalidInput(f"creating it requires one of: {', '.join(_VIP_SOURCES)}.")
         return floating.complete(cloud, values, resource or {})
 
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        addresses = floating.FLOATING.held(cloud, resource)
+        is_wanted = any(stack.accounts_for("floating_ip", address) for address in addresses)
+        return without(usual, "floating_ip") if is_wanted else usual
+
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
         kept = without(self.export(cloud, old), "floating_ip")
@@ -106,14 +146,18 @@ class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenSt
         return kept | declared | floating.inherit(cloud, old, declared)
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Blocker]:
-        return floating.FLOATING.blockers(cloud, proposal)
+        values = proposal.values
+        if proposal.action is Action.CREATE:
+            place = values.get("vip_network"), values.get("vip_subnet")
+            yield from ranges.outside(cloud, "vip_address:", values.get("vip_address"), *place)
+        yield from floating.FLOATING.blockers(cloud, proposal)
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         values, old = without(creation.values, "floating_ip", "assign_floating_ip"), creation.replaced or {}
         if values.get("vip_address") == old["vip_address"] or values.get("vip_port") == old["vip_port_id"]:
             trial = without(values, "vip_address", "vip_port")
-            return Beside(trial, is_trial=True, needs=self.quota_needs(cloud)) if trial.keys() & _VIP_SOURCES else None
-        return Beside(values, needs=self.quota_needs(cloud))
+            return Beside(trial, is_trial=True) if trial.keys() & _VIP_SOURCES else None
+        return Beside(values)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterable[SideEffect | Loss]:
         return floating.FLOATING.effects(cloud, proposal)
@@ -135,6 +179,10 @@ class LoadBalancer(OctaviaKind, Bundled, Coexisting[OpenStack], Enclosing[OpenSt
     def extra_results(self, cloud: OpenStack, resource: Resource | None, values: Values) -> dict[str, Any]:
         return {"floating_ip": floating.present(cloud, resource, values)} if resource else {}
 
+    def reached_at(self, cloud: OpenStack, resource: Resource, values: Values) -> tuple[Sequence[str], Sequence[str]]:
+        port = {"id": resource["vip_port_id"], "fixed_ips": [{"ip_address": resource["vip_address"]}]}
+        return addresses_of(cloud, [port] if resource["vip_port_id"] and resource["vip_address"] else [])
+
 
 class LoadBalancerInfo(KindQuery):
     name = "loadbalancer_info"
@@ -143,6 +191,7 @@ class LoadBalancerInfo(KindQuery):
     fields = (
         NAME_PATTERN,
         FILTERS,
+        ALL_PROJECTS,
         Field(
             "tree",
             Boolean(),
@@ -156,7 +205,7 @@ class LoadBalancerInfo(KindQuery):
         shown = super().present(cloud, resource, values)
         if not values.get("tree"):
             return shown
-        reader = cloud.reading_many()
+        reader = cloud.reading_many().within(Ref("project").link({"id": resource["project_id"]}))
 
         def inside(kind_name: str, field: str, parent: Resource) -> list[dict[str, Any]]:
             kind = cloud.kinds[kind_name]

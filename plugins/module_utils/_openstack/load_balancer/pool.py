@@ -11,23 +11,25 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal
+from ..._engine.marks import CLUSTER
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.containers import Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Boolean, Integer, Resource, Text, Values, without
-from ..._engine.traits import Beside
+from ..._engine.traits import Beside, Implying, Stack, Unwatched
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN
 from ..api.rest import DESCRIPTION, NAME, rest_kind
 from .base import ENABLED, TAGS, ids
-from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing
+from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing, nested_kind
 from .listener import unfit_protocols
 from .pool_members import MEMBERS, dropped_members, moved_members, refuse_repeated_members
 from .service import OCTAVIA
 from .tls import TLS_SETTINGS, without_empty_tls_settings
 from .turns import ROOT, in_turn
+from .usage import WithExactList
 
 BESIDE_LISTENER = "the load balancer of listener"  # narrows a lookup, and reads as a place in its error
 
@@ -90,12 +92,13 @@ class _Serving(Facet[OpenStack]):
         in_turn(cloud, resource[ROOT], partial(cloud.put, OCTAVIA, listeners.url({"id": listener_id}), body))
 
 
-class Pool(Child):
+class Pool(Child, Implying[OpenStack]):
     name = "lb_pool"
     summary = "Manage a pool of a load balancer and, if wanted, its exact members"
     details = ("Creating one requires O(listener) or O(load_balancer).",)
     returned_as = "pool"
     collection, singular, plural = "/lbaas/pools", "pool", "pools"
+    usage = WithExactList("pool", "members", "member")
     sdk_class = "load_balancer.v2.pool.Pool"
     nullable = ("session_persistence", "tls_container_ref", "ca_tls_container_ref", "crl_container_ref")
     fields = (
@@ -173,6 +176,14 @@ class Pool(Child):
             raise InvalidInput("creating it requires one of: listener, load_balancer.")
         return super().complete(cloud, values, resource)
 
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """Which pool serves a listener is audited at the listener."""
+        late = Unwatched("The cloud chose it when TLS was turned on. Give it to have it watched.")
+        chosen = [
+            field.name for field in TLS_SETTINGS if resource.get(field.name) and usual.get(field.name) in ("", [])
+        ]
+        return without(usual, "listener") | dict.fromkeys(chosen, late)
+
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         return super().create_body(cloud, values) | (
             {"listener_id": values["listener"]} if "listener" in values else {}
@@ -183,6 +194,12 @@ class Pool(Child):
         if body.get("session_persistence"):  # Octavia merges, which would keep a cookie name that no longer applies
             body["session_persistence"] = {f.name: None for f in _PERSISTENCE.fields} | body["session_persistence"]
         return body
+
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        """An exact list would take its members away from a machine pool."""
+        kind, values = nested_kind(cloud, "lb_member"), super().export(cloud, resource)
+        has_machines = any(CLUSTER in kind.marks(member) for member in kind.under(cloud, resource))
+        return without(values, "members") if has_machines else values
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
@@ -206,7 +223,7 @@ class Pool(Child):
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         """It becomes the listener's default pool once the old one is gone."""
-        return Beside(without(creation.values, "listener"), needs=self.quota_needs(cloud))
+        return Beside(without(creation.values, "listener"))
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         if proposal.action is Action.UPDATE and "members" in proposal.changing:

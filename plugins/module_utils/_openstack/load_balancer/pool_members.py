@@ -44,10 +44,15 @@ MEMBER_SETTINGS = (
         Role.FIXED,
         aliases=("subnet",),
     ),
-    Field("weight", Integer(0, 256), "Its share of new connections. V(0) drains it.", cloud_default=1),
+    Field(
+        "weight",
+        Integer(0, 256),
+        "Its share of new connections. V(0) drains it, except on the provider V(ovn).",
+        cloud_default=1,
+    ),
     Field("backup", Boolean(), "Whether it gets traffic only while all others are down.", cloud_default=False),
-    Field("monitor_address", _AddressOrNone(), "Another address for health checks.", clearable=True),
-    Field("monitor_port", _PortOrNone(0, 65535), "Another port for health checks. V(0) means none."),
+    Field("monitor_address", _AddressOrNone(), "Another address for health checks.", cloud_default="", clearable=True),
+    Field("monitor_port", _PortOrNone(0, 65535), "Another port for health checks. V(0) means none.", cloud_default=0),
     ENABLED,
 )
 
@@ -73,7 +78,8 @@ _MEMBER = Healthy(
         replace(ADDRESS, required=True),
         replace(PROTOCOL_PORT, required=True),
         *MEMBER_SETTINGS,
-    )
+    ),
+    title=endpoint,
 )
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 from ..api.marks import InTags
 from ..api.paging import LINKS_LIST
 from ..api.service import Service, by_project_id
+from .quotas import read_quotas
 
 OCTAVIA = Service(
     "Octavia",
@@ -17,4 +18,5 @@ OCTAVIA = Service(
     status_attribute="provisioning_status",
     optional=True,
     project_query=by_project_id,
+    read_quotas=read_quotas,
 )

@@ -12,9 +12,23 @@ _VERSIONS = ("SSLv3", "TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3")
 _NEVER_EMPTY = "TLS cannot do without, so an empty list counts as omitted."
 
 TLS_SETTINGS = (
-    Field("tls_ciphers", Text(longest=2048), "The ciphers, in OpenSSL's notation."),
-    Field("tls_versions", ListOf(Text(_VERSIONS)), f"The exact versions of TLS. {_NEVER_EMPTY}"),
-    Field("alpn_protocols", ListOf(Text(("http/1.0", "http/1.1", "h2"))), f"The protocols to offer. {_NEVER_EMPTY}"),
+    Field(
+        "tls_ciphers", Text(longest=2048), "The ciphers, in OpenSSL's notation.", cloud_default="", cloud_chooses=True
+    ),
+    Field(
+        "tls_versions",
+        ListOf(Text(_VERSIONS)),
+        f"The exact versions of TLS. {_NEVER_EMPTY}",
+        cloud_default=[],
+        cloud_chooses=True,
+    ),
+    Field(
+        "alpn_protocols",
+        ListOf(Text(("http/1.0", "http/1.1", "h2"))),
+        f"The protocols to offer. {_NEVER_EMPTY}",
+        cloud_default=[],
+        cloud_chooses=True,
+    ),
 )
 
 

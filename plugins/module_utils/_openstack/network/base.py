@@ -5,19 +5,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
-from ..._engine.errors import ServiceError
-from ..._engine.kind import Proposal
+from ..._engine.errors import NotFound, Unresolved, joined, quoted, unless_refused
+from ..._engine.kind import Proposal, Tenancy
 from ..._engine.plan import Action, Blocker
+from ..._engine.planning.resolver import name_of
 from ..._engine.schema.containers import Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field
-from ..._engine.schema.values import Address, Cidr, Resource, Text, Values
-from ..._engine.traits import Need
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Address, Cidr, Resource, Text, Values, without
+from ..._engine.store import Filters
+from ..._engine.traits import Explaining, Implying, Stack
 from ..api import marks
-from ..api.cloud import OpenStack, path
-from ..api.rest import RestKind
+from ..api.cloud import OpenStack
+from ..api.rest import Listing, RestKind
+from .extensions import lacks, needs
 from .service import NEUTRON
 
 # The extension that brings each attribute, for those that clouds do without.
@@ -26,42 +30,109 @@ _EXTENSIONS = {
     "dns_domain": "dns-integration",
     "dns_name": "dns-integration",
     "extra_dhcp_opts": "extra_dhcp_opt",
+    "is_default": "auto-allocated-topology",
     "port.dns_domain": "dns-domain-ports",
     "port_security_enabled": "port-security",
     "routes": "extraroute",
+    "security_groups": "security-group",
     "stateful": "stateful-security-group",
     "tags": "standard-attr-tag",
     "vlan_transparent": "vlan-transparent",
 }
+# How a cloud behaves without the extension, where that is not an empty value.
+_WITHOUT_EXTENSION = {"is_default": False, "port_security_enabled": True, "stateful": True, "vlan_transparent": False}
 
 
-class NeutronKind(RestKind):
+QOS_POLICY = Field(
+    "qos_policy_id", Text(), "Its QoS policy.", cloud_default="", cloud_chooses=True, described=False, option=False
+)
+
+
+class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack]):
     service = NEUTRON
     failed_states = ("ERROR",)
+    extension: ClassVar[str] = ""  # the one that brings the collection, if clouds may do without it
+    warns_of_namesakes: ClassVar[bool] = False
+
+    def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
+        """A 404 means "none" only where the list of extensions confirms that there is no such collection."""
+        try:
+            rows = super().list_rows(cloud, listing, filters)
+        except NotFound:
+            if self.is_lacking(cloud):
+                return []
+            raise
+        cloud.seen_extensions.add(self.extension)
+        return rows
+
+    def is_lacking(self, cloud: OpenStack) -> bool:
+        return bool(self.extension) and lacks(cloud, self.extension)
+
+    def why_missing(self, cloud: OpenStack, text: str) -> str:
+        if self.is_lacking(cloud):
+            raise Unresolved(needs(f"{self.name} {quoted(text)}", self.extension))
+        owners = self._other_owners(cloud, text)
+        return f"There is one in {owners}: give `project` to work there." if owners else ""
+
+    def _other_owners(self, cloud: OpenStack, text: str) -> str:
+        """The other projects in which an admin sees a resource of this name or id."""
+        if self.tenancy is not Tenancy.PROJECT or not cloud.is_admin:
+            return ""
+        ids = {one.get("project_id") for one in self.named(cloud, self.visible(), text)} - {cloud.project_id}
+        return joined(sorted(f"project {quoted(_project_name(cloud, one))}" for one in ids if one))
+
+    def _extension_of(self, attribute: str) -> str:
+        return _EXTENSIONS.get(f"{self.name}.{attribute}") or _EXTENSIONS.get(attribute, "")
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         """An attribute that the resource shows is supported, so only the others take a look at the extensions."""
+        if proposal.action is Action.CREATE and self.is_lacking(cloud):
+            yield Blocker(needs("it", self.extension))
+            return
+        self._warn_of_namesakes(cloud, proposal)
         for field in () if proposal.deletes or proposal.action is Action.REPLACE else self.fields:
-            extension = _EXTENSIONS.get(f"{self.name}.{field.api_name}") or _EXTENSIONS.get(field.api_name)
-            is_unseen = (
-                proposal.values.get(field.name) not in (None, "", []) and field.api_name not in proposal.resource
+            extension, value = self._extension_of(field.api_name), proposal.values.get(field.name)
+            is_unseen = not _needs_no_extension(field.api_name, value) and field.api_name not in proposal.resource
+            if extension and is_unseen and lacks(cloud, extension):
+                yield Blocker(needs(field.name, extension))
+
+    def _warn_of_namesakes(self, cloud: OpenStack, proposal: Proposal) -> None:
+        """An admin's lone task that names no project may well have meant the resource of another."""
+        is_lone_creation = proposal.action is Action.CREATE and not (proposal.owner or proposal.replaced or cloud.scope)
+        name = proposal.values.get("name")
+        if self.warns_of_namesakes and is_lone_creation and name and (owners := self._other_owners(cloud, name)):
+            cloud.warn(
+                f"There is a {self.name} {quoted(name)} in {owners}. This task makes another, in the project of the "
+                "credentials. Give `project` to say which is meant."
             )
-            if extension and is_unseen and extension not in cloud.client.extensions(NEUTRON, cloud.deadline):
-                yield Blocker(f"{field.name} needs Neutron's extension {extension}, which this cloud lacks.")
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """Nobody can have set the attribute of an extension that the cloud lacks. Bindings are only hidden."""
+        plain = (field for field in self.fields if not (field.facet or field.read or "binding:" in field.api_name))
+        return without(usual, *(field.name for field in plain if field.api_name not in resource))
+
+    def body(self, values: Values) -> dict[str, Any]:
+        return super().body(values) | ({QOS_POLICY.name: None} if values.get(QOS_POLICY.name) == "" else {})
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        return self.body(values) | ({"project_id": cloud.scope} if cloud.scope else {})
+        """Neutron refuses an attribute that it does not know, even with a value that asks for nothing."""
+
+        def is_unknown(attribute: str, value: Any) -> bool:
+            extension = self._extension_of(attribute)
+            return bool(extension) and _needs_no_extension(attribute, value) and lacks(cloud, extension)
+
+        body = {attribute: value for attribute, value in self.body(values).items() if not is_unknown(attribute, value)}
+        return body | ({"project_id": cloud.scope} if cloud.scope else {})
 
 
-def quota_needs(cloud: OpenStack, what: str) -> list[Need]:
-    """For one more network or subnet. Nothing, where Neutron does not show its quotas."""
-    try:
-        quota = cloud.get(NEUTRON, path("quotas", cloud.project_id, "details"))["quota"][what]
-    except ServiceError as error:
-        if error.status not in (403, 404):
-            raise
-        return []
-    return [Need(what, 1, 1, quota["used"] + quota["reserved"], quota["limit"])]
+def _needs_no_extension(attribute: str, value: Any) -> bool:
+    return value in (None, "", [], _WITHOUT_EXTENSION.get(attribute))
+
+
+def _project_name(cloud: OpenStack, project_id: str) -> str:
+    with unless_refused():
+        return name_of(cloud, Ref("project").link({"id": project_id}))
+    return project_id
 
 
 class _Tagging(Facet[OpenStack]):

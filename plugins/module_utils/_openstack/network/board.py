@@ -9,7 +9,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from ..._engine.board import Board, Reading
-from ..._engine.errors import NotFound, ServiceError
+from ..._engine.errors import NotFound, unless_refused
 from ..._engine.marks import PREFIX, is_mark
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack, path
@@ -30,11 +30,10 @@ class DefaultGroupBoard(Board):
             "project_id": cloud.token_project,
             "fields": ["id", "name", "tags", "revision_number"],
         }
-        try:
+        answer = None
+        with unless_refused():
             answer = cloud.send(NEUTRON, "GET", "/security-groups", params=query)
-        except ServiceError as error:
-            if error.status not in (403, 404):
-                raise
+        if answer is None:
             return None
         group: Resource = next((one for one in answer.body["security_groups"] if one["name"] == "default"), {})
         if "tags" not in group:
@@ -45,6 +44,7 @@ class DefaultGroupBoard(Board):
             group.get("revision_number"),
             parsedate_to_datetime(date).timestamp() if date else time.time(),
             time.monotonic(),
+            group["id"],
         )
 
     def post(self, cloud: OpenStack, notice: str) -> None:

@@ -7,16 +7,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._engine.kind import Proposal
-from ..._engine.plan import Blocker
+from ..._engine.plan import Action, Blocker
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
-from ..._engine.traits import Beside, Coexisting
+from ..._engine.traits import Beside, Coexisting, PartlyExported
 from ..api.cloud import OpenStack
-from ..api.info import KindQuery
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
-from .base import NeutronKind, quota_needs, tags_field
+from .base import QOS_POLICY, NeutronKind, tags_field
+from .extensions import lacks, needs
 from .port_holders import in_use_by, is_users_port
 from .port_values import DnsDomain
+from .service import NEUTRON
+from .sharing import SHARED_WITH, is_shared_with
+from .usage import WithOwnPorts
 
 # The description of a network that only holds the records of a cluster pool.
 LEDGER = "Records which clusters of a plumbline.cloud pool are ready or claimed."
@@ -24,16 +28,18 @@ LEDGER = "Records which clusters of a plumbline.cloud pool are ready or claimed.
 _PROVIDER = ("provider_network_type", "provider_physical_network", "provider_segmentation_id")
 
 
-def is_offered(network: Resource) -> bool:
-    """Whether other projects may use it. Admins see every network, so seeing one proves nothing."""
-    return bool(network.get("shared") or network.get("router:external"))
+def _is_offered(cloud: OpenStack, network: Resource, project_id: str) -> bool:
+    """Whether the project may use another's network. Admins see every network, so seeing one proves nothing."""
+    return bool(network.get("shared") or network.get("router:external")) or is_shared_with(cloud, network, project_id)
 
 
-class Network(NeutronKind, Coexisting[OpenStack]):
+class Network(NeutronKind, Coexisting[OpenStack], PartlyExported[OpenStack]):
     name = "network"
     summary = "Manage a network"
     collection, singular, plural = "/networks", "network", "networks"
+    usage = WithOwnPorts(NEUTRON, "network")
     sdk_class = "network.v2.network.Network"
+    warns_of_namesakes = True
     fields = (
         NAME,
         PROJECT,
@@ -48,8 +54,14 @@ class Network(NeutronKind, Coexisting[OpenStack]):
             wire="router:external",
         ),
         Field("is_default", Boolean(), "Whether it is the default external network.", described=False),
-        Field("port_security_enabled", Boolean(), "Whether new ports filter traffic.", cloud_default=True),
-        Field("mtu", Integer(least=68), "The largest packet, in bytes.", aliases=("mtu_size",)),
+        Field(
+            "port_security_enabled",
+            Boolean(),
+            "Whether new ports filter traffic.",
+            cloud_default=True,
+            cloud_chooses=True,
+        ),
+        Field("mtu", Integer(least=68), "The largest packet, in bytes.", aliases=("mtu_size",), cloud_chooses=True),
         Field("dns_domain", DnsDomain(), "The DNS domain of its ports, with or without the final dot.", clearable=True),
         Field(
             "is_vlan_transparent",
@@ -76,13 +88,15 @@ class Network(NeutronKind, Coexisting[OpenStack]):
             described=False,
         ),
         tags_field(collection),
+        QOS_POLICY,
+        SHARED_WITH,
     )
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return [network for network in super().everything(cloud) if network.get("description") != LEDGER]
 
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
-        return list(filter(is_offered, self.named(cloud, self.visible(), text)))
+        return [one for one in self.named(cloud, self.visible(), text) if _is_offered(cloud, one, cloud.project_id)]
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
@@ -101,21 +115,36 @@ class Network(NeutronKind, Coexisting[OpenStack]):
             kept |= self.read(cloud, replacement.resource, ["provider_segmentation_id"])
         return kept | replacement.values
 
+    def left_out(self, cloud: OpenStack, resource: Resource, names: list[str]) -> list[str]:
+        """Two networks cannot share a segment, which matters only on a physical network."""
+        has_segment = resource.get("provider:physical_network") and resource.get("provider:segmentation_id")
+        unique = {"is_default": resource.get("is_default"), "provider_segmentation_id": has_segment}
+        return [*names, *(name for name, value in unique.items() if value)]
+
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
         if proposal.deletes:
             ports = cloud.where(rest_kind(cloud, "port").visible(), network_id=proposal.resource["id"])
             yield from (in_use_by(cloud, port, "Remove or move that first.") for port in ports if is_users_port(port))
+        changing = proposal.changing if proposal.action is Action.UPDATE else ()
+        if "mtu" in changing and lacks(cloud, "net-mtu-writable"):  # without which it is still shown
+            yield Blocker(needs("changing mtu", "net-mtu-writable"))
+        if "external" in changing and not proposal.values["external"]:
+            gateways = {"network_id": proposal.resource["id"], "device_owner": "network:router_gateway"}
+            for port in cloud.where(rest_kind(cloud, "port").visible(), **gateways):
+                blocker = in_use_by(cloud, port, "To set `external: false`, remove that gateway first.")
+                yield blocker._replace(or_updating=())  # nothing orders such an update before this one
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         """A physical network carries one flat network, and one of each VLAN."""
         values, old = creation.values, self.read(cloud, creation.replaced or {}, _PROVIDER)
         is_pinned = values.get("provider_segmentation_id") or values.get("provider_network_type") == "flat"
         is_same_segment = is_pinned and all(values.get(name, old.get(name)) == old.get(name) for name in _PROVIDER)
-        return None if is_same_segment else Beside(without(values, "is_default"), needs=quota_needs(cloud, "network"))
+        return None if is_same_segment else Beside(without(values, "is_default"))
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
-        return [*self.everything(cloud), *filter(is_offered, cloud.where(self.visible()))]
+        offered = (one for one in cloud.where(self.visible()) if _is_offered(cloud, one, cloud.project_id))
+        return [*self.everything(cloud), *offered]
 
 
 class NetworksInfo(KindQuery):
@@ -123,9 +152,13 @@ class NetworksInfo(KindQuery):
     summary = "List networks"
     details = ("Lists the project's own networks and those that are shared or external.",)
     kind, returned_as = "network", "networks"
+    fields = (NAME_PATTERN, FILTERS, ALL_PROJECTS)
 
     def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
         return [kind.visible()]
 
     def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
-        return is_offered(resource) or resource["project_id"] == self.project_id(cloud, values)
+        if values.get("all_projects"):
+            return True
+        project_id = self.project_id(cloud, values)
+        return resource["project_id"] == project_id or _is_offered(cloud, resource, project_id)

@@ -6,15 +6,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..._engine.errors import quoted
+from ..._engine.errors import NotOffered, ServiceError, quoted, unless_refused
 from ..._engine.plan import Blocker
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
+from ..compute import soft_deletion
 
 # Octavia's providers agree on nothing but the load balancer's id at the end of the VIP port's name or device id.
 _VIP_PREFIXES = (("device_id", "lb-"), ("name", "octavia-lb-"), ("name", "ovn-lb-vip-"))
 _ID_LENGTH = 36
 RECORD_OWNER = "plumbline:record"
+ROUTER_INTERFACE = "network:router_interface"
 _SERVICE_OWNERS = ("network:", "manila:", RECORD_OWNER)
 _SERVICE_NAMES = ("octavia-lb-", "ovn-lb-")
 
@@ -24,12 +26,22 @@ class Holder(NamedTuple):
     id: str
 
     def resource(self, cloud: OpenStack) -> Resource | None:
-        """None for a holder that is in another project, or that the plan replaces."""
-        kind = cloud.kinds.get(self.kind)
-        return next(iter(kind.lookup(cloud, self.id, {})), None) if kind else None
+        """None for a holder that is in another project, or that the plan replaces.
+
+        One whose service is closed to this user counts as there, though nothing is known of it but its id.
+        """
+        kind = cloud.kinds[self.kind]
+        try:
+            return next(iter(kind.lookup(cloud, self.id, {})), None)
+        except ServiceError as error:
+            if not kind.optional_service or not (error.status == 403 or isinstance(error, NotOffered)):
+                raise
+            return {"id": self.id, "name": "", "status": ""}
 
     def described(self, cloud: OpenStack) -> str:
         name, title = (self.resource(cloud) or {}).get("name"), self.kind.replace("loadbalancer", "load balancer")
+        if self.kind == "server" and name is None and soft_deletion.is_kept(cloud, self.id):
+            return soft_deletion.described(self.id)
         return f"{title} {quoted(name)} ({self.id})" if name else f"{title} {self.id}"
 
 
@@ -37,7 +49,7 @@ def holder_of(port: Resource) -> Holder:
     owner = port.get("device_owner") or ""
     if owner.startswith("compute:") and port.get("device_id"):
         return Holder("server", port["device_id"])
-    if owner.startswith(("network:router", "network:ha_router")):
+    if owner.startswith(("network:router", "network:ha_router")) and port.get("device_id"):
         return Holder("router", port["device_id"])
     for attribute, prefix in _VIP_PREFIXES:
         text = port.get(attribute) or ""
@@ -46,9 +58,23 @@ def holder_of(port: Resource) -> Holder:
     return Holder("port", port["id"])
 
 
+def balancer_on(cloud: OpenStack, port: Resource) -> Holder | None:
+    """The load balancer that was given this port as its `vip_port`. Octavia leaves no sign of that on the port."""
+    kind = cloud.kinds["loadbalancer"]
+    if holder_of(port).kind == "port" and cloud.offers(kind.optional_service):
+        with unless_refused():
+            holders = (
+                Holder(kind.name, one["id"]) for one in kind.everything(cloud) if one["vip_port_id"] == port["id"]
+            )
+            return next(holders, None)
+    return None
+
+
 def is_by_product(port: Resource) -> bool:
     """Whether a service made the port. Nova names none of its own, and leaves a user's port its name."""
     owner, name = port["device_owner"], port["name"]
+    if owner == ROUTER_INTERFACE and not port.get("device_id"):  # an interrupted run made it for a router
+        return False
     return bool(owner.startswith(_SERVICE_OWNERS) or name.startswith(_SERVICE_NAMES) or (owner and not name))
 
 

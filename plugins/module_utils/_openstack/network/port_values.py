@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Pairing, Record
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Address, Integer, Text, Values
@@ -48,6 +48,23 @@ class _AddressOrNetwork(Address):
         return str(parsed.ip if parsed.network.num_addresses == 1 else parsed)
 
 
+def is_autoconfigured(address: Values) -> bool:
+    """Whether Neutron derived the address from the MAC (EUI-64). It then neither takes nor drops it on request."""
+    return ipaddress.ip_address(address["ip_address"]).packed[11:13] == b"\xff\xfe"
+
+
+class FixedAddresses(ListOf):
+    """The exact addresses of a port or a gateway, apart from autoconfigured ones that nobody asked for."""
+
+    def pair(self, wanted: list[Any], current: list[Any]) -> Pairing:
+        pairing = super().pair(wanted, current)
+        return pairing._replace(extra=[address for address in pairing.extra if not is_autoconfigured(address)])
+
+    def relevant(self, current: Any, wanted: Any) -> list[Any]:
+        unasked = list(filter(is_autoconfigured, super().pair(wanted, current).extra))
+        return [address for address in current if address not in unasked]
+
+
 def _says_where(address: Values) -> Values:
     if not address:
         raise InvalidInput("give ip_address, subnet_id or both.")
@@ -60,7 +77,7 @@ def _with_ip_version(option: Values) -> Values:
     return option
 
 
-FIXED_IPS = ListOf(
+FIXED_IPS = FixedAddresses(
     Record(
         (
             Field("ip_address", Address(), "The address. Without it, any address of the subnet will do."),

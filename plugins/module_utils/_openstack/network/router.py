@@ -5,74 +5,44 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import InvalidInput, joined, quoted
 from ..._engine.kind import Order, Proposal
 from ..._engine.marks import OWNER
-from ..._engine.plan import Blocker, SideEffect
+from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
-from ..._engine.schema.references import Ref
-from ..._engine.schema.values import Address, Boolean, Resource, Values
-from ..api.cloud import OpenStack, path
-from ..api.info import KindQuery
-from ..api.rest import DESCRIPTION, NAME, PROJECT, to_api
+from ..._engine.schema.values import Address, Boolean, Resource, Values, without
+from ..._engine.traits import Stack
+from ..api.cloud import OpenStack
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
+from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
+from . import ranges, router_gateway
 from .base import NeutronKind, tags_field
-from .floating.addresses import floating_ips, holder_of_address
-from .router_links import INTERFACES, ROUTES, RouterLinks, detach, interfaces_of
+from .floating.addresses import JOINED_NETWORKS
+from .router_dependants import served_addresses, stranded_routes
+from .router_links import INTERFACES, ROUTES, RouterLinks, detach, interface_ports, interfaces_of
 from .service import NEUTRON
+from .usage import WithOwnPorts
 
-_EXTERNAL_ADDRESS = Record(
-    (
-        Field("subnet_id", Ref("subnet"), "A subnet of the external network.", aliases=("subnet",), required=True),
-        Field("ip_address", Address(), "The address there.", aliases=("ip",)),
-    )
-)
+_LINKS = RouterLinks()
 
 
-class _Gateway(Facet[OpenStack]):
+def _disabled_ports(cloud: OpenStack, router: Resource) -> list[Resource]:
+    return [port for port in interface_ports(cloud, router) if not port.get("admin_state_up", True)]
+
+
+class _DisabledInterfaces(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        gateway = resource.get("external_gateway_info") or {}
-        return {field.name: gateway.get(field.api_name) for field in fields}
+        ports = _disabled_ports(cloud, resource)
+        return {"disabled_interfaces": [one["ip_address"] for port in ports for one in port["fixed_ips"]]}
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        current = resource.get("external_gateway_info") or {}
-        # Neutron turns SNAT back on unless told otherwise, but only admins may mention it at all.
-        kept = {"network": current.get("network_id")} | (
-            {} if current.get("enable_snat", True) else {"enable_snat": False}
-        )
-        values = kept | (delta.wanted if "network" in delta.changed else delta.changed)
-        cloud.put(NEUTRON, path("routers", resource["id"]), {"router": {"external_gateway_info": _gateway(values)}})
-
-
-_GATEWAY, _LINKS = _Gateway(), RouterLinks()
-_GATEWAY_FIELDS = (
-    Field(
-        "network",
-        Ref("network"),
-        "The external network of its gateway.",
-        wire="network_id",
-        facet=_GATEWAY,
-        clearable=True,
-    ),
-    Field(
-        "enable_snat", Boolean(), "Whether the gateway translates source addresses.", cloud_default=True, facet=_GATEWAY
-    ),
-    Field(
-        "external_fixed_ips",
-        ListOf(_EXTERNAL_ADDRESS),
-        "The gateway's exact addresses.",
-        facet=_GATEWAY,
-        described=False,
-    ),
-)
-
-
-def _gateway(values: Values) -> dict[str, Any]:
-    given = (field for field in _GATEWAY_FIELDS if field.name in values)
-    return {field.api_name: to_api(field.type, values[field.name]) for field in given} if values.get("network") else {}
+        for port in _disabled_ports(cloud, resource):
+            rest_kind(cloud, "port").send_update(cloud, port, {"admin_state_up": True})
 
 
 class Router(NeutronKind):
@@ -80,7 +50,10 @@ class Router(NeutronKind):
     summary = "Manage a router with its gateway, interfaces and routes"
     details = ("Only the interfaces and routes that differ are touched, so traffic on the others goes on.",)
     collection, singular, plural = "/routers", "router", "routers"
+    usage = WithOwnPorts(NEUTRON, "router")
+    extension = "router"
     sdk_class = "network.v2.router.Router"
+    warns_of_namesakes = True
     fields = (
         NAME,
         PROJECT,
@@ -93,13 +66,27 @@ class Router(NeutronKind):
             cloud_default=True,
             wire="admin_state_up",
         ),
-        *_GATEWAY_FIELDS,
-        Field("external_gateway_info", Record(_GATEWAY_FIELDS), "The gateway's options as one mapping.", Role.SETTING),
+        *(replace(field, facet=_LINKS) for field in router_gateway.FIELDS),
+        Field(
+            "external_gateway_info",
+            Record(router_gateway.FIELDS),
+            "The gateway's options as one mapping.",
+            Role.SETTING,
+        ),
         Field(
             "interfaces", INTERFACES, "The exact subnets that it joins, each a name, an id or a mapping.", facet=_LINKS
         ),
         Field("routes", ROUTES, "The exact static routes.", facet=_LINKS),
         tags_field(collection),
+        Field(
+            "disabled_interfaces",
+            ListOf(Address()),
+            "The addresses of those whose ports are turned off.",
+            facet=_DisabledInterfaces(),
+            cloud_default=[],
+            described=False,
+            option=False,
+        ),
     )
 
     def prepare(self, values: Values) -> Values:
@@ -117,6 +104,13 @@ class Router(NeutronKind):
             raise InvalidInput("enable_snat and external_fixed_ips need a gateway: give network.")
         return values
 
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        usual, gateway = super().implied(cloud, resource, values, usual, stack), resource.get("external_gateway_info")
+        if not gateway or "network" not in values:
+            return without(usual, "enable_snat", "external_fixed_ips")
+        # A router that was born without a gateway was born without SNAT, whatever the cloud's default.
+        return without(usual, "enable_snat") if gateway.get("enable_snat", True) else usual
+
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
         if "network" not in values:
@@ -128,13 +122,20 @@ class Router(NeutronKind):
         return values
 
     def body(self, values: Values) -> dict[str, Any]:
-        return super().body(values) | ({"external_gateway_info": _gateway(values)} if values.get("network") else {})
+        return super().body(values) | (
+            {"external_gateway_info": router_gateway.body(values)} if values.get("network") else {}
+        )
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
+        if proposal.deletes or proposal.action is Action.UPDATE:
+            yield from served_addresses(cloud, proposal)
         if proposal.deletes:
-            yield from _serving_addresses(cloud, proposal.resource)
             yield from self._foreign_subnets(cloud, proposal)
+        if proposal.action is Action.UPDATE:
+            yield from (one for one in stranded_routes(cloud, proposal) if isinstance(one, Blocker))
+        for interface in proposal.values.get("interfaces", ()) if proposal.builds else ():
+            yield from ranges.outside(cloud, "interfaces: portip", interface.get("portip"), None, interface["subnet"])
 
     def _foreign_subnets(self, cloud: OpenStack, deletion: Proposal) -> Iterator[Blocker]:
         """Someone may have joined their own subnet to a topology's router, and would be cut off."""
@@ -151,6 +152,12 @@ class Router(NeutronKind):
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         for interface in interfaces_of(cloud, proposal.resource) if proposal.deletes else ():
             yield SideEffect(f"Subnet {interface['subnet']} is detached.")
+        if proposal.action is Action.UPDATE:
+            yield from (one for one in stranded_routes(cloud, proposal) if isinstance(one, SideEffect))
+
+    def draft(self, cloud: OpenStack, values: Values) -> Resource:
+        subnets = (interface["subnet"].resource for interface in values.get("interfaces", ()))
+        return super().draft(cloud, values) | JOINED_NETWORKS.set([subnet.get("network_id") for subnet in subnets])
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         if resource.get("routes"):
@@ -160,15 +167,8 @@ class Router(NeutronKind):
         super().delete(cloud, resource, values)
 
 
-def _serving_addresses(cloud: OpenStack, router: Resource) -> Iterator[Blocker]:
-    """Neutron would refuse only halfway through, with routes and some interfaces already gone."""
-    for address in floating_ips(cloud, router_id=router["id"]):
-        ties = (("floating_ip", address["id"]), ("port", address["port_id"]), holder_of_address(cloud, address))
-        message = f"it serves the floating IP {address['floating_ip_address']}. Release or detach that first."
-        yield Blocker(message, frozenset(filter(None, ties)))
-
-
 class RoutersInfo(KindQuery):
     name = "routers_info"
     summary = "List routers"
     kind, returned_as = "router", "routers"
+    fields = (NAME_PATTERN, FILTERS, ALL_PROJECTS)

@@ -1,26 +1,30 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""A router's interfaces and routes. They are one facet because a route needs the interface that it leaves by."""
+"""A router's interfaces and routes. With its gateway they are one facet, as a route needs the link it leaves by."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..._engine.errors import Failure
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.errors import Failure, NotFound, ServiceError
+from ..._engine.schema.containers import ListOf, Pairing, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Resource, Values
 from ..api.cloud import OpenStack, path
 from ..api.rest import rest_kind
+from . import ranges, router_gateway
 from .base import ROUTE, route_key
+from .extensions import lacks
 from .port import ports_of
+from .port_holders import ROUTER_INTERFACE
 from .service import NEUTRON
 
-_INTERFACE_OWNERS = (
-    "network:router_interface",
+INTERFACE_OWNERS = (
+    ROUTER_INTERFACE,
     "network:router_interface_distributed",
     "network:ha_router_replicated_interface",
 )
@@ -40,64 +44,145 @@ INTERFACES = ListOf(
     ),
 )
 ROUTES = ListOf(ROUTE, route_key)
+_MADE_FOR = re.compile(r"for router (\S+) at \S+")  # the description of a port that is made to become an interface
+
+
+def interface_ports(cloud: OpenStack, router: Resource) -> list[Resource]:
+    return [port for port in ports_of(cloud, router) if port["device_owner"] in INTERFACE_OWNERS]
 
 
 def interfaces_of(cloud: OpenStack, router: Resource) -> list[Values]:
     return [
         {"subnet": address["subnet_id"], "portip": address["ip_address"]}
-        for port in ports_of(cloud, router)
-        if port["device_owner"] in _INTERFACE_OWNERS
+        for port in interface_ports(cloud, router)
         for address in port["fixed_ips"]
     ]
 
 
+def awaited_router(port: Resource) -> str:
+    """The id of the router that an interrupted run made this port for, if it did."""
+    match = None if port["device_id"] else _MADE_FOR.fullmatch(port.get("description") or "")
+    return match[1] if match else ""
+
+
+def moves_in_place(address: str) -> bool:
+    """Neutron refuses to change the IPv4 address of a router's port."""
+    return ":" in address
+
+
+def leaving_subnets(cloud: OpenStack, router: Resource, wanted: list[Values]) -> list[Resource]:
+    """The subnets that the router has to leave to get the wanted interfaces, if only for a moment."""
+    leaving = _leaving(INTERFACES.pair(wanted, INTERFACES.load(interfaces_of(cloud, router))))
+    return [ranges.subnet_of(cloud, interface["subnet"]) for interface in leaving]
+
+
+def _moving(interfaces: Pairing) -> list[tuple[Values, Values]]:
+    return [(wanted, current) for wanted, current in interfaces.kept if not INTERFACES.item.matches(wanted, current)]
+
+
+def _leaving(interfaces: Pairing) -> list[Values]:
+    moving = (current for wanted, current in _moving(interfaces))
+    return [*interfaces.extra, *(one for one in moving if not moves_in_place(one["portip"]))]
+
+
 def detach(cloud: OpenStack, router: Resource, subnet_id: str) -> None:
-    _act(cloud, router, "remove_router_interface", {"subnet_id": subnet_id})
+    try:
+        _act(cloud, router, "remove_router_interface", {"subnet_id": subnet_id})
+    except NotFound as error:
+        if error.code != "RouterInterfaceNotFoundForSubnet":  # which means that a rival was quicker
+            raise
+
+
+def move(cloud: OpenStack, router: Resource, subnet_id: str, address: str) -> None:
+    """Give the router another address in a subnet."""
+    interface = {"subnet": subnet_id, "portip": address}
+    if not moves_in_place(address):
+        attachment = _attachment(cloud, router, interface)  # first, so that an address in use costs no interface
+        detach(cloud, router, subnet_id)
+        _attach(cloud, router, interface, attachment)
+        return
+    # A router has one port for all IPv6 subnets of a network, so it could not come back with a new one.
+    for port in interface_ports(cloud, router):
+        others = [one for one in port["fixed_ips"] if one["subnet_id"] != subnet_id]
+        if others != port["fixed_ips"]:
+            addresses = [*others, {"subnet_id": subnet_id, "ip_address": address}]
+            cloud.put(NEUTRON, path("ports", port["id"]), {"port": {"fixed_ips": addresses}})
+    # The L3 agent is told of changes to the router, but not of those to its ports.
+    cloud.put(NEUTRON, path("routers", router["id"]), {"router": {}})
+
+
+def _attach(cloud: OpenStack, router: Resource, interface: Values, attachment: dict[str, str]) -> None:
+    try:
+        _act(cloud, router, "add_router_interface", attachment)
+    except ServiceError as error:
+        joined = INTERFACES.load(interfaces_of(cloud, router)) if error.status in (400, 409) else []
+        if not any(INTERFACES.item.matches(interface, one) for one in joined):  # or else a rival was quicker
+            raise
+
+
+def _attachment(cloud: OpenStack, router: Resource, interface: Values) -> dict[str, str]:
+    subnet = rest_kind(cloud, "subnet").refresh(cloud, {"id": interface["subnet"]})
+    if subnet is None:
+        raise Failure(f"subnet {interface['subnet']} no longer exists.")
+    if interface.get("portip", subnet["gateway_ip"]) == subnet["gateway_ip"]:
+        return {"subnet_id": subnet["id"]}
+    # Any other address takes a port of our own. Its description lets a rerun find one that a kill left behind.
+    ports = rest_kind(cloud, "port")
+    wanted = {
+        "network_id": subnet["network_id"],
+        "description": f"for router {router['id']} at {interface['portip']}",
+    }
+    if left := cloud.where(ports.listing(cloud), device_id="", **wanted):
+        return {"port_id": left[0]["id"]}
+    address = {"subnet_id": subnet["id"], "ip_address": interface["portip"]}
+    # With any other owner, the port would also get an address in each autoconfigured subnet, and join that too.
+    port = wanted | {"fixed_ips": [address], "project_id": router["project_id"], "device_owner": ROUTER_INTERFACE}
+    return {"port_id": cloud.post(NEUTRON, "/ports", {"port": port})["port"]["id"]}
 
 
 def _act(cloud: OpenStack, router: Resource, action: str, body: Any) -> None:
     cloud.request(NEUTRON, "PUT", path("routers", router["id"], action), body, repeatable=False)
 
 
+def _change_routes(cloud: OpenStack, router: Resource, action: str, routes: list[Values], after: list[Values]) -> None:
+    """The action touches only these routes. Without it, the whole list is set to what it is to be afterwards."""
+    if routes and lacks(cloud, "extraroute-atomic"):
+        cloud.put(NEUTRON, path("routers", router["id"]), {"router": {"routes": after}})
+    elif routes:
+        _act(cloud, router, action, {"router": {"routes": routes}})
+
+
 class RouterLinks(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        observed = super().observe(cloud, resource, fields)
+        observed = super().observe(cloud, resource, fields) | router_gateway.observe(resource)
         if any(field.name == "interfaces" for field in fields):
             observed["interfaces"] = interfaces_of(cloud, resource)
         return observed
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        routes, interfaces = (
-            list_type.pair(delta.changed[name], delta.current[name])
-            if name in delta.changed
-            else list_type.pair([], [])
-            for name, list_type in (("routes", ROUTES), ("interfaces", INTERFACES))
+        interfaces = INTERFACES.pair(
+            *(side["interfaces"] if "interfaces" in delta.changed else [] for side in (delta.changed, delta.current))
         )
-        moved = [wanted for wanted, current in interfaces.kept if not INTERFACES.item.matches(wanted, current)]
-        if routes.extra:
-            _act(cloud, resource, "remove_extraroutes", {"router": {"routes": routes.extra}})
-        for interface in interfaces.extra + moved:
+        routes = ROUTES.load(resource.get("routes"))
+        staying = self._staying_routes(cloud, routes, _leaving(interfaces), delta)
+        _change_routes(cloud, resource, "remove_extraroutes", ROUTES.pair(staying, routes).extra, staying)
+        for interface in interfaces.extra:
             detach(cloud, resource, interface["subnet"])
-        for interface in interfaces.missing + moved:
-            _act(cloud, resource, "add_router_interface", self._attachment(cloud, resource, interface))
-        if routes.missing:
-            _act(cloud, resource, "add_extraroutes", {"router": {"routes": routes.missing}})
+        router_gateway.update(cloud, resource, delta)
+        for wanted, current in _moving(interfaces):
+            move(cloud, resource, current["subnet"], wanted["portip"])
+        for interface in interfaces.missing:
+            _attach(cloud, resource, interface, _attachment(cloud, resource, interface))
+        if "routes" in delta.current:
+            wanted = delta.wanted["routes"]
+            _change_routes(cloud, resource, "add_extraroutes", ROUTES.pair(wanted, staying).missing, wanted)
 
     @staticmethod
-    def _attachment(cloud: OpenStack, router: Resource, interface: Values) -> dict[str, str]:
-        subnet = rest_kind(cloud, "subnet").refresh(cloud, {"id": interface["subnet"]})
-        if subnet is None:
-            raise Failure(f"subnet {interface['subnet']} no longer exists.")
-        if interface.get("portip", subnet["gateway_ip"]) == subnet["gateway_ip"]:
-            return {"subnet_id": subnet["id"]}
-        # Any other address takes a port of our own. Its description lets a rerun find one that a kill left behind.
-        ports = rest_kind(cloud, "port")
-        wanted = {
-            "network_id": subnet["network_id"],
-            "description": f"for router {router['id']} at {interface['portip']}",
-        }
-        if left := cloud.where(ports.listing(cloud), device_id="", **wanted):
-            return {"port_id": left[0]["id"]}
-        address = {"subnet_id": subnet["id"], "ip_address": interface["portip"]}
-        port = wanted | {"fixed_ips": [address], "project_id": router["project_id"]}
-        return {"port_id": cloud.post(NEUTRON, "/ports", {"port": port})["port"]["id"]}
+    def _staying_routes(cloud: OpenStack, routes: list[Values], leaving: list[Values], delta: Delta) -> list[Values]:
+        """A route has to come off before its interface. Only a declared one may, as a rerun can restore that."""
+        if "routes" not in delta.wanted:
+            return routes
+        if "routes" in delta.changed:
+            routes = [current for wanted, current in ROUTES.pair(delta.changed["routes"], routes).kept]
+        subnets = [ranges.subnet_of(cloud, interface["subnet"]) for interface in leaving] if routes else []
+        return [route for route in routes if not any(ranges.holds(subnet, route["nexthop"]) for subnet in subnets)]

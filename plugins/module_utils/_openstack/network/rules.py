@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import ipaddress
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
@@ -100,6 +101,23 @@ def rule_label(rule: Values) -> str:
     return f"{rule.get('protocol') or 'any'}{'/' + ports if ports else ''} {way} {remote}{family}"
 
 
+def is_wider(rule: Values, other: Values) -> bool:
+    """Whether the first rule allows all that the other does, as far as their own words tell."""
+    if any(rule.get(name) != other.get(name) for name in ("direction", "ether_type", "protocol")):
+        return False
+    first, last = (rule.get(end) for end in _PORTS)
+    other_first, other_last = (other.get(end) for end in _PORTS)
+    has_all_ports = first is None or (
+        other_first is not None and first <= other_first and (other_last or 0) <= (last or 0)
+    )
+    prefix, other_prefix = rule.get("remote_ip_prefix"), other.get("remote_ip_prefix")
+    if prefix and other_prefix and not is_pending(other_prefix):
+        inner, outer = ipaddress.ip_network(other_prefix), ipaddress.ip_network(prefix)
+        return has_all_ports and inner.prefixlen >= outer.prefixlen and inner.overlaps(outer)
+    is_open = not any(map(rule.get, _REMOTES))
+    return has_all_ports and (is_open or all(rule.get(name) == other.get(name) for name in _REMOTES))
+
+
 def checked_rule(given: Values) -> Values:
     """The canonical form of a user's rule. Keys that are not a rule's pass through."""
     if sum(name in given for name in _REMOTES) > 1:
@@ -142,4 +160,4 @@ class _Rule(Record):
         return _canonical(super().load(observed))
 
 
-RULE = _Rule(RULE_FIELDS, canonical=checked_rule)
+RULE = _Rule(RULE_FIELDS, canonical=checked_rule, title=rule_label)

@@ -5,20 +5,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from ..._engine.kind import Proposal
-from ..._engine.plan import Blocker
+from ..._engine.errors import Conflict, unless_refused
+from ..._engine.kind import Proposal, Tenancy
+from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
-from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
+from ..._engine.traits import Stack
 from ..api.cloud import OpenStack, path
-from ..api.info import NAME_PATTERN, KindQuery
+from ..api.info import ALL_PROJECTS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind, to_api
 from .base import NeutronKind, tags_field
 from .port_holders import in_use_by
+from .rule_usage import GroupUsage
 from .rules import RULE, rule_key
 from .service import NEUTRON
+from .sharing import SHARED_WITH, is_shared_with
 
 _RULES = ListOf(RULE, rule_key)
 
@@ -27,10 +33,21 @@ def rules_of(group: Resource) -> list[Resource]:
     return [rule | {"security_group_id": group["id"]} for rule in group.get("security_group_rules", ())]
 
 
-def add_rules(cloud: OpenStack, group_id: str, rules: Sequence[Values]) -> list[Resource]:
+def add_rules(cloud: OpenStack, group_id: str, rules: Sequence[Values]) -> None:
+    """One rule that a rival has just added fails the whole call, which is then sent again with what is left."""
+    if not rules:
+        return
     owner = {"security_group_id": group_id} | ({"project_id": cloud.scope} if cloud.scope else {})
     body = {"security_group_rules": [to_api(RULE, rule) | owner for rule in rules]}
-    return list(cloud.post(NEUTRON, "/security-group-rules", body)["security_group_rules"]) if rules else []
+    try:
+        cloud.post(NEUTRON, "/security-group-rules", body)
+    except Conflict:
+        group = cloud.kinds["security_group"].refresh(cloud, {"id": group_id})
+        held = [RULE.load(rule) for rule in rules_of(group)] if group else []
+        kept, missing = _RULES.pair(list(rules), held)[:2]
+        if not kept or not all(RULE.matches(*pair) for pair in kept):
+            raise
+        add_rules(cloud, group_id, missing)
 
 
 def remove_rules(cloud: OpenStack, rules: Sequence[Resource]) -> None:
@@ -49,11 +66,59 @@ class _RuleList(Facet[OpenStack]):
         remove_rules(cloud, extra)
 
 
+class RuleTemplate(NeutronKind):
+    """From 2023.2 on, operators can choose the rules that new groups are born with."""
+
+    name = "default_security_group_rule"
+    collection, singular, plural = "/default-security-group-rules", name, f"{name}s"
+    tenancy = Tenancy.CLOUD
+    mark_store = None
+    filterable = False
+
+
+def usual_rules(group: Resource) -> list[Values]:
+    """All egress, and in the default group all ingress from its own members."""
+    from_members = {"direction": "ingress", "remote_group": Ref("security_group").load(group["id"])}
+    rules = [{"direction": "egress"}, *([from_members] if group["name"] == "default" else [])]
+    return [rule | {"ether_type": family} for rule in rules for family in ("IPv4", "IPv6")]
+
+
+def stock_rules(cloud: OpenStack, group: Resource) -> list[Values]:
+    """The rules that this cloud gives a new group of that name."""
+    usage = "used_in_default_sg" if group["name"] == "default" else "used_in_non_default_sg"
+    with unless_refused():
+        templates = cloud.where(rest_kind(cloud, RuleTemplate.name).visible(), **{usage: True})
+        own = {"remote_group_id": group["id"]}
+        return [
+            without(RULE.load(one | own if one.get("remote_group_id") == "PARENT" else one), "description")
+            for one in templates
+        ]
+    return usual_rules(group)
+
+
+def _among(group: Resource, rules: Sequence[Values]) -> list[Values]:
+    held = {rule_key(RULE.load(rule)) for rule in rules_of(group)}
+    return [rule for rule in rules if rule_key(rule) in held]
+
+
+class _StockRules(Facet[OpenStack]):
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        return {"stock_rules": [to_api(RULE, rule) for rule in _among(resource, stock_rules(cloud, resource))]}
+
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        add_rules(
+            cloud, resource["id"], _RULES.pair(delta.changed["stock_rules"], delta.current["stock_rules"]).missing
+        )
+
+
 class SecurityGroup(NeutronKind):
     name = "security_group"
     summary = "Manage a security group and, if wanted, its exact rules"
     collection, singular, plural = "/security-groups", "security_group", "security_groups"
+    usage = GroupUsage(stock_rules)
+    extension = "security-group"
     sdk_class = "network.v2.security_group.SecurityGroup"
+    warns_of_namesakes = True
     fields = (
         NAME,
         PROJECT,
@@ -65,22 +130,55 @@ class SecurityGroup(NeutronKind):
             "The exact rules. Those that a new group is born with, which usually allow all egress, go unless listed.",
             facet=_RuleList(),
             late=True,
+            is_stock=lambda rule: rule.get("direction") == "egress",
             unset=Unset.REFUSED,
         ),
         tags_field(collection),
+        SHARED_WITH,
+        Field(
+            "stock_rules",
+            _RULES,
+            "Those of the rules that it was born with that it still has.",
+            facet=_StockRules(),
+            described=False,
+            option=False,
+        ),
     )
 
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
-        return [group for group in self.named(cloud, self.visible(), text) if group.get("shared")]
+        groups = self.named(cloud, self.visible(), text)
+        return [group for group in groups if group.get("shared") or is_shared_with(cloud, group, cloud.project_id)]
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return [group for group in super().everything(cloud) if group["name"] != "default"]
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
-        for port in cloud.where(rest_kind(cloud, "port").listing(cloud)) if proposal.deletes else ():
-            if proposal.resource["id"] in port.get("security_groups", ()):
-                yield in_use_by(cloud, port, "Take the group off it first.")
+        if proposal.deletes:
+            yield from self._users(cloud, proposal.resource, "Take the group off it first.")
+        elif proposal.action is Action.UPDATE and "stateful" in proposal.changing and "stateful" in proposal.resource:
+            users = self._users(cloud, proposal.resource, "To change `stateful`, take the group off it first.")
+            yield from (one._replace(or_updating=()) for one in users)  # nothing orders such an update before this one
+
+    @staticmethod
+    def _users(cloud: OpenStack, group: Resource, advice: str) -> Iterator[Blocker]:
+        for port in cloud.where(rest_kind(cloud, "port").listing(cloud)):
+            if group["id"] in port.get("security_groups", ()):
+                yield in_use_by(cloud, port, advice)
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        usual = super().implied(cloud, resource, values, usual, stack)
+        is_ignored = stack.ignores_option((self.name, resource["id"]), "security_group_rules")
+        if (
+            is_ignored
+            or "security_group_rules" in values
+            or _among(resource, usual_rules(resource)) == usual_rules(resource)
+        ):
+            return usual
+        # An entry for such a rule decides whether it exists, be it present or absent.
+        entries = stack.entries("security_group_rule", (self.name, resource["id"]))
+        listed = {rule_key(entry) for entry in entries} - set(map(rule_key, _among(resource, entries)))
+        return usual | {"stock_rules": [rule for rule in stock_rules(cloud, resource) if rule_key(rule) not in listed]}
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
@@ -95,6 +193,7 @@ class SecurityGroupInfo(KindQuery):
     kind, returned_as = "security_group", "security_groups"
     fields = (
         NAME_PATTERN,
+        ALL_PROJECTS,
         Field("description", Text(), "The description to match.", Role.KEY),
         Field("project_id", Text(), "The id of another project to list, for admins.", Role.KEY),
         Field("revision_number", Integer(), "The revision to match.", Role.KEY),
@@ -105,7 +204,7 @@ class SecurityGroupInfo(KindQuery):
     )
 
     def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
-        tags = set(resource["tags"])
+        tags = set(resource.get("tags", ()))
         tests = {
             "tags": tags.issuperset,
             "any_tags": lambda given: not tags.isdisjoint(given),

@@ -4,21 +4,26 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from ..._engine.planning.resolver import created_at
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Integer, Resource, Text, Values
-from ..._engine.traits import Bundle, Bundled, Draft
+from ..._engine.traits import Bundle, Bundled, Draft, Superseding
 from ..api.cloud import OpenStack
-from ..api.info import KindQuery
+from ..api.info import ALL_PROJECTS, KindQuery
 from ..api.rest import DESCRIPTION, PROJECT, rest_kind
 from .base import NeutronKind
-from .rules import RULE, RULE_FIELDS, checked_rule, rule_key, rule_label
-from .security_group import add_rules, remove_rules, rules_of
+from .rule_usage import RuleUsage
+from .rules import RULE, RULE_FIELDS, checked_rule, is_wider, rule_key, rule_label
+from .security_group import add_rules, remove_rules, rules_of, stock_rules, usual_rules
+
+_BIRTH_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -31,19 +36,30 @@ class _RulesOfOneGroup:
         add_rules(cloud, drafts[0].values["security_group"], new)
 
 
-def _is_born_with(group: Resource, rule: Values) -> bool:
-    """Neutron's stock rules: all egress, and in the default group all ingress from its own members."""
-    said = {name: value for name, value in rule.items() if name not in ("ether_type", "description")}
-    from_members = {"direction": "ingress", "remote_group": group["id"]}
-    return said == {"direction": "egress"} or (group["name"] == "default" and said == from_members)
+def _added_rules(cloud: OpenStack, group: Resource) -> list[Resource]:
+    """Without those that the group was born with. Only a rule as old as its group can be from a template."""
+    usual = set(map(rule_key, usual_rules(group)))
+    rules = [rule for rule in rules_of(group) if rule_key(RULE.load(rule)) not in usual]
+    may_be_stock = any(_came_with(group, rule) for rule in rules)
+    stock = set(map(rule_key, stock_rules(cloud, group))) if may_be_stock else set()
+    return [rule for rule in rules if not (_came_with(group, rule) and rule_key(RULE.load(rule)) in stock)]
 
 
-class SecurityGroupRule(NeutronKind, Bundled):
+def _came_with(group: Resource, rule: Resource) -> bool:
+    if not (created_at(group) and created_at(rule)):
+        return True
+    born, added = (datetime.datetime.fromisoformat(created_at(one)) for one in (group, rule))
+    return abs((added - born).total_seconds()) <= _BIRTH_SECONDS
+
+
+class SecurityGroupRule(NeutronKind, Bundled, Superseding[OpenStack]):
     name = "security_group_rule"
     summary = "Manage one rule of a security group"
     details = ("A rule is known by what it allows. Spellings such as V(tcp), V(TCP) and V(6) mean the same rule.",)
     returned_as = "rule"
     collection, singular, plural = "/security-group-rules", "security_group_rule", "security_group_rules"
+    usage = RuleUsage()
+    extension = "security-group"
     sdk_class = "network.v2.security_group_rule.SecurityGroupRule"
     mark_store = None
     fields = (
@@ -69,6 +85,9 @@ class SecurityGroupRule(NeutronKind, Bundled):
     def label(self, values: Values) -> str:
         return f"{values['security_group']} {rule_label(values)}"
 
+    def words(self, values: Values) -> str:
+        return rule_label(values)
+
     def source(self, cloud: OpenStack, values: Values) -> None:
         """Rules are read with their groups."""
 
@@ -92,12 +111,22 @@ class SecurityGroupRule(NeutronKind, Bundled):
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         groups = cloud.where(rest_kind(cloud, "security_group").listing(cloud))
-        return [rule for group in groups for rule in rules_of(group) if not _is_born_with(group, RULE.load(rule))]
+        return [rule for group in groups for rule in _added_rules(cloud, group)]
+
+    def candidates(self, cloud: OpenStack) -> list[Resource]:
+        return [
+            rule for group in cloud.where(rest_kind(cloud, "security_group").listing(cloud)) for rule in rules_of(group)
+        ]
+
+    def superseded(self, cloud: OpenStack, values: Values) -> list[Resource]:
+        """The rules that allow all that this one does, and more."""
+        groups = cloud.kinds["security_group"].lookup(cloud, values["security_group"], {})
+        return [row for group in groups for row in _added_rules(cloud, group) if is_wider(RULE.load(row), values)]
 
     def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
         if field.name != "security_group":
             return [rule for rule in super().referrers(cloud, field, target) if rule["security_group_id"] != target.id]
-        return [rule for rule in rules_of(target.resource) if not _is_born_with(target.resource, RULE.load(rule))]
+        return _added_rules(cloud, target.resource)
 
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         return {"description": "", "security_group": resource["security_group_id"]} | RULE.load(resource)
@@ -115,6 +144,7 @@ class SecurityGroupRuleInfo(KindQuery):
     kind, returned_as = "security_group_rule", "security_group_rules"
     fields = (
         PROJECT,
+        ALL_PROJECTS,
         Field("id", Text(), "The id of one rule.", Role.KEY, aliases=("rule",)),
         Field("security_group", Ref("security_group"), "Only this group's rules.", Role.KEY, wire="security_group_id"),
         Field("revision_number", Integer(), "The revision to match.", Role.KEY),

@@ -11,6 +11,7 @@ from ..api.marks import InDescription, in_tags, with_marks
 from ..api.paging import LINKS_LIST
 from ..api.rest import RestKind
 from ..api.service import Service, by_project_id
+from .quotas import read_quotas
 
 
 class _TagsAfterDescription(InDescription):
@@ -33,5 +34,12 @@ class _TagsAfterDescription(InDescription):
 
 
 NEUTRON = Service(
-    "Neutron", "network", "v2.0", LINKS_LIST, _TagsAfterDescription(longest=255), project_query=by_project_id
+    "Neutron",
+    "network",
+    "v2.0",
+    LINKS_LIST,
+    _TagsAfterDescription(longest=255),
+    project_query=by_project_id,
+    read_quotas=read_quotas,
+    needs_project=True,
 )

@@ -7,24 +7,30 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal, Tenancy
-from ..._engine.plan import Action, Blocker
+from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.containers import ListOf, PartialMap, Record
+from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Address, Boolean, Cidr, Integer, Resource, Text, Value, Values, without
-from ..._engine.traits import Beside, Coexisting
+from ..._engine.traits import Beside, Coexisting, Stack, Unwatched
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS, NAME_PATTERN, KindQuery
-from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
-from .base import ROUTE, NeutronKind, quota_needs, route_key, tags_field
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
+from ..api.rest import DESCRIPTION, NAME, PROJECT, UUID, Listing, RestKind, rest_kind
+from . import subnet_gateway
+from .base import ROUTE, NeutronKind, route_key, tags_field
 from .port_holders import holder_of, in_use_by, is_users_port
+from .service import NEUTRON
+from .usage import WithOwnPorts
 
 _IPV6_MODE = Text(("dhcpv6-stateful", "dhcpv6-stateless", "slaac"))
+_RELEASES_DIFFER = Unwatched("For such a subnet, releases of Neutron differ in what they choose.")
 _POOL = Record(
     (
         Field("start", Address(), "The first address.", required=True),
@@ -47,6 +53,7 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
     name = "subnet"
     summary = "Manage a subnet"
     collection, singular, plural = "/subnets", "subnet", "subnets"
+    usage = WithOwnPorts(NEUTRON, "subnet")
     sdk_class = "network.v2.subnet.Subnet"
     fields = (
         NAME,
@@ -63,7 +70,7 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
         DESCRIPTION,
         Field("cidr", Cidr(), "The addresses. Required to create, unless a subnet pool gives them.", Role.FIXED),
         Field("ip_version", Integer(4, 6), "V(4) or V(6). A new subnet takes it from O(cidr).", Role.FIXED),
-        Field("gateway_ip", Address(), "The gateway's address."),
+        Field("gateway_ip", Address(), "The gateway's address. A router that has the old one moves along."),
         Field("disable_gateway_ip", Boolean(), "V(true) for no gateway.", Role.SETTING, aliases=("no_gateway_ip",)),
         Field(
             "is_dhcp_enabled",
@@ -73,7 +80,13 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             cloud_default=True,
             wire="enable_dhcp",
         ),
-        Field("dns_nameservers", _Preferences(Address()), "The exact DNS servers, in order."),
+        Field(
+            "dns_nameservers",
+            _Preferences(Address()),
+            "The exact DNS servers, in order.",
+            cloud_default=[],
+            cloud_chooses=True,
+        ),
         Field("allocation_pools", ListOf(_POOL), "The exact ranges from which ports get addresses."),
         Field("allocation_pool_start", Address(), "The first address of a single allocation pool.", Role.SETTING),
         Field("allocation_pool_end", Address(), "The last address of a single allocation pool.", Role.SETTING),
@@ -133,6 +146,21 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             raise InvalidInput("creating it requires cidr, subnet_pool or use_default_subnet_pool.")
         return {"ip_version": 6 if ":" in values.get("cidr", "") else 4} | values
 
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        usual = without(super().implied(cloud, resource, values, usual, stack), "extra_attrs")
+        usual = without(usual, *(f.name for f in self.fields if f.api_name in values.get("extra_attrs", ())))
+        network = ipaddress.ip_network(resource["cidr"])
+        if network.num_addresses < 4 or resource.get("subnetpool_id") == "prefix_delegation":
+            return usual | dict.fromkeys(usual.keys() & {"gateway_ip", "allocation_pools"}, _RELEASES_DIFFER)
+        # For IPv6, releases of Neutron differ in whether the gateway gets the first address or the one after it.
+        is_zeroth = network.version == 6 and resource["gateway_ip"] == str(network[0])
+        gateway = values.get("gateway_ip", str(network[0 if is_zeroth else 1]))
+        # A pool that left out a former gateway is not widened when an entry moves or removes that.
+        has_usual_pool = resource["allocation_pools"] == _pools_around(network, str(network[1]))
+        pools = resource["allocation_pools"] if has_usual_pool else _pools_around(network, gateway)
+        derived = {"gateway_ip": gateway, "allocation_pools": pools}
+        return usual | {name: value for name, value in derived.items() if name in usual}
+
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
         network = ipaddress.ip_network(values["cidr"])
@@ -153,7 +181,8 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
 
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         filters = {"network_id": within["network"]} if within else {}
-        return [subnet for subnet in self.named(cloud, self.visible(), text, **filters) if _is_usable(cloud, subnet)]
+        found = [subnet for subnet in self.named(cloud, self.visible(), text, **filters) if _is_usable(cloud, subnet)]
+        return found or [one for one in _of_external_network(cloud, text) if filters.items() <= one.items()]
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         kept, declared = self.export(cloud, replacement.resource), replacement.values
@@ -170,6 +199,7 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
+        yield from subnet_gateway.blockers(cloud, proposal)
         if proposal.action is Action.CREATE and (proposal.replaced or not proposal.values["network"].pending):
             yield from self._overlaps(cloud, proposal.values)
         if proposal.deletes:
@@ -181,6 +211,16 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
                 if is_on_it and (holder_of(port).kind == "router" if is_autoconfigured else is_users_port(port)):
                     yield in_use_by(cloud, port, "Remove or move that first.")
 
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        return subnet_gateway.effects(cloud, proposal)
+
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        update_subnet = partial(super().update, cloud, resource, delta)
+        if new := delta.changed.get("gateway_ip"):
+            subnet_gateway.change(cloud, resource, new, update_subnet)
+        else:
+            update_subnet()
+
     def _overlaps(self, cloud: OpenStack, values: Values) -> Iterator[Blocker]:
         siblings = cloud.as_found().where(self.listing(cloud), network_id=values["network"]) if "cidr" in values else []
         for other in (other for other in siblings if _overlap(values, other)):
@@ -191,17 +231,30 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         values = creation.values
-        return (
-            None
-            if any(self._overlaps(cloud, values)) or "subnet_pool" in values
-            else Beside(values, needs=quota_needs(cloud, "subnet"))
-        )
+        return None if any(self._overlaps(cloud, values)) or "subnet_pool" in values else Beside(values)
+
+
+def _pools_around(network: ipaddress.IPv4Network | ipaddress.IPv6Network, gateway: str | None) -> list[Values]:
+    """Neutron's own choice: every address of a host but the gateway's."""
+    first, last = network[1], network[-2 if network.version == 4 else -1]
+    taken: Any = gateway and ipaddress.ip_address(gateway)
+    is_inside = taken and taken.version == network.version and first <= taken <= last
+    ranges: Any = [(first, taken - 1), (taken + 1, last)] if is_inside else [(first, last)]
+    return [{"start": str(start), "end": str(end)} for start, end in ranges if start <= end]
 
 
 def _overlap(values: Values, other: Resource) -> bool:
     return not is_pending(values["cidr"]) and ipaddress.ip_network(values["cidr"]).overlaps(
         ipaddress.ip_network(other["cidr"])
     )
+
+
+def _of_external_network(cloud: OpenStack, text: str) -> list[Resource]:
+    """Many clouds hide the subnets of an external network from members, who can still use them by their ids."""
+    if not UUID.fullmatch(text):
+        return []
+    networks = cloud.where(rest_kind(cloud, "network").visible(), **{"router:external": True})
+    return [{"id": text, "name": "", "network_id": one["id"]} for one in networks if text in one.get("subnets", ())]
 
 
 def _is_usable(cloud: OpenStack, subnet: Resource) -> bool:
@@ -221,6 +274,7 @@ def _check_against_cidr(values: Values) -> None:
 class SubnetPool(NeutronKind):
     name = "subnet_pool"
     collection, singular, plural = "/subnetpools", "subnetpool", "subnetpools"
+    extension = "subnet_allocation"
     mark_store = None
     fields = (NAME,)
 
@@ -231,6 +285,7 @@ class SubnetPool(NeutronKind):
 class NetworkSegment(NeutronKind):
     name = "network_segment"
     collection, singular, plural = "/segments", "segment", "segments"
+    extension = "segment"
     mark_store = None
     tenancy = Tenancy.CLOUD
     fields = (NAME,)
@@ -241,10 +296,12 @@ class SubnetsInfo(KindQuery):
     summary = "List subnets"
     details = ("Lists the project's own subnets and those of shared or external networks.",)
     kind, returned_as = "subnet", "subnets"
-    fields = (replace(NAME_PATTERN, aliases=("subnet",)), FILTERS)
+    fields = (replace(NAME_PATTERN, aliases=("subnet",)), FILTERS, ALL_PROJECTS)
 
     def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
         return [kind.visible()]
 
     def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
+        if values.get("all_projects"):
+            return True
         return resource["project_id"] == self.project_id(cloud, values) or _is_usable(cloud, resource)

@@ -113,20 +113,11 @@ def pages(cloud: OpenStack, container: str, **query: Any) -> Iterator[list[Resou
 
 
 def _read_account(cloud: OpenStack) -> Resource:
-    try:
-        return {"id": "", "names": [row["name"] for row in listing(cloud)]}
-    except ServiceError as error:
-        if error.status not in REFUSED:
-            raise
-        cloud.warn(
-            f"{SWIFT} refuses this user the project's account ({error.status}), so containers and objects were not "
-            "listed. To include them, give the user a role that the cloud accepts for object storage."
-        )
-        return {"id": "", "names": []}
+    return {"id": "", "names": [row["name"] for row in listing(cloud)]}
 
 
 def surveyed_names(cloud: OpenStack) -> list[str]:
-    """The names of all containers, for prunes, audits and exports. Many clouds give only some users an account."""
+    """The names of all containers, for prunes, audits and exports."""
     return list((once(cloud, _read_account) or {})["names"])
 
 

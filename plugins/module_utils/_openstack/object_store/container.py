@@ -19,6 +19,7 @@ from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Note, Role
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..._engine.store import Source
+from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
 from ..api.sdk import in_sdk_words
 from . import emptying
@@ -49,10 +50,10 @@ def _secret(name: str, doc: str) -> Field:
 def _is_only_a_reader(cloud: OpenStack) -> bool:
     token = cloud.client.access(cloud.deadline)
     roles = token.role_names if token else ()
-    return "reader" in roles and not any(map(_OPERATOR_ROLE.fullmatch, roles))
+    return "reader" in map(str.lower, roles) and not any(map(_OPERATOR_ROLE.fullmatch, roles))
 
 
-class Container(Kind[OpenStack]):
+class Container(Kind[OpenStack], Implying[OpenStack]):
     name = "object_container"
     summary = "Manage an object storage container"
     details = (
@@ -88,6 +89,16 @@ class Container(Kind[OpenStack]):
         ),
         _secret("temp_url_key", "The key that signs temporary URLs. To remove it, name it in O(delete_metadata_keys)."),
         _secret("temp_url_key_2", "A second such key, for rotating the first."),
+        Field(
+            "sync_to",
+            Text(),
+            "The container that Swift copies its objects to.",
+            Role.FIXED,
+            cloud_default="",
+            wire="x-container-sync-to",
+            described=False,
+            option=False,
+        ),
         Field(
             "delete_with_all_objects",
             Boolean(),
@@ -146,6 +157,9 @@ class Container(Kind[OpenStack]):
         kept = {key: current[key] for key in current if (key in _QUOTAS if unwanted is None else key not in unwanted)}
         wanted = {key: text for key, text in (kept | declared).items() if text}
         return values | {"metadata": wanted} | _DECLARED_METADATA.set(declared)
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        return usual | {name: self.complete(cloud, {name: {}}, resource)[name] for name in usual.keys() & {"metadata"}}
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         if proposal.deletes:

@@ -113,7 +113,14 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
             SETTING,
         ),
         Field("content", Text(), "Its size and hash.", option=False, described=False),
-        Field("leftover_segments", Integer(), "Segments that it does not use.", option=False, described=False),
+        Field(
+            "leftover_segments",
+            Integer(),
+            "Segments that it does not use.",
+            option=False,
+            described=False,
+            is_progress=True,
+        ),
         Field("dest_content", Text(), "The file's size and hash.", facet=Download(), option=False, described=False),
     )
 

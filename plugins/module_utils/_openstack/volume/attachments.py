@@ -9,6 +9,8 @@ from ..._engine.plan import Blocker
 from ..._engine.schema.references import Target
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
+from ..compute import soft_deletion
+from ..features import Feature
 
 
 def holder_ids(volume: Resource) -> list[str]:
@@ -19,6 +21,15 @@ def holders(cloud: OpenStack, volume: Resource, *, besides: str = "") -> list[Re
     """A server that the plan replaces, or that is already gone, holds nothing."""
     others = (server_id for server_id in holder_ids(volume) if server_id != besides)
     return [server for server_id in others for server in cloud.kinds["server"].lookup(cloud, server_id, {})]
+
+
+def held_by_deleted(cloud: OpenStack, volume: Resource) -> list[Blocker]:
+    unseen = (one for one in holder_ids(volume) if not cloud.kinds["server"].lookup(cloud.as_found(), one, {}))
+    return [
+        Blocker(f"volume {quoted(volume.get('name') or volume['id'])} is attached to {soft_deletion.described(one)}.")
+        for one in unseen
+        if soft_deletion.is_kept(cloud, one)
+    ]
 
 
 def attached_to(volume: Resource, servers: list[Resource]) -> str:
@@ -37,12 +48,14 @@ def ties(server: Resource, volume: Resource) -> frozenset[Target]:
 
 def attached_elsewhere(cloud: OpenStack, volume: Resource, server_id: str = "") -> list[Blocker]:
     """What keeps the volume from this server: another one that has it, unless it can serve several."""
-    return [
+    if volume.get("multiattach"):
+        return Feature.MULTIATTACH.blockers(cloud)
+    return held_by_deleted(cloud, volume) + [
         Blocker(
             f"{attached_to(volume, [other])} Detach it first. Only a multiattach `volume_type` can serve two servers.",
             ties(other, volume),
         )
-        for other in ([] if volume.get("multiattach") else holders(cloud, volume, besides=server_id))
+        for other in holders(cloud, volume, besides=server_id)
     ]
 
 

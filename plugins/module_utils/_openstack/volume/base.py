@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import InvalidInput, ServiceError, quoted
+from ..._engine.kind import Health
 from ..._engine.schema.containers import respelled
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
@@ -23,6 +24,8 @@ from .service import CINDER
 _KEY = re.compile(r"[a-zA-Z0-9_:. /-]+")
 _CINDERS_OWN_KEYS = ("attached_mode", "readonly")
 _FILTERED_MESSAGES = "3.5"
+_ALLOCATION_UNIT = 8
+_BEING_COPIED = ("backing-up", "uploading")
 
 
 class _Stripped(Text):
@@ -69,9 +72,22 @@ def metadata_field(collection: str) -> Field:
     return Field("metadata", _MetadataMap(), "The exact metadata.", facet=_Metadata(collection))
 
 
+def in_whole_units(size: int) -> int:
+    """The GiB that PowerFlex allocates. Cinder shows them once the volume has been made."""
+    return -(-size // _ALLOCATION_UNIT) * _ALLOCATION_UNIT
+
+
+def never_shrinks(volume: Resource, option: str) -> str:
+    return (
+        "A volume never shrinks, not even with `allow_replace: true`. "
+        f"Give its present size, {volume['size']}, or name `{option}` in `ignore_changes`."
+    )
+
+
 class CinderKind(RestKind):
     service, list_suffix = CINDER, "/detail"
     holds_data = True
+    deletion_clears_failure = shows_deletion = True
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         scope = {} if listing.project_id else {"all_tenants": True}
@@ -79,6 +95,9 @@ class CinderKind(RestKind):
 
     def reshape(self, row: Resource) -> Resource:
         return row | {"name": row.get("name") or ""}
+
+    def health(self, resource: Resource) -> Health:
+        return Health.OCCUPIED if resource.get("status") in _BEING_COPIED else super().health(resource)
 
     def fault(self, cloud: OpenStack, resource: Resource) -> str:
         latest = {"resource_uuid": resource["id"], "sort": "created_at:desc", "limit": 1}

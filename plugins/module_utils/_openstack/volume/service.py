@@ -7,6 +7,7 @@ from __future__ import annotations
 from ..api.marks import InMetadata
 from ..api.paging import LINKS_LIST
 from ..api.service import Service, among_all_tenants
+from .quotas import read_quotas
 
 CINDER = Service(
     "Cinder",
@@ -17,4 +18,5 @@ CINDER = Service(
     optional=True,
     microversion_name="volume",
     project_query=among_all_tenants,
+    read_quotas=read_quotas,
 )

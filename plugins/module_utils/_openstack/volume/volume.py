@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..._engine.errors import Failure, InvalidInput, quoted
@@ -17,19 +17,21 @@ from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Value, Values, without
-from ..._engine.traits import Beside, Coexisting, Need
+from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Stack, Unwatched
 from ..._engine.waiting import existing, failure_message, settled, watch
 from ..api.cloud import OpenStack, path
 from ..api.info import NAME_PATTERN, KindQuery
-from ..api.quotas import over_quota
 from ..api.rest import Listing, RestKind, rest_kind
-from .attachments import attached_to, holder_ids, holders, ties
-from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, metadata_field
+from ..features import Feature
+from . import server_images, zones
+from .attachments import attached_to, held_by_deleted, holder_ids, holders, ties
+from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, in_whole_units, metadata_field, never_shrinks
 from .service import CINDER
+from .usage import VolumeUsage
 
 FIXED = Role.FIXED
 _SOURCES = ("image", "snapshot", "volume")
-_EXTEND_IN_USE = "3.42"
+_COPIED = Unwatched("It came from the source, which may have changed since.")
 _FAILED_BUT_INTACT = ("error_extending", "error_backing-up")
 
 
@@ -48,7 +50,7 @@ def _confirm(cloud: OpenStack, volume: Resource, attribute: str, wanted: object)
 
 class _Size(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        microversion = _EXTEND_IN_USE if resource["attachments"] else ""
+        microversion = Feature.GROWING_IN_USE.since if resource["attachments"] else ""
         _act(cloud, resource, {"os-extend": {"new_size": delta.changed["size"]}}, microversion)
         if delta.wait:
             _confirm(cloud, resource, "size", delta.changed["size"])
@@ -67,6 +69,11 @@ class _Bootable(Facet[OpenStack]):
         _act(cloud, resource, {"os-set_bootable": {"bootable": delta.changed["is_bootable"]}})
 
 
+class _ReadOnly(Facet[OpenStack]):
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        _act(cloud, resource, {"os-update_readonly_flag": {"readonly": delta.changed["is_read_only"]}})
+
+
 def _image_of(volume: Resource) -> str | None:
     """A copy inherits its source's image metadata, but was not made from that image."""
     is_copy = volume.get("snapshot_id") or volume.get("source_volid")
@@ -77,7 +84,8 @@ def _least_size(values: Values) -> int:
     """The GiB that the source needs, as far as is known."""
     if image := values.get("image"):
         content = image.resource.get("virtual_size") or image.resource.get("size") or 0
-        return int(max(image.resource.get("min_disk") or 0, -(-content // 2**30)))
+        snapshot = server_images.root_disk(image.resource).get("volume_size") or 0
+        return int(max(image.resource.get("min_disk") or 0, -(-content // 2**30), snapshot))
     source = values.get("snapshot") or values.get("volume")
     return int(source.resource.get("size", 0)) if source else 0
 
@@ -92,27 +100,40 @@ def _is_multiattach(volume_type: Link | None) -> bool | None:
     return None if specs is None else specs.get("multiattach") == "<is> True"
 
 
-def _needs(cloud: OpenStack, creation: Proposal) -> list[Need]:
-    limits, old = cloud.get(CINDER, "/limits")["limits"]["absolute"], creation.replaced or {}
-    size, used = creation.values["size"], limits.get("totalGigabytesUsed", 0)
-    return [
-        Need("GiB", size, old["size"], used, limits.get("maxTotalVolumeGigabytes", -1)),
-        Need("volume", 1, 1, limits.get("totalVolumesUsed", 0), limits.get("maxTotalVolumes", -1)),
-    ]
+def _unfit_for_update(cloud: OpenStack, update: Proposal) -> Iterator[Blocker]:
+    """A disk is never pulled out of a server unasked, so a change that needs that is refused."""
+    volume = update.resource
+    if "size" in update.changing and volume["status"] == "reserved":
+        yield Blocker("Cinder cannot grow the volume of a shelved server. Unshelve that first.")
+    elif "size" in update.changing and volume["attachments"]:
+        yield from Feature.GROWING_IN_USE.blockers(cloud)
+    shares = _is_multiattach(update.values["volume_type"]) if "volume_type" in update.changing else None
+    for server in holders(cloud, volume) if shares not in (None, volume["multiattach"]) else ():
+        yield Blocker(
+            f"{attached_to(volume, [server])} Cinder changes the type to or from a multiattach one only while no "
+            "server has the volume. Detach it first.",
+            ties(server, volume),
+        )
 
 
-def _in_use(cloud: OpenStack, volume: Resource) -> Iterator[Blocker]:
+def _in_use(cloud: OpenStack, deletion: Proposal) -> Iterator[Blocker]:
+    volume = deletion.resource
+    yield from held_by_deleted(cloud, volume)
     for server in holders(cloud, volume):
         if server.get("OS-EXT-STS:task_state") != "deleting":
             message = f"{attached_to(volume, [server])} Detach it first."
             yield Blocker(message, ties(server, volume), or_updating=("volumes",))
     for snapshot in _snapshots_of(cloud, volume):
         if snapshot["status"] != "deleting":
-            message = f"it has the snapshot {quoted(snapshot['name'])} ({snapshot['id']}). Delete that first."
+            name = f"{quoted(snapshot['name'])} ({snapshot['id']})" if snapshot["name"] else snapshot["id"]
+            advice = (
+                "Give the new volume another name, which keeps both." if deletion.replaced else "Delete that first."
+            )
+            message = f"it has the snapshot {name}. {advice}"
             yield Blocker(message, frozenset({("volume_snapshot", snapshot["id"])}))
 
 
-class Volume(CinderKind, Coexisting[OpenStack]):
+class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyComparable[OpenStack]):
     name = "volume"
     summary = "Manage a volume"
     details = (
@@ -120,11 +141,12 @@ class Volume(CinderKind, Coexisting[OpenStack]):
         "Deleting one that is attached or has snapshots fails, and names them.",
     )
     collection, singular, plural = "/volumes", "volume", "volumes"
+    usage = VolumeUsage()
     sdk_class = "block_storage.v3.volume.Volume"
     project_attribute = "os-vol-tenant-attr:tenant_id"
     busy_states = (
-        *("creating", "downloading", "uploading", "extending", "retyping", "reverting", "deleting"),
-        *("attaching", "detaching", "backing-up", "restoring-backup", "maintenance"),
+        *("creating", "downloading", "extending", "retyping", "reverting", "deleting"),
+        *("attaching", "detaching", "restoring-backup", "maintenance"),
     )
     failed_states = ("error", "error_deleting", "error_restoring", *_FAILED_BUT_INTACT)
     fields = (
@@ -160,7 +182,7 @@ class Volume(CinderKind, Coexisting[OpenStack]):
             "volume_type",
             Ref("volume_type", by="name"),
             "The type. Changing it may make Cinder move the data to another back end.",
-            cloud_default="__DEFAULT__",
+            cloud_chooses=True,
             facet=_Type(),
         ),
         Field(
@@ -178,6 +200,7 @@ class Volume(CinderKind, Coexisting[OpenStack]):
             "A volume grows in place, also while attached. A smaller size fails, even with O(allow_replace).",
             facet=_Size(),
             fixed_when=lambda wanted, current: wanted < current,
+            rounded=in_whole_units,
         ),
         Field(
             "is_bootable",
@@ -186,9 +209,30 @@ class Volume(CinderKind, Coexisting[OpenStack]):
             aliases=("bootable",),
             wire="bootable",
             facet=_Bootable(),
+            is_stock=lambda is_bootable: True,  # it follows from the source
         ),
         metadata_field(collection),
         Field("scheduler_hints", MapOf(Value()), "Hints for the scheduler.", Role.CREATE_ONLY),
+        Field(
+            "offered_for_transfer",
+            Boolean(),
+            "Whether it waits for another project to accept it.",
+            FIXED,
+            cloud_default=False,
+            read=lambda volume: volume["status"] == "awaiting-transfer",
+            described=False,
+            option=False,
+        ),
+        Field(
+            "is_read_only",
+            Boolean(),
+            "Whether servers can only read it.",
+            cloud_default=False,
+            read=lambda volume: volume["metadata"].get("readonly"),
+            facet=_ReadOnly(),
+            described=False,
+            option=False,
+        ),
     )
 
     def prepare(self, values: Values) -> Values:
@@ -201,8 +245,20 @@ class Volume(CinderKind, Coexisting[OpenStack]):
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         """Without the nameless root disks that Nova makes, which are part of their servers."""
-        volumes = super().everything(cloud)
-        return [one for one in volumes if one["name"] or self.marks(one) or not (holder_ids(one) and _image_of(one))]
+
+        def is_root(volume: Resource) -> bool:
+            return bool(holder_ids(volume) and volume.get("volume_image_metadata") and not volume.get("source_volid"))
+
+        return [one for one in super().everything(cloud) if one["name"] or self.marks(one) or not is_root(one)]
+
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        observed = super().observe(cloud, resource, fields)
+        if "image" in observed and not observed["image"]:
+            observed["image"] = server_images.image_behind(cloud, resource, self.marks(resource))
+        return observed
+
+    def incomparable(self, cloud: OpenStack, values: Values, observed: Values) -> dict[str, str]:
+        return zones.incomparable(cloud, values, observed)
 
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         values = self._with_agreed_multiattach(values, resource)
@@ -213,6 +269,13 @@ class Volume(CinderKind, Coexisting[OpenStack]):
         if values.get("size", least := _least_size(values)) < least:
             raise InvalidInput(f"size: {values['size']} GiB cannot hold its source, which needs {least}.")
         return values
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        if not (resource.get("snapshot_id") or resource.get("source_volid")):
+            derived: Values = {"is_bootable": bool(_image_of(resource))}
+        else:
+            derived = {"is_bootable": _COPIED}
+        return usual | {name: value for name, value in (derived | {"size": _COPIED}).items() if name in usual}
 
     @staticmethod
     def _with_agreed_multiattach(values: Values, resource: Resource | None) -> Values:
@@ -229,24 +292,24 @@ class Volume(CinderKind, Coexisting[OpenStack]):
         return values
 
     @staticmethod
-    def _why_irreplaceable(resource: Resource, values: Values) -> str:
+    def _why_irreplaceable(cloud: OpenStack, replacement: Proposal) -> str:
+        resource, values = replacement.resource, replacement.values
         if resource["status"] in _FAILED_BUT_INTACT:
             return "Its data is intact, so `allow_replace` does not apply. Ask an admin to reset its state."
         possible = (None, resource["multiattach"], _is_multiattach(values.get("volume_type")))
         if values.get("is_multiattach") not in possible:
             return "The type decides this, so give a `volume_type` that agrees."
         if resource["status"] != "error" and values.get("size", resource["size"]) < resource["size"]:
-            return (
-                "A volume never shrinks, not even with `allow_replace: true`. "
-                "Give its present size, or delete it with `state: absent` first."
-            )
+            return never_shrinks(resource, "size")
         return ""
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
+        if "snapshot" in values:  # an image beside it only stands for that snapshot
+            values.pop("image", None)
         if not values.keys() & {"snapshot", "volume"} and values.get("is_bootable") == ("image" in values):
             del values["is_bootable"]
-        return values
+        return without(values, "volume_type") if values.get("volume_type") == "__DEFAULT__" else values
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
@@ -268,27 +331,31 @@ class Volume(CinderKind, Coexisting[OpenStack]):
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         for source in filter(None, map(values.get, _SOURCES)):
             settled(cloud, cloud.kinds[source.kind], source.resource)
+        marks = marks | server_images.source_mark(values)
         volume = self.marked_body(cloud, values, marks) | {
             key: values[key] for key in ("size", "volume_type") if key in values
         }
         volume.pop("multiattach", None)  # Cinder refuses it
         hints = volume.pop("scheduler_hints", None)
         body = self.wrap(volume) | ({"OS-SCH-HNT:scheduler_hints": hints} if hints else {})
-        return self.unwrap(cloud.post(CINDER, self.collection, body))
+        # Before that version Cinder copies the empty image, and not its snapshot.
+        version = Feature.RESTORING.since if server_images.wanted_root_disk(values) else ""
+        return self.unwrap(cloud.request(CINDER, "POST", self.collection, body, microversion=version))
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
-        volume = proposal.resource
-        if proposal.action is Action.REPLACE and (reason := self._why_irreplaceable(volume, proposal.values)):
+        if proposal.action is Action.REPLACE and (reason := self._why_irreplaceable(cloud, proposal)):
             yield Blocker(reason)
-        if proposal.action is Action.UPDATE and "size" in proposal.changing and volume["attachments"]:
-            yield from cloud.needing(CINDER, _EXTEND_IN_USE, "Growing an attached volume")
-        if proposal.action is Action.CREATE and proposal.replaced:
-            yield from over_quota(_needs(cloud, proposal))
+        if proposal.action is Action.UPDATE:
+            yield from _unfit_for_update(cloud, proposal)
+        if proposal.action is Action.CREATE:
+            yield from zones.blockers(cloud, proposal.values)
+        if proposal.action is Action.CREATE and server_images.wanted_root_disk(proposal.values):
+            yield from Feature.RESTORING.blockers(cloud)
         if proposal.deletes:
-            yield from _in_use(cloud, volume)
+            yield from _in_use(cloud, proposal)
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
-        return Beside(creation.values, needs=_needs(cloud, creation))
+        return Beside(creation.values)
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         """A server or snapshot that it still has is being deleted, or `blockers` would have refused."""

@@ -21,6 +21,7 @@ from ..api.cloud import OpenStack
 from ..api.info import NAME_PATTERN, KindQuery
 from .attachments import attached_to, holders, ties
 from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, metadata_field
+from .usage import SnapshotUsage
 
 _VOLUME = Field(
     "volume",
@@ -37,9 +38,10 @@ class VolumeSnapshot(CinderKind, WithExtraResults[OpenStack]):
     summary = "Manage a snapshot of a volume"
     details = ("A snapshot is taken once. For a newer one, give a new name.",)
     collection, singular, plural = "/snapshots", "snapshot", "snapshots"
+    usage = SnapshotUsage()
     sdk_class = "block_storage.v3.snapshot.Snapshot"
     project_attribute = "os-extended-snapshot-attributes:project_id"
-    busy_states = ("creating", "deleting", "backing-up", "restoring", "unmanaging")
+    busy_states = ("creating", "deleting", "restoring", "unmanaging")
     failed_states = ("error", "error_deleting")
     fields = (
         NAME,

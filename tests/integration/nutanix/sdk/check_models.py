@@ -76,7 +76,7 @@ def call_departures(call):
     known = [fields for method, pattern, fields in operations(sdk) if re.fullmatch(f"{method} {pattern}", title)]
     if not known:
         yield f"{title}: the SDK has no such call"
-    elif unknown := set(re.findall(r"(\w+) eq '", call["filter"])) - known[0]:
+    elif unknown := set(re.findall(r"(\w+)(?: eq |,)'", call["filter"])) - known[0]:
         yield f"{title}: cannot be filtered by {sorted(unknown)}"
     for type_name, value in call["objects"]:
         yield from departures(sdk, type_name, value, title)

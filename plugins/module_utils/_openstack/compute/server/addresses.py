@@ -11,7 +11,7 @@ from typing import Any
 from ...._engine.errors import InvalidInput, joined, quoted
 from ...._engine.kind import Proposal
 from ...._engine.plan import Action, Loss, SideEffect
-from ...._engine.planning.resolver import name_of
+from ...._engine.planning.resolver import created_at, name_of
 from ...._engine.schema.containers import ListOf
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Note, Role
@@ -23,6 +23,7 @@ from ...network.floating.addresses import address_of, default_network, detaching
 from ...network.floating.assignment import Assignment
 from ...network.floating.holder import HANDED_OVER, HolderFacet, Placement
 from ...network.floating.options import ALLOW_MOVE
+from .access import is_configured
 from .ports import NIC, as_nic, declared_nics, ordered_ports, paired_ports
 
 RELEASES_OWN = Note("releases own", default=False)  # deleting it releases the addresses that were allocated for it
@@ -54,9 +55,23 @@ def asks_for_any(values: Values) -> bool:
     return any(flags) or any(values.get(name) for name in ("auto_ip", *_LISTS))
 
 
+def asked_for(cloud: OpenStack, server: Resource, values: Values) -> list[Resource]:
+    """Those of the server's floating IPs that its options account for. The values need not be resolved."""
+    flags = [nic["floating_ip"] for nic in values.get("nics", ()) if nic.get("floating_ip")]
+    wishes = [*flags, *(one for name in _LISTS for one in values.get(name, ()))]
+    wishes = wishes or (["any"] if values.get("auto_ip") else [])
+    if any(map(values.get, _LISTS)):  # they are exact, so whatever else it has is their difference
+        return held(cloud, ordered_ports(cloud, server))
+
+    def rank(address: Resource) -> tuple[bool, bool, str]:
+        return address["floating_ip_address"] not in wishes, not was_assigned(cloud, address), created_at(address)
+
+    return sorted(held(cloud, ordered_ports(cloud, server)), key=rank)[: len(wishes)] if wishes else []
+
+
 def _is_external(cloud: OpenStack, network_ids: Iterable[str]) -> bool:
-    external = cloud.where(rest_kind(cloud, "network").visible(), **{"router:external": True})
-    return not {network["id"] for network in external}.isdisjoint(network_ids)
+    external = {one["id"] for one in cloud.where(rest_kind(cloud, "network").visible(), **{"router:external": True})}
+    return any(one in external or is_configured(cloud, one, "routes_ipv4_externally") for one in network_ids if one)
 
 
 def _network_of(nic: Values) -> str:
@@ -72,6 +87,8 @@ def _is_routed(cloud: OpenStack, network_id: str) -> bool:
 def _receiver(cloud: OpenStack, nics: Sequence[Values]) -> Values:
     """The interface that gets a floating IP which no flag places."""
     choices = [nic for nic in nics if nic.get("access")] or list(nics)
+    if len(choices) > 1:
+        choices = [nic for nic in choices if is_configured(cloud, _network_of(nic), "nat_destination")] or choices
     if len(choices) > 1:
         choices = [nic for nic in choices if _is_routed(cloud, _network_of(nic))] or choices
     if not choices:
@@ -154,7 +171,11 @@ class _Floating(HolderFacet):
         """What `auto_ip` and the lists ask for and the server lacks. They do not say on which interface."""
         current = self.held(cloud, server)
         if values.get("auto_ip"):
-            return [] if current or _is_external(cloud, map(_network_of, nics)) else [default_network(cloud)]
+            return (
+                []
+                if current or _is_external(cloud, map(_network_of, nics))
+                else [default_network(cloud, map(_network_of, nics))]
+            )
         return [
             one
             for name, key in _LISTS.items()

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, cast
 
 from ...._engine.applying import operations
@@ -19,41 +19,29 @@ from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Role, Unset
 from ...._engine.schema.references import Link, OnDelete, Ref
 from ...._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
+from ...._engine.traits import Unwatched
 from ...._engine.waiting import ready, watch
 from ...api.cloud import OpenStack, path
 from ...api.marks import BodyStore
 from ...api.rest import rest_kind
+from ...features import Feature
 from ...volume.attachments import attached_elsewhere, holder_ids
+from ...volume.base import in_whole_units, never_shrinks
 from ..service import NOVA
+from .boot import (
+    ROOT_OPTIONS,
+    USUAL_SIZE,
+    attachments,
+    booted_image,
+    own_disks,
+    root_size,
+    root_volume,
+    wants_root_volume,
+)
 from .states import is_built
 
 FIXED = Role.FIXED
-_USUAL_SIZE = 50
-_TERMINATION_CHANGES_SINCE = "2.85"
-
-
-def _attachments(server: Resource) -> dict[str, bool]:
-    """The id of each attached volume, and whether it is deleted with the server."""
-    return {one["id"]: one["delete_on_termination"] for one in server.get("os-extended-volumes:volumes_attached", ())}
-
-
-def root_volume(cloud: OpenStack, server: Resource) -> Resource | None:
-    """Nova names the root device only to admins, but it is the bootable one with the lowest name."""
-    if server["image"]:
-        return None
-
-    def rank(volume: Resource) -> tuple[bool, bool, int, str]:
-        device = "".join(one["device"] or "" for one in volume["attachments"] if one["server_id"] == server["id"])
-        return not Boolean().load(volume["bootable"]), not device, len(device), device
-
-    listing = rest_kind(cloud, "volume").listing(cloud)
-    return min((one for key in _attachments(server) for one in cloud.where(listing, id=key)), key=rank, default=None)
-
-
-def booted_image(cloud: OpenStack, server: Resource) -> str | None:
-    root = root_volume(cloud, server) or {}
-    image_id: str | None = (server["image"] or {}).get("id") or root.get("volume_image_metadata", {}).get("image_id")
-    return image_id
+_NEW_ROOT = ("image", "boot_from_volume", "volume_size", "volume_type")  # the options that describe one to be made
 
 
 def mark_root_volume(cloud: OpenStack, server: Resource) -> None:
@@ -75,25 +63,32 @@ def _set_termination(cloud: OpenStack, server: Resource, root: Resource, *, term
     cloud.put(NOVA, path("servers", server["id"], "os-volume_attachments", root["id"]), body)
 
 
+def _as_volume_options(values: Values, names: Collection[str]) -> Values:
+    options = {"volume_size": "size", "volume_type": "volume_type"}
+    return {option: values[name] for name, option in options.items() if name in names}
+
+
 class _Root(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        if resource["image"]:
-            return {"image": resource["image"]["id"], "boot_from_volume": False, "boot_volume": ""}
-        root = root_volume(cloud, resource) if is_built(resource) else None
+        is_from_volume = not resource["image"]
+        observed: Values = {"boot_from_volume": is_from_volume}
+        observed |= {} if is_from_volume else {"image": resource["image"]["id"]}
+        names = {field.name for field in fields} - observed.keys()
+        root = root_volume(cloud, resource) if names and is_built(resource) else None
         if not root:
-            return {"boot_from_volume": True}
+            return observed if is_from_volume else observed | {"boot_volume": ""}
         return {
-            "image": booted_image(cloud, resource),
-            "boot_from_volume": True,
+            "image": booted_image(cloud, resource) if "image" in names else None,
             "boot_volume": root["id"],
             "volume_size": root["size"],
-            "terminate_volume": _attachments(resource)[root["id"]],
-        }
+            "volume_type": root["volume_type"],
+            "terminate_volume": attachments(resource)[root["id"]],
+        } | observed
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         root = root_volume(cloud, resource) or {}
-        if size := delta.changed.get("volume_size"):
-            operations.converge(cloud, cloud.kinds["volume"], root, {"size": size}, ["size"])
+        if changed := _as_volume_options(delta.changed, delta.changed):
+            operations.converge(cloud, cloud.kinds["volume"], root, changed, changed)
         if (terminate := delta.changed.get("terminate_volume")) is not None:
             _set_termination(cloud, resource, root, terminate=terminate)
 
@@ -102,8 +97,8 @@ class _DataVolumes(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         if not is_built(resource):
             return {}
-        root = root_volume(cloud, resource) or {}
-        return {"volumes": [key for key in _attachments(resource) if key != root.get("id")]}
+        own = {disk["id"] for disk in own_disks(cloud, resource)}
+        return {"volumes": [key for key in attachments(resource) if key not in own]}
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         kind, server = cloud.kinds["server_volume"], Ref("server").link(resource)
@@ -140,14 +135,25 @@ FIELDS = (
     Field(
         "volume_size",
         Integer(least=1),
-        f"With O(boot_from_volume), the volume's size in GiB, at first {_USUAL_SIZE} unless given. It can only grow.",
+        f"With O(boot_from_volume), the volume's size in GiB, at first {USUAL_SIZE} or that of the image's snapshot. "
+        "It can only grow.",
         facet=_ROOT,
+        fixed_when=lambda wanted, current: wanted < current,
+        rounded=in_whole_units,
+    ),
+    Field(
+        "volume_type",
+        Ref("volume_type", by="name"),
+        "With O(boot_from_volume), the volume's type. Another one may make Cinder move the data. "
+        f"A new server needs Nova microversion {Feature.BOOT_VOLUME_TYPE.since} for it.",
+        facet=_ROOT,
+        unwatched="The cloud's configuration or the image chooses it.",
     ),
     Field(
         "terminate_volume",
         Boolean(),
         "Whether the boot volume is deleted with the server. A new server keeps it unless this is set. "
-        f"Changing it needs Nova microversion {_TERMINATION_CHANGES_SINCE}.",
+        f"Changing it needs Nova microversion {Feature.CHANGING_TERMINATION.since}.",
         cloud_default=False,
         facet=_ROOT,
         unset=Unset.REFUSED,
@@ -168,7 +174,7 @@ def prepare(values: Values) -> Values:
             raise InvalidInput("boot_volume is booted as it is, so leave out image and boot_from_volume.")
         if values["boot_volume"] in values.get("volumes", ()):
             raise InvalidInput("volumes: leave out the boot volume.")
-        return without(values, "boot_from_volume", "volume_size")
+        return without(values, *_NEW_ROOT)
     if values.get("image_exclude") and values["image_exclude"] in values.get("image", ""):
         raise InvalidInput(f"image: {quoted(values['image'])} contains the text of image_exclude.")
     return values
@@ -177,29 +183,57 @@ def prepare(values: Values) -> Values:
 def as_options(cloud: OpenStack, server: Resource, described: Values) -> Values:
     """A root volume with a name is a resource of its own. Nova makes nameless ones."""
     if (root_volume(cloud, server) or {}).get("name"):
-        return without(described, "image", "boot_from_volume", "volume_size")
+        return without(described, *_NEW_ROOT)
     return without(described, "boot_volume")
+
+
+def with_lasting_root(cloud: OpenStack, server: Resource, options: Values) -> Values:
+    """For an export. A root volume that outlives its server is named, so that a new server boots the same one."""
+    root = root_volume(cloud, server)
+    if options.get("volume_type") == "__DEFAULT__" or not cloud.speaks(NOVA, Feature.BOOT_VOLUME_TYPE.since):
+        options = without(options, "volume_type")
+    if not root or options.get("terminate_volume"):
+        return options
+    return without(options, *_NEW_ROOT) | {"boot_volume": Ref("volume").load(root["id"])}
+
+
+def implied(server: Resource, values: Values, usual: Values) -> Values:
+    if server["image"]:
+        return without(usual, *ROOT_OPTIONS)
+    if "volume_size" in usual and values.get("boot_from_volume"):
+        return usual | {"volume_size": Unwatched("A volume never shrinks, and a replacement keeps a larger size.")}
+    return without(usual, "volume_size", *(["volume_type"] if "boot_volume" in values else []))
 
 
 def inherit(kept: Values, declared: Values) -> Values:
     """The old server's options, without those that describe another way to boot than the declared one."""
+    if "volume_size" in kept:  # left out, an image might decide it
+        kept = {"terminate_volume": False} | kept
     if "boot_volume" in declared:
-        return without(kept, "image", "boot_from_volume", "volume_size")
+        return without(kept, *_NEW_ROOT)
     if declared.get("boot_from_volume") is False:
-        return without(kept, "boot_volume", "volume_size", "terminate_volume")
+        return without(kept, "boot_volume", *ROOT_OPTIONS)
     if "boot_volume" in kept and ("image" in declared or declared.get("boot_from_volume")):
         return without(kept, "boot_volume") | {"boot_from_volume": True}
     return kept
 
 
+def has_root_volume(cloud: OpenStack, values: Values, server: Resource | None) -> bool:
+    return bool(not server["image"] or root_volume(cloud, server)) if server else wants_root_volume(values)
+
+
 def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Values:
-    if server["image"] if server else not (values.get("boot_from_volume") or "boot_volume" in values):
-        return without(values, "volume_size", "terminate_volume")
+    if server and server["image"] and values.get("boot_from_volume") and root_volume(cloud, server):
+        values = without(values, "boot_from_volume")  # its image saw to that
+    if values.keys().isdisjoint(ROOT_OPTIONS) and server:
+        return values
+    if not has_root_volume(cloud, values, server):
+        return without(values, *ROOT_OPTIONS)
     if server:
         return values
-    if values.get("boot_from_volume"):
+    if "boot_volume" not in values:
         with concerning("the boot volume"):
-            volume_values = {"size": values.get("volume_size", _USUAL_SIZE), "image": values["image"]}
+            volume_values = {"size": root_size(values), "image": values["image"]}
             cloud.kinds["volume"].complete(cloud, volume_values, None)
     elif not Boolean().load(values["boot_volume"].resource.get("bootable", True)):
         raise InvalidInput("boot_volume: it is not bootable. Make it from an image, or set its `is_bootable`.")
@@ -209,48 +243,62 @@ def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Value
 def _root_to_spare(cloud: OpenStack, server: Resource, values: Values) -> Resource | None:
     """The boot volume, if Nova would delete it with the server though `terminate_volume: false` is given."""
     root = root_volume(cloud, server) if values.get("terminate_volume") is False else None
-    return root if root and _attachments(server)[root["id"]] else None
+    return root if root and attachments(server)[root["id"]] else None
 
 
-def _doomed_ids(cloud: OpenStack, server: Resource, values: Values) -> list[str]:
+def doomed_ids(cloud: OpenStack, server: Resource, values: Values) -> list[str]:
     spared = _root_to_spare(cloud, server, values) or {}
-    return [key for key, is_doomed in _attachments(server).items() if is_doomed and key != spared.get("id")]
+    return [key for key, is_doomed in attachments(server).items() if is_doomed and key != spared.get("id")]
+
+
+def root_update(cloud: OpenStack, proposal: Proposal) -> Proposal | None:
+    """What a server's update asks of its boot volume."""
+    changing = _as_volume_options(proposal.values, proposal.values.keys() & set(proposal.changing))
+    root = root_volume(cloud, proposal.resource) if changing and proposal.action is Action.UPDATE else None
+    return Proposal(Action.UPDATE, changing, root, changing) if root else None
 
 
 def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
     server, values = proposal.resource, proposal.values
     if proposal.deletes:
         if _root_to_spare(cloud, server, values):
-            yield from cloud.needing(
-                NOVA, _TERMINATION_CHANGES_SINCE, "Keeping a boot volume that is set to go with its server"
-            )
+            yield from Feature.SPARING_BOOT_VOLUME.blockers(cloud)
         return
-    doomed = _doomed_ids(cloud, proposal.replaced, values) if proposal.replaced else []
-    for volume in (volume for volume in _given_volumes(values) if volume not in _attachments(server)):
+    doomed = doomed_ids(cloud, proposal.replaced, values) if proposal.replaced else []
+    for volume in (volume for volume in _given_volumes(values) if volume not in attachments(server)):
         yield from attached_elsewhere(cloud, volume.resource)
         if volume in doomed:
             name = quoted(volume.resource.get("name") or volume)
             yield Blocker(f"volume {name} would be deleted with the old server. Set `terminate_volume: false`.")
     if server and "terminate_volume" in proposal.changing:
-        yield from cloud.needing(NOVA, _TERMINATION_CHANGES_SINCE, "Changing terminate_volume")
-    if server and "volume_size" in proposal.changing and (root := root_volume(cloud, server)):
-        if values["volume_size"] < root["size"]:
-            yield Blocker(
-                f"volume_size is {root['size']} but should be {values['volume_size']}. A volume never shrinks."
-            )
-        yield from cloud.kinds["volume"].blockers(cloud, Proposal(Action.UPDATE, {}, root, ["size"]))
+        yield from Feature.CHANGING_TERMINATION.blockers(cloud)
+    if not server and "volume_type" in values and "volume_type" in proposal.changing:
+        yield from Feature.BOOT_VOLUME_TYPE.blockers(cloud)
+    if change := root_update(cloud, proposal):
+        yield from cloud.kinds["volume"].blockers(cloud, change)
+
+
+def irreplaceable(cloud: OpenStack, replacement: Proposal) -> Iterator[Blocker]:
+    """A boot volume that somebody has grown must never be the reason for which a server is wiped."""
+    server, values = replacement.resource, replacement.values
+    root = root_volume(cloud, server) if "volume_size" in replacement.changing else None
+    differing = (f for f in cloud.kinds["server"].fields if f.name in replacement.changing and f.name in values)
+    has_other_reason = any(field.role in (FIXED, Role.CREATE_ONLY) for field in differing)
+    if root and values.get("volume_size", root["size"]) < root["size"] and not has_other_reason:
+        yield Blocker(never_shrinks(root, "volume_size"))
 
 
 def effects(cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
     server, volumes = proposal.resource, rest_kind(cloud, "volume")
     if proposal.action is Action.UPDATE and "volumes" in proposal.changing:
         attachments = cloud.kinds["server_volume"]
-        for one in attachments.referrers(cloud, attachments.field["server"], Ref("server").link(server)):
+        # As found, since a volume that the plan replaces or deletes is out of sight with its attachment.
+        for one in attachments.referrers(cloud.as_found(), attachments.field["server"], Ref("server").link(server)):
             if one["volume_id"] not in proposal.values["volumes"]:
-                yield Found(attachments, one).loss(f"{server['name']}/{one['volume']['name']}")
+                yield Found(attachments, one).loss(f"{server['name']}/{one['volume']['name'] or one['volume_id']}")
     if not proposal.deletes:
         return
-    doomed, root = _doomed_ids(cloud, server, proposal.values), root_volume(cloud, server)
+    doomed, root = doomed_ids(cloud, server, proposal.values), root_volume(cloud, server)
     for volume in (volume for key in doomed for volume in cloud.where(volumes.listing(cloud), id=key)):
         # No option of a server has Nova delete any other volume than the one that it boots.
         yield Found(volumes, volume).loss(volume["name"], is_intended=volume == root)
@@ -260,8 +308,7 @@ def effects(cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]
 
 def for_trial(values: Values) -> Values:
     """How a trial copy boots. It takes its boot volume with it, and the old server keeps the others."""
-    names = ("image", "boot_from_volume", "volume_size")
-    return {name: values[name] for name in names if name in values} | {"terminate_volume": True}
+    return {name: values[name] for name in _NEW_ROOT if name in values} | {"terminate_volume": True}
 
 
 def before_deletion(cloud: OpenStack, server: Resource, values: Values) -> None:
@@ -278,19 +325,3 @@ def await_release(cloud: OpenStack, values: Values) -> None:
     for volume in _given_volumes(values):
         if holder_ids(volume.resource) and not volume.resource.get("multiattach"):
             watch(cloud, cloud.kinds["volume"], volume.resource, "to be free", lambda now: now["status"] == "available")
-
-
-def for_boot(values: Values) -> dict[str, Any]:
-    def device(source: str, uuid: str, index: int, doomed: bool = False, destination: str = "volume") -> Values:
-        kinds = {"source_type": source, "destination_type": destination}
-        return kinds | {"uuid": uuid, "boot_index": index, "delete_on_termination": doomed}
-
-    data = [device("volume", volume, -1) for volume in values.get("volumes", ())]
-    terminate = values.get("terminate_volume", False)
-    if "boot_volume" in values:
-        return {"block_device_mapping_v2": [device("volume", values["boot_volume"], 0, terminate), *data]}
-    if values.get("boot_from_volume"):
-        root = device("image", values["image"], 0, terminate) | {"volume_size": values.get("volume_size", _USUAL_SIZE)}
-        return {"block_device_mapping_v2": [root, *data]}
-    root = device("image", values["image"], 0, True, "local")
-    return {"imageRef": values["image"], "block_device_mapping_v2": data and [root, *data]}

@@ -5,12 +5,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from ...._engine.errors import InvalidInput, quoted
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field
-from ...._engine.schema.values import Resource, Text
+from ...._engine.schema.values import Resource, Text, Values
+from ...._engine.traits import Stack
 from ...api import marks
 from ...api.cloud import OpenStack, path
 from ..service import NOVA
@@ -53,3 +55,22 @@ FIELDS = (
         facet=_Tags(),
     ),
 )
+
+
+def implied(server: Resource, values: Values, stack: Stack) -> Values:
+    """Without `metadata`, a server has only the keys that any topology's `server_metadata` entries set."""
+    if "metadata" in values:
+        return {}
+    current = ServerMetadataMap().load(server["metadata"])
+    listed = {key for entry in stack.entries("server_metadata", ("server", server["id"])) for key in entry["metadata"]}
+    others = sorted(current.keys() - listed)
+    # Another topology's record tells only the whole set of its entry's keys.
+    for keys in (others, *([key] for key in others)):
+        listed.update(keys if keys and stack.accounts_for("server_metadata", metadata_part(server, keys)) else ())
+    return {"metadata": {key: item for key, item in current.items() if key in listed}}
+
+
+def metadata_part(server: Resource, keys: Iterable[str]) -> Resource:
+    """The resource of the kind `server_metadata`."""
+    metadata = {key: item for key, item in server.get("metadata", {}).items() if key in keys}
+    return {"id": f"{server['id']}/{','.join(keys)}", "server": server, "keys": keys, "metadata": metadata}

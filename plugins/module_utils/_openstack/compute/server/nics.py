@@ -5,25 +5,45 @@
 from __future__ import annotations
 
 import ipaddress
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, cast
 
-from ...._engine.errors import InvalidInput, joined, quoted
+from ...._engine.errors import InvalidInput, concerning, joined, quoted
 from ...._engine.kind import Proposal
-from ...._engine.plan import Blocker
-from ...._engine.planning.resolver import name_of
+from ...._engine.plan import Action, Blocker
+from ...._engine.planning.resolver import Resolver, created_at, name_of
+from ...._engine.schema.containers import PartialMap
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Note, Role, Unset
 from ...._engine.schema.references import Ref
-from ...._engine.schema.values import Resource, Values, without
-from ...api.cloud import OpenStack
+from ...._engine.schema.values import Address, Boolean, Resource, Values, without
+from ...._engine.traits import Stack, Unwatched
+from ...api.cloud import OpenStack, path
 from ...api.rest import rest_kind
+from ...network.extensions import lacks, needs
+from ...network.port import crowded_addresses
+from ...network.service import NEUTRON
 from . import plugging
-from .ports import ACCESS, NIC, NICS, POSITION, as_nic, declared_nics, is_access, ordered_ports, paired_ports, set_mark
+from .access import configured_networks
+from .ports import (
+    ACCESS,
+    NIC,
+    NICS,
+    PORT_SETTINGS,
+    POSITION,
+    as_nic,
+    choosable_addresses,
+    declared_nics,
+    is_access,
+    ordered_ports,
+    paired_ports,
+    set_mark,
+)
 from .security import common_groups
 from .states import fit_to_change, is_built
 
 _NETWORK = Ref("network")
+_UNKNOWN_NETWORK = Unwatched("It is not known which network the server got. Give it to have it watched.")
 _INHERITED = Note[Collection[str]](
     "inherited addresses", ()
 )  # fixed IPs that only the old server had, and no option names
@@ -70,12 +90,49 @@ class _Access(Facet[OpenStack]):
             set_mark(cloud, port, ACCESS, "yes" if nic.get("access") else None)
 
 
+class FurtherAddresses(Facet[OpenStack]):
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        return {
+            "further_addresses": [one for port in ordered_ports(cloud, resource) for one in crowded_addresses(port)]
+        }
+
+
+class _Connection(Facet[OpenStack]):
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        return {"has_interface": bool(ordered_ports(cloud, resource))}
+
+
+class _SecondAddresses(Facet[OpenStack]):
+    """Asked for one address, Nova makes a port with only that one, even on a dual-stack network."""
+
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        groups = map(choosable_addresses, ordered_ports(cloud, resource))
+        return {"second_addresses": {one: other for both in groups for one in both for other in both if other != one}}
+
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        for port in ordered_ports(cloud, resource):
+            own = choosable_addresses(port)
+            if len(own) == 1 and (second := delta.changed["second_addresses"].get(own[0])):
+                fixed_ips = [*port["fixed_ips"], {"ip_address": second}]
+                cloud.put(NEUTRON, path("ports", port["id"]), {"port": {"fixed_ips": fixed_ips}})
+
+
+SECOND_ADDRESSES = Field(
+    "second_addresses",
+    PartialMap(Address()),
+    "For a nic's fixed IP, the address of the other family that the server which this one replaces had beside it.",
+    facet=_SecondAddresses(),
+    described=False,
+    option=False,
+)
+
 FIELDS = (
     Field(
         "network",
         _NETWORK,
         "A network that the server has an interface on. Further interfaces are left alone, and a sole one moves here. "
-        "With neither this nor O(nics), a new server takes the project's only network.",
+        "With neither this nor O(nics), a new server takes the C(default_interface) of clouds.yaml, or else the "
+        "project's only network.",
         Role.SETTING,
         unset=Unset.REFUSED,
     ),
@@ -86,11 +143,23 @@ FIELDS = (
         "keep their ports. Each has a network (C(net-name) or C(net-id)), perhaps with a C(fixed_ip), or a port "
         "(C(port-name) or C(port-id)). It may have a device C(tag), which is used only on attaching. "
         "C(floating_ip) gives it an address from that external network, or that very address, or with V(false) none. "
-        "C(access: true) makes it the one that gives C(access_ipv4).",
+        "C(access: true) makes it the one that gives C(access_ipv4). One with a network may also give its port "
+        "C(port_security_enabled), C(security_groups), C(allowed_address_pairs), C(extra_dhcp_opts), C(description), "
+        "C(admin_state_up), C(qos_policy_id) and C(port_tags).",
         facet=_Plugging(),
         unset=Unset.REFUSED,
     ),
     Field("access", NICS, "The interface that is flagged.", facet=_Access(), described=False, option=False),
+    Field(
+        "has_interface",
+        Boolean(),
+        "Whether it has any.",
+        Role.FIXED,
+        facet=_Connection(),
+        described=False,
+        option=False,
+    ),
+    SECOND_ADDRESSES,
 )
 
 
@@ -100,6 +169,8 @@ def check(values: Values) -> None:
     nics = values.get("nics", ())
     if sum(bool(nic.get("access")) for nic in nics) > 1:
         raise InvalidInput("nics: only one may have `access: true`.")
+    if "security_groups" in values and any("security_groups" in nic for nic in nics):
+        raise InvalidInput("give security_groups to the server or to its nics, not to both.")
     claims = [nic.get("port") or (nic["network"], nic["fixed_ip"]) for nic in nics if nic.keys() & {"port", "fixed_ip"}]
     if twice := [claim for claim in claims if claims.count(claim) > 1]:
         raise InvalidInput(f"nics: {quoted(twice[0])} is listed twice.")
@@ -113,17 +184,60 @@ def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Value
     current = NICS.load(map(as_nic, ordered_ports(cloud, server))) if server else []
     if not server:
         values = values | {"nics": [_with_usable_address(cloud, nic, _INHERITED.of(values)) for nic in values["nics"]]}
+        values = _with_usable_second_addresses(cloud, values)
     flagged = [nic for nic in values["nics"] if nic.get("access")]
     return values | ({"access": flagged} if flagged or any(nic.get("access") for nic in current) else {})
 
 
+def implied(cloud: OpenStack, server: Resource, values: Values, stack: Stack) -> Values:
+    """Without `nics`, a server has one interface, and those that other entries attach."""
+    if "nics" in values:
+        return {}
+    ports = ordered_ports(cloud, server)
+    others = [port for port in ports if not stack.accounts_for("server_interface", port)]
+    others = [port for port in others if not (port["name"] and stack.ignores("port", port))]
+    target = "server", server["id"]
+    is_open = "network" not in values and not any(stack.ignores_option(target, name) for name in ("network", "nics"))
+    network = _first_network(cloud, server) if is_open else values.get("network")
+    if is_open and network and all(port["network_id"] != network for port in ports):
+        return {"nics": [{"network": network}, *NICS.load(as_nic(port) for port in ports if port not in others)]}
+    own = min(others, key=lambda port: port["network_id"] != network, default=None)
+    unknown = {"network": _UNKNOWN_NETWORK, "has_interface": True} if is_open and not network else {}
+    return unknown | {"nics": NICS.load(as_nic(port) for port in ports if port is own or port not in others)}
+
+
+def _first_network(cloud: OpenStack, server: Resource) -> str | None:
+    """The one that a server got for naming none, if the networks of that time leave no doubt."""
+    if configured_networks(cloud, "default_interface"):
+        return cast(str, _first(cloud, {})["nics"][0]["network"])
+    choices = _choices(cloud, lambda network: created_at(network) <= created_at(server))
+    return _NETWORK.link(choices[0]) if len(choices) == 1 else None
+
+
+def _choices(cloud: OpenStack, counts: Callable[[Resource], bool] = bool) -> list[Resource]:
+    """The networks among which a server that names none chooses."""
+    kind = rest_kind(cloud, "network")
+    own = [network for network in kind.everything(cloud) if not network.get("router:external") and counts(network)]
+    return own or list(filter(counts, cloud.where(kind.visible(), shared=True)))
+
+
 def _with_usable_address(cloud: OpenStack, nic: Values, inherited: Collection[str]) -> Values:
     """An inherited address may have lost its subnet, and only a network's own project may ask for addresses on it."""
-    if nic.get("fixed_ip") not in inherited:
-        return nic
+    is_lost = nic.get("fixed_ip") in inherited and not _can_ask_for(cloud, nic, nic["fixed_ip"])
+    return without(nic, "fixed_ip") if is_lost else nic
+
+
+def _with_usable_second_addresses(cloud: OpenStack, values: Values) -> Values:
+    former = values.get(SECOND_ADDRESSES.name, {})
+    seconds = ((nic, former[nic["fixed_ip"]]) for nic in values["nics"] if nic.get("fixed_ip") in former)
+    usable = {nic["fixed_ip"]: second for nic, second in seconds if _can_ask_for(cloud, nic, second)}
+    return without(values, SECOND_ADDRESSES.name) | ({SECOND_ADDRESSES.name: usable} if usable else {})
+
+
+def _can_ask_for(cloud: OpenStack, nic: Values, text: str) -> bool:
     subnets = cloud.where(rest_kind(cloud, "subnet").listing(cloud), network_id=nic["network"])
-    address, cidrs = ipaddress.ip_address(nic["fixed_ip"]), (one["cidr"] for one in subnets if "cidr" in one)
-    return nic if any(address in ipaddress.ip_network(cidr) for cidr in cidrs) else without(nic, "fixed_ip")
+    address, cidrs = ipaddress.ip_address(text), (one["cidr"] for one in subnets if "cidr" in one)
+    return any(address in ipaddress.ip_network(cidr) for cidr in cidrs)
 
 
 def inherit(cloud: OpenStack, old: Resource, declared: Values) -> Values:
@@ -136,13 +250,23 @@ def inherit(cloud: OpenStack, old: Resource, declared: Values) -> Values:
         wanted = [without(NIC.tidy(nic), "fixed_ip") for nic in current]
     else:
         return {}
-    # Given one address, Nova makes a port with only that one, so an interface with several gets new ones.
-    addresses = {id(nic): had["fixed_ip"] for nic, had in NICS.pair(wanted, current).kept if len(had["addresses"]) == 1}
-    kept = {
-        id(nic): addresses[id(nic)] for nic in wanted if id(nic) in addresses and not nic.keys() & {"port", "fixed_ip"}
-    }
+    ports = {port["id"]: port for port in ordered_ports(cloud, old) if not crowded_addresses(port)}
+    pairs = ((nic, ports.get(had["port_id"])) for nic, had in NICS.pair(wanted, current).kept if "port" not in nic)
+    addresses = {id(nic): choosable_addresses(port) for nic, port in pairs if port}
+    kept = {id(nic): addresses[id(nic)][0] for nic in wanted if addresses.get(id(nic)) and "fixed_ip" not in nic}
     nics = [nic | {"fixed_ip": kept[id(nic)]} if id(nic) in kept else nic for nic in wanted]
-    return {"nics": nics} | _INHERITED.set(set(kept.values()))
+    twins = {one: other for both in addresses.values() for one in both for other in both if other != one}
+    return {"nics": nics} | _INHERITED.set(set(kept.values())) | ({SECOND_ADDRESSES.name: twins} if twins else {})
+
+
+def _lacking_extensions(cloud: OpenStack, nic: Values) -> Iterator[Blocker]:
+    """A setting that no port can show would otherwise pass for being in place."""
+    given, kind = {field.api_name: nic[field.name] for field in PORT_SETTINGS if field.name in nic}, cloud.kinds["port"]
+    if values := {field.name: given[field.api_name] for field in kind.fields if field.api_name in given}:
+        yield from kind.blockers(cloud, Proposal(Action.NONE, values, {}))
+    for name, extension in (("qos_policy_id", "qos"), ("access", "standard-attr-tag")):
+        if nic.get(name) and lacks(cloud, extension):
+            yield Blocker(needs(name, extension))
 
 
 def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
@@ -155,6 +279,11 @@ def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         for nic in pairing.missing:
             if (nic.get("network"), nic.get("fixed_ip")) not in freed:
                 yield from plugging.blockers(cloud, nic)
+
+
+def lacking_extensions(cloud: OpenStack, values: Values) -> Iterator[Blocker]:
+    for nic in values.get("nics", ()):
+        yield from (Blocker(f"nics: {one.message}") for one in _lacking_extensions(cloud, nic))
 
 
 def _moved(cloud: OpenStack, values: Values, server: Resource) -> Values:
@@ -175,9 +304,10 @@ def _moved(cloud: OpenStack, values: Values, server: Resource) -> Values:
 def _first(cloud: OpenStack, values: Values) -> Values:
     if "network" in values:
         return {"nics": [{"network": values["network"]}]}
-    kind = rest_kind(cloud, "network")
-    own = [network for network in kind.everything(cloud) if not network.get("router:external")]
-    choices = own or cloud.where(kind.visible(), shared=True)
+    for name in configured_networks(cloud, "default_interface"):
+        with concerning("the default_interface of clouds.yaml"):
+            return Resolver().resolve(cloud, cloud.kinds["server"], {"nics": [{"network": name}]}, ["nics"])
+    choices = _choices(cloud)
     if len(choices) > 1:
         names = joined(sorted(quoted(network["name"] or network["id"]) for network in choices))
         raise InvalidInput(f"choose among the networks {names} with `network` or `nics`.")

@@ -4,16 +4,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...._engine.errors import InvalidInput
+from ...._engine.errors import InvalidInput, joined, quoted, unless_refused
+from ...._engine.plan import Blocker
 from ...._engine.schema.containers import MapOf
 from ...._engine.schema.facets import Facet
 from ...._engine.schema.fields import Field, Role
+from ...._engine.schema.pending import is_pending
 from ...._engine.schema.references import OnDelete, Ref
 from ...._engine.schema.values import Resource, Text, Value, Values
 from ...api.cloud import OpenStack
+from ...api.rest import rest_kind
+from ...api.zones import Zones
+from ..service import NOVA
+
+_ZONES = Zones(NOVA)
 
 
 class _Zone(Text):
@@ -36,7 +43,14 @@ class _Placement(Facet[OpenStack]):
 _PLACEMENT = _Placement()
 
 FIELDS = (
-    Field("availability_zone", _Zone(), "The zone to run in.", Role.FIXED, facet=_PLACEMENT),
+    Field(
+        "availability_zone",
+        _Zone(),
+        "The zone to run in.",
+        Role.FIXED,
+        facet=_PLACEMENT,
+        unwatched="The scheduler chooses it.",
+    ),
     Field(
         "server_group",
         Ref("server_group", on_delete=OnDelete.KEEP),
@@ -53,6 +67,20 @@ def prepare(values: Values) -> Values:
     if (group := hints.pop("group", None)) and values.setdefault("server_group", str(group)) != str(group):
         raise InvalidInput("server_group and the group in scheduler_hints disagree.")
     return values | ({"scheduler_hints": hints} if hints else {})
+
+
+def blockers(cloud: OpenStack, values: Values) -> Iterator[Blocker]:
+    zone = values.get("availability_zone", "").partition(":")[0]
+    if zone and not is_pending(zone) and _ZONES.lacks(cloud, zone) and not _is_being_made(cloud, zone):
+        yield Blocker(f"availability_zone: there is no zone {quoted(zone)}. Known: {joined(_ZONES.usable(cloud))}.")
+
+
+def _is_being_made(cloud: OpenStack, zone: str) -> bool:
+    """An admin's topology may list the zone's aggregate beside its servers."""
+    with unless_refused():
+        aggregates = rest_kind(cloud, "host_aggregate").candidates(cloud)
+        return any(one.get("availability_zone") == zone and is_pending(one["id"]) for one in aggregates)
+    return False
 
 
 def hints(values: Values) -> Values:

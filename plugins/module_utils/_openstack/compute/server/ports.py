@@ -5,13 +5,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from ...._engine.errors import InvalidInput
+from ...._engine.errors import InvalidInput, joined
 from ...._engine.planning.resolver import name_of
 from ...._engine.schema.containers import ListOf, Record
-from ...._engine.schema.fields import Field, Role
+from ...._engine.schema.fields import Field, Role, Unset
 from ...._engine.schema.pending import PENDING
 from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Address, Boolean, Resource, Text, Values
@@ -20,6 +21,7 @@ from ...api.cloud import OpenStack, path
 from ...network.floating.addresses import floating_ips
 from ...network.floating.options import NETWORK_OR_ADDRESS
 from ...network.port import ports_of
+from ...network.port_values import ADDRESS_PAIRS, DHCP_OPTIONS, is_autoconfigured
 from ...network.service import NEUTRON
 
 # Marks on ports. Each value starts with the server's id, so that it means nothing on a port that has moved on.
@@ -32,11 +34,30 @@ FIXED_IP = Field("fixed_ip", Address(), "The address on the network.", aliases=(
 TAG = Field("tag", Text(longest=60, forbidden=",/"), "A device tag for the guest.", Role.CREATE_ONLY)
 
 
+# What can be set on a port that Nova makes, with what each is on a new one.
+PORT_SETTINGS = (
+    Field("port_security_enabled", Boolean(), "Whether the port filters traffic."),
+    Field("security_groups", ListOf(Ref("security_group")), "The port's exact groups.", unset=Unset.REFUSED),
+    Field(
+        "allowed_address_pairs", ADDRESS_PAIRS, "The exact further addresses that it may send from.", cloud_default=[]
+    ),
+    Field("extra_dhcp_opts", DHCP_OPTIONS, "The exact extra DHCP options.", cloud_default=[]),
+    Field("description", Text(free=True), "The port's description.", cloud_default=""),
+    Field("admin_state_up", Boolean(), "Whether the port carries traffic.", cloud_default=True),
+    Field("qos_policy_id", Text(), "The id of the port's QoS policy.", cloud_default="", clearable=True),
+    Field("port_tags", marks.Tags(Text(), most=48), "The port's exact tags.", cloud_default=[], wire="tags"),
+)
+
+
 def checked_nic(nic: Values) -> Values:
     if ("network" in nic) == ("port" in nic):
         raise InvalidInput("give either a network or a port.")
     if "port" in nic and "fixed_ip" in nic:
         raise InvalidInput("a port has its own addresses, so fixed_ip goes only with a network.")
+    if "port" in nic and (given := [field.name for field in PORT_SETTINGS if field.name in nic]):
+        raise InvalidInput(f"give {joined(given)} to the port's own task or entry.")
+    if nic.get("port_security_enabled") is False and (nic.get("security_groups") or nic.get("allowed_address_pairs")):
+        raise InvalidInput("security_groups and allowed_address_pairs cannot be used without port security.")
     return nic
 
 
@@ -88,6 +109,7 @@ NIC = Nic(
         TAG,
         Field("floating_ip", NETWORK_OR_ADDRESS, "An external network or an address.", Role.SETTING, clearable=True),
         Field("access", Boolean(), "Whether it gives the server's access addresses.", Role.SETTING),
+        *(replace(field, role=Role.SETTING, cloud_default=None) for field in PORT_SETTINGS),
         Field("port_id", Text(), "The port, whoever made it.", option=False),
         Field("addresses", ListOf(Address()), "All of the port's addresses.", option=False),
     ),
@@ -101,16 +123,21 @@ def fixed_addresses(port: Resource) -> list[str]:
     return [address["ip_address"] for address in port["fixed_ips"]]
 
 
+def choosable_addresses(port: Resource) -> list[str]:
+    """Those that a new port could ask for, with IPv4 first."""
+    addresses = (one["ip_address"] for one in port["fixed_ips"] if not is_autoconfigured(one))
+    return sorted(addresses, key=lambda address: ":" in address)
+
+
 def as_nic(port: Resource) -> Values:
     """Only a port with a name counts as given by hand. Nova makes the others, and deletes them with the server."""
-    addresses = fixed_addresses(port)
     return {
         "network": port["network_id"],
         "port": port["id"] if port["name"] else None,
-        "fixed_ip": min(addresses, key=lambda address: ":" in address, default=None),
+        "fixed_ip": next(iter(choosable_addresses(port)), None),
         "access": is_access(port) or None,
         "port_id": port["id"],
-        "addresses": addresses,
+        "addresses": fixed_addresses(port),
     }
 
 
@@ -124,7 +151,7 @@ def _mark(port: Resource, name: str) -> str | None:
 
 
 def set_mark(cloud: OpenStack, port: Resource, name: str, value: str | None) -> None:
-    if _mark(port, name) != value:
+    if "tags" in port and _mark(port, name) != value:
         tags = marks.with_mark(port.get("tags", ()), name, None if value is None else f"{port['device_id']}:{value}")
         cloud.put(NEUTRON, path("ports", port["id"], "tags"), {"tags": tags})
 
@@ -157,23 +184,8 @@ def ordered_ports(cloud: OpenStack, server: Resource, nics: Sequence[Values] = (
     return [port for nic, port in paired_ports(cloud, server, nics)]
 
 
-def _floating_addresses(cloud: OpenStack, port: Resource) -> list[str]:
+def floating_addresses(cloud: OpenStack, port: Resource) -> list[str]:
     return sorted(address["floating_ip_address"] for address in floating_ips(cloud, port_id=port["id"]))
-
-
-def access_addresses(cloud: OpenStack, ports: Sequence[Resource]) -> dict[str, str]:
-    """A floating address, else the first fixed one, among the interfaces or on the one that is flagged."""
-    groups = (list(filter(is_access, ports)), ports)
-    addresses = [
-        address
-        for group in groups
-        for part in (*(_floating_addresses(cloud, port) for port in group), *map(fixed_addresses, group))
-        for address in part
-    ]
-    return {
-        "access_ipv4": next((address for address in addresses if ":" not in address), ""),
-        "access_ipv6": next((address for address in addresses if ":" in address), ""),
-    }
 
 
 def interface(cloud: OpenStack, port: Resource, nic: Values | None = None) -> dict[str, Any]:
@@ -184,7 +196,7 @@ def interface(cloud: OpenStack, port: Resource, nic: Values | None = None) -> di
         "port_id": port["id"],
         "mac_address": port["mac_address"],
         "addresses": fixed_addresses(port),
-        "floating_ip": next(iter(_floating_addresses(cloud, port)), None),
+        "floating_ip": next(iter(floating_addresses(cloud, port)), None),
     }
 
 

@@ -4,18 +4,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
+from ...._engine.kind import Proposal
+from ...._engine.plan import Blocker
 from ...._engine.schema.containers import ListOf
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Unset
 from ...._engine.schema.references import Ref
-from ...._engine.schema.values import Resource
+from ...._engine.schema.values import Resource, Values, without
 from ...api.cloud import OpenStack, path
-from ...network.port import ports_of
+from ...network.extensions import lacks
+from ...network.port import filters_by_default, ports_of
 from ...network.service import NEUTRON
 from .states import is_built
+
+_SECURITY = "port_security_enabled"
 
 
 class _GroupsByPort(list[str]):
@@ -30,7 +35,7 @@ class _GroupList(ListOf):
     """Matches only if every port has exactly the wanted groups."""
 
     def load(self, observed: Any) -> list[Any]:
-        return _GroupsByPort(map(super().load, observed))
+        return _GroupsByPort(map(super().load, observed or ()))
 
     def matches(self, wanted: Any, current: Any) -> bool:
         return all(set(groups) == set(wanted) for groups in current.by_port)
@@ -39,31 +44,69 @@ class _GroupList(ListOf):
         return next((groups for groups in current.by_port if set(groups) != set(wanted)), current)
 
 
-def _governed(ports: Iterable[Resource]) -> list[Resource]:
+def _takes_groups(port: Resource) -> bool:
+    """No port has the attribute where Neutron lacks the extension."""
+    return "security_groups" in port and bool(port.get(_SECURITY, True))
+
+
+def governed(ports: Iterable[Resource]) -> list[Resource]:
     """A port with a name was made by hand and keeps its own groups, unless the server has no other."""
-    filtered = [port for port in ports if port.get("port_security_enabled", True)]
+    filtered = list(filter(_takes_groups, ports))
     return [port for port in filtered if not port["name"]] or filtered
 
 
 def common_groups(ports: Iterable[Resource]) -> set[str] | None:
     """The groups that a further interface should get, where Nova would give it the default group."""
-    groups = [set(port["security_groups"]) for port in _governed(ports)]
+    groups = [set(port["security_groups"]) for port in governed(ports)]
     return set.intersection(*groups) if groups else None
 
 
 def set_groups(cloud: OpenStack, port: Resource, groups: Collection[str]) -> None:
-    if port.get("port_security_enabled", True) and set(port["security_groups"]) != set(groups):
+    if _takes_groups(port) and set(port["security_groups"]) != set(groups):
         cloud.put(NEUTRON, path("ports", port["id"]), {"port": {"security_groups": sorted(groups)}})
 
 
 class _SecurityGroups(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        ports = _governed(ports_of(cloud, resource)) if is_built(resource) else []
+        ports = governed(ports_of(cloud, resource)) if is_built(resource) else []
         return {"security_groups": [port["security_groups"] for port in ports]} if ports else {}
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        for port in _governed(ports_of(cloud, resource)):
+        for port in governed(ports_of(cloud, resource)):
             set_groups(cloud, port, delta.changed["security_groups"])
+
+
+def _network_filters(cloud: OpenStack, nic: Values) -> bool:
+    if "network" in nic:
+        return bool(nic["network"].resource.get(_SECURITY, True))
+    port = nic["port"].resource
+    return "network_id" not in port or filters_by_default(cloud, port)
+
+
+def for_boot(cloud: OpenStack, values: Values) -> list[str]:
+    """Nova fails a boot with groups if any network has no port security. They are then set afterwards."""
+    groups = list(values.get(FIELD.name, ()))
+    return groups if groups and all(_network_filters(cloud, nic) for nic in values.get("nics", ())) else []
+
+
+def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Values:
+    """On a cloud without security groups a server has none."""
+    if server and values.get(FIELD.name) == [] and lacks(cloud, "security-group"):
+        return without(values, FIELD.name)
+    return values
+
+
+def blockers(cloud: OpenStack, creation: Proposal) -> Iterator[Blocker]:
+    """Nova takes the default group to mean "whatever is usual", and so does this."""
+
+    def filters(nic: Values) -> bool:
+        own = nic["port"].resource if "port" in nic else nic
+        return bool(own[_SECURITY] if _SECURITY in own else _network_filters(cloud, nic))
+
+    groups, nics = creation.values.get(FIELD.name, ()), creation.values.get("nics", ())
+    is_asked = FIELD.name in creation.changing and any(group.resource.get("name") != "default" for group in groups)
+    if is_asked and nics and not any(map(filters, nics)):
+        yield Blocker("security_groups: none of its interfaces has port security, so no group would protect it.")
 
 
 FIELD = Field(
@@ -71,5 +114,6 @@ FIELD = Field(
     _GroupList(Ref("security_group")),
     "The exact security groups. A port that has a name keeps its own, unless the server has no other port.",
     facet=_SecurityGroups(),
+    is_stock=lambda group: group == "default",
     unset=Unset.REFUSED,
 )

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,21 +14,43 @@ from ...._engine.errors import InvalidInput, ServiceError
 from ...._engine.kind import Health, Order, Proposal
 from ...._engine.marks import Marks, belonging
 from ...._engine.plan import Action, Blocker, Loss, SideEffect
+from ...._engine.schema.containers import ListOf
 from ...._engine.schema.fields import Field, Role
 from ...._engine.schema.pending import PENDING, is_pending
 from ...._engine.schema.references import OnDelete, Ref, Target
-from ...._engine.schema.values import Boolean, Resource, Text, Values, without
+from ...._engine.schema.values import Address, Boolean, Resource, Text, Values, without
 from ...._engine.store import Filters
-from ...._engine.traits import Beside, Coexisting, Enclosing
-from ...._engine.waiting import ready
+from ...._engine.traits import (
+    Beside,
+    Borrowing,
+    Coexisting,
+    Deriving,
+    Enclosing,
+    Implying,
+    Influences,
+    Lingering,
+    Loan,
+    PartlyExported,
+    Reachable,
+    Stack,
+    Unwatched,
+)
+from ...._engine.waiting import ACTIVITY, ready
 from ...api.cloud import OpenStack
 from ...api.info import FILTERS, NAME_PATTERN, KindQuery
 from ...api.marks import InTags, with_marks
 from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
+from ...network.floating.addresses import addresses_of
+from ...network.port import crowded_addresses, group_loans, ports_of
+from ...volume.server_images import source_mark
+from .. import soft_deletion
 from ..base import NovaKind
 from ..service import NOVA
 from . import (
+    access,
     addresses,
+    boot,
+    config_drive,
     disks,
     feasibility,
     labels,
@@ -41,6 +63,7 @@ from . import (
     states,
     subnets,
 )
+from .usage import ServerUsage
 
 _MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
 # Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
@@ -52,6 +75,13 @@ def _require_all_cells(servers: Iterable[Resource]) -> None:
     """Of a server in a cell that does not answer, Nova gives little more than the id."""
     if any("name" not in server for server in servers):
         raise ServiceError("Nova cannot reach one of its cells, so it cannot say which servers exist.")
+
+
+class _UserData(Text):
+    def parse(self, given: Any) -> str:
+        if isinstance(given, (dict, list)):
+            raise InvalidInput("must be text. To send a mapping or a list as JSON, pass it through `to_json`.")
+        return super().parse(given)
 
 
 class _ServerMarks(InTags):
@@ -68,17 +98,29 @@ class _ServerMarks(InTags):
         cloud.put(NOVA, kind.url(resource, "tags"), {"tags": with_marks(resource["tags"], marks)})
 
 
-class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
+class Server(
+    NovaKind,
+    Coexisting[OpenStack],
+    Enclosing[OpenStack],
+    Implying[OpenStack],
+    Lingering[OpenStack],
+    Deriving,
+    Reachable[OpenStack],
+    Borrowing[OpenStack],
+    PartlyExported[OpenStack],
+):
     name = "server"
     summary = "Manage a server"
     details = (
         "Creating one requires O(flavor) or O(flavor_ram), and O(image) or O(boot_volume).",
         "It gets a floating IP only if one is asked for.",
         "The result's C(interfaces) lists each interface in the declared order, with C(network), C(network_id), "
-        "C(port_id), C(mac_address), C(addresses) and C(floating_ip). Its C(access_ipv4) is the floating address, or "
-        "else the first IPv4 address of the first interface.",
+        "C(port_id), C(mac_address), C(addresses) and C(floating_ip). Its C(access_ipv4) is the address to reach it "
+        "by: a floating one, one on an external network, or else the first. C(private_v4) is the one from inside.",
     )
     collection, singular, plural, list_suffix = "/servers", "server", "servers", "/detail"
+    usage = ServerUsage()
+    reads = frozenset({"floating_ip"})
     sdk_class = "compute.v2.server.Server"
     project_attribute = "tenant_id"
     mark_store = _ServerMarks()
@@ -86,11 +128,38 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
     # Changes are made in this order. What Nova refuses a shelved server comes first, and its power state last.
     fields = (
         replace(NAME, type=Text()),
+        Field(
+            "locked",
+            Boolean(),
+            "Whether it is locked.",
+            cloud_default=False,
+            facet=states.Lock(),
+            described=False,
+            option=False,
+        ),
+        Field(
+            "built",
+            Boolean(),
+            "Whether it has booted. It makes a task without `wait` stay for what can only be set afterwards.",
+            read=states.is_built,
+            described=False,
+            option=False,
+        ),
         *size.FIELDS,
         *labels.FIELDS,
         *nics.FIELDS,
         security.FIELD,
         port_settings.FIELD,
+        Field(
+            "further_addresses",
+            ListOf(Address()),
+            "The addresses of a port that Nova made, where it has more than Neutron gives unasked.",
+            Role.FIXED,
+            cloud_default=[],
+            facet=nics.FurtherAddresses(),
+            described=False,
+            option=False,
+        ),
         *addresses.FIELDS,
         *disks.FIELDS,
         *placement.FIELDS,
@@ -103,13 +172,14 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         ),
         Field(
             "userdata",
-            Text(longest=_MOST_USER_DATA, free=True),
-            "User data for cloud-init.",
+            _UserData(longest=_MOST_USER_DATA, free=True),
+            "User data for cloud-init, as text. Pass a mapping through C(to_json).",
             Role.CREATE_ONLY,
             secret=True,
             remembered=True,
+            unwatched="A rebuild can set it, and it cannot be read back.",
         ),
-        Field("config_drive", Boolean(), "Whether it gets a configuration drive.", Role.FIXED, cloud_default=False),
+        config_drive.FIELD,
         Field(
             "power_state",
             Text(("running", "stopped", "shelved")),
@@ -136,6 +206,13 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         }
         return Order(tuple(kind for kinds, applies in follows.items() if applies for kind in kinds))
 
+    def influences(self, attribute: str, values: Values) -> Influences:
+        if attribute not in ("access_ipv4", "access_ipv6", "private_v4", "interfaces", "addresses"):
+            return Influences(("power_state",) if attribute == "status" else ())
+        own_ports = [("port", nic["port"]) for nic in values.get("nics", ()) if "port" in nic]
+        fields = [field.name for field in (*nics.FIELDS, *addresses.FIELDS)]
+        return Influences(fields, ("floating_ip", "server_interface"), own_ports)
+
     # Reading.
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
@@ -147,9 +224,11 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
         rows = super().list_rows(cloud, listing, filters)
         _require_all_cells(rows)
-        rows = [row for row in rows if row["status"] not in ("DELETED", "SOFT_DELETED")]
+        rows = [row for row in rows if row["status"] not in ("DELETED", soft_deletion.SOFT_DELETED)]
         is_own_project = listing.project_id == cloud.token_project
-        is_filtered = "name" in filters or (listing.project_id and not is_own_project)
+        is_filtered = self.query(listing, filters).keys() - {"all_tenants"} or (
+            listing.project_id and not is_own_project
+        )
         is_found = any(row["name"] == filters.get("name") for row in rows)
         if is_filtered and not is_found and cloud.speaks(NOVA, _DOWN_CELLS_SINCE):
             # With any filter but `all_tenants`, Nova leaves out the servers of an unreachable cell without a word.
@@ -161,30 +240,49 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         """One that is DELETED is still being cleared away, and soon answers 404."""
         server = super().fetch(cloud, url_path)
         _require_all_cells([server] if server else [])
-        return server if server and server["status"] != "SOFT_DELETED" else None
+        return None if server and server["status"] == soft_deletion.SOFT_DELETED and not server[ACTIVITY] else server
+
+    def reshape(self, row: Resource) -> Resource:
+        return row | {ACTIVITY: row.get("OS-EXT-STS:task_state")}
 
     def health(self, resource: Resource) -> Health:
-        if states.is_busy(resource):
-            return Health.BUSY
-        return Health.FAILED if resource["status"] == "ERROR" else Health.READY
+        return states.health(resource)
 
     def fault(self, cloud: OpenStack, resource: Resource) -> str:
         return str(resource.get("fault", {}).get("message", ""))
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        options = port_settings.as_options(cloud, resource, self._options(cloud, resource))
+        return disks.with_lasting_root(cloud, resource, options)
+
+    def _options(self, cloud: OpenStack, resource: Resource) -> Values:
         """An empty `nics` must be said, as leaving it out picks a network. Paused and suspended cannot be declared."""
         options = disks.as_options(cloud, resource, super().export(cloud, resource))
         if options.get("power_state") not in ("stopped", "shelved"):
             options.pop("power_state", None)
-        return ({"nics": []} if states.is_built(resource) else {}) | options
+        # Left out, an empty list of groups would mean the default group.
+        return (
+            ({"nics": []} if states.is_built(resource) else {})
+            | options
+            | self.read(cloud, resource, ["security_groups"])
+        )
 
-    def encloses(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterable[Target]:
-        if (root := disks.root_volume(cloud, resource)) and not root["name"]:
-            yield "volume", root["id"]
-        if addresses.asks_for_any(values):
-            yield from (
-                ("floating_ip", one["id"]) for one in addresses.held(cloud, ports.ordered_ports(cloud, resource))
-            )
+    def left_out(self, cloud: OpenStack, resource: Resource, names: list[str]) -> list[str]:
+        """A port with a name is exported by itself, with all of its addresses."""
+        if not any(crowded_addresses(port) for port in ports_of(cloud, resource) if not port["name"]):
+            names = [name for name in names if name != "further_addresses"]
+        return names + ["power_state"] * (states.power_state(resource) in ("paused", "suspended", "rescued"))
+
+    def loans(self, cloud: OpenStack, resource: Resource) -> Iterable[Loan]:
+        return group_loans(cloud, ports_of(cloud, resource))
+
+    def encloses(
+        self, cloud: OpenStack, resource: Resource, values: Values, kind: str | None = None
+    ) -> Iterable[Target]:
+        if kind in (None, "volume"):
+            yield from (("volume", disk["id"]) for disk in boot.own_disks(cloud, resource) if not disk["name"])
+        if kind in (None, "floating_ip"):
+            yield from (("floating_ip", one["id"]) for one in addresses.asked_for(cloud, resource, values))
 
     # Planning.
 
@@ -192,13 +290,38 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         needs = () if resource else (("flavor", "flavor_ram"), ("image", "boot_volume"))
         if missing := [" or ".join(either) for either in needs if not values.keys() & set(either)]:
             raise InvalidInput(f"creating it requires: {', '.join(missing)}.")
-        for part in (size.complete, nics.complete, addresses.complete, disks.complete):
-            values = part(cloud, values, resource)
-        return values
+        for part in (size, nics, security, port_settings, addresses, disks):
+            values = part.complete(cloud, values, resource)
+        if resource:
+            return config_drive.without_forced(values, self.marks(resource))
+        has_late_groups = values.get("nics") and "security_groups" in values and not security.for_boot(cloud, values)
+        has_more_to_set = has_late_groups or values.get(port_settings.FIELD.name) or boot.is_typed_late(cloud, values)
+        return values | {"built": True} if has_more_to_set else values
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """Floating IPs and volumes are resources, and are looked at one by one. `flavor_ram` leaves the flavor open."""
+        if not states.is_built(resource):
+            return dict.fromkeys(usual, Unwatched("The server is still being built."))
+        usual = without(usual, "flavor", "security_groups", *(field.name for field in addresses.FIELDS))
+        return (
+            disks.implied(resource, values, usual)
+            | ({} if "key_name" in values else {"key_name": ""})  # a rebuild can change it
+            | labels.implied(resource, values, stack)
+            | nics.implied(cloud, resource, values, stack)
+            | port_settings.implied(cloud, resource, values, stack)
+        )
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         if proposal.action is Action.UPDATE:
             yield from states.blockers(proposal.resource, proposal.values, proposal.changing)
+        if proposal.action is Action.REPLACE:
+            yield from disks.irreplaceable(cloud, proposal)
+        if proposal.action is Action.CREATE:
+            yield from security.blockers(cloud, proposal)
+        if proposal.action is Action.CREATE and "availability_zone" in proposal.changing:
+            yield from placement.blockers(cloud, proposal.values)
+        if proposal.builds or proposal.action is Action.NONE:
+            yield from nics.lacking_extensions(cloud, proposal.values)
         if proposal.builds:
             yield from nics.blockers(cloud, proposal)
             yield from subnets.blockers(cloud, proposal)
@@ -222,18 +345,13 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         trial = {
             name: values[name] for name in ("name", "flavor", "availability_zone", "config_drive") if name in values
         }
-        return Beside(
-            trial | disks.for_trial(values) | {"nics": []},
-            is_trial=True,
-            needs=list(feasibility.needs(cloud, creation)),
-        )
+        return Beside(trial | disks.for_trial(values) | {"nics": []}, is_trial=True)
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
-        kept = without(self.export(cloud, old), "nics", *(["flavor"] if "flavor_ram" in declared else []))
-        # Exports leave out an empty list of groups, but leaving it out here would add the default group.
-        kept = disks.inherit(kept, declared) | self.read(cloud, old, ["security_groups"])
-        kept |= port_settings.inherit(cloud, old, declared)
+        kept = without(self._options(cloud, old), "nics", *(["flavor"] if "flavor_ram" in declared else []))
+        kept = disks.inherit(kept, declared)
+        kept |= port_settings.inherit(cloud, old, declared) | config_drive.inherit(declared, self.marks(old))
         former = addresses.handing_over(cloud, ports.ordered_ports(cloud, old))
         return kept | declared | nics.inherit(cloud, old, declared) | former
 
@@ -251,17 +369,17 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         disks.await_release(cloud, values)
         hints = placement.hints(values)
-        server = self.marked_body(cloud, values, marks)
-        if belonging(marks) and values.get("boot_from_volume") and not values.get("terminate_volume"):
+        server = self.marked_body(cloud, values, marks | source_mark(values) | config_drive.marks(values))
+        if belonging(marks) and boot.makes_lasting_root(values):
             server["tags"].append(_ROOT_UNMARKED)
         body = {"server": server} | ({"os:scheduler_hints": hints} if hints else {})
         return {"id": cloud.post(self.service, self.collection, body)["server"]["id"]}
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
-        body = disks.for_boot(values) | {
+        body = boot.request(cloud, values) | {
             "flavorRef": values["flavor"].id,
             "networks": nics.for_boot(values),
-            "security_groups": [{"name": group} for group in values.get("security_groups", ())],
+            "security_groups": [{"name": group} for group in security.for_boot(cloud, values)],
             "user_data": base64.b64encode(values.get("userdata", "").encode()).decode(),
         }
         plain = ("name", "description", "key_name", "metadata", "tags", "config_drive", "availability_zone")
@@ -274,6 +392,9 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         addresses.FLOATING.before_deletion(cloud, resource, values, detaches=False)
         super().delete(cloud, resource, values)
 
+    def purge(self, cloud: OpenStack, resource: Resource) -> bool:
+        return soft_deletion.force(cloud, resource["id"])
+
     # Reporting.
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
@@ -282,10 +403,19 @@ class Server(NovaKind, Coexisting[OpenStack], Enclosing[OpenStack]):
         declared = ports.declared_nics(values)
         if is_pending(resource["id"]):
             interfaces = [ports.future_interface(cloud, nic) for nic in declared]
-            return shown | {"access_ipv4": PENDING, "access_ipv6": PENDING, "interfaces": interfaces}
+            return (
+                shown
+                | dict.fromkeys(("access_ipv4", "access_ipv6", "private_v4"), PENDING)
+                | {"interfaces": interfaces}
+            )
         pairs = ports.paired_ports(cloud, resource, declared)
-        access = ports.access_addresses(cloud, [port for nic, port in pairs])
-        return shown | access | {"interfaces": [ports.interface(cloud, port, nic) for nic, port in pairs]}
+        interfaces = [ports.interface(cloud, port, nic) for nic, port in pairs]
+        floating = {port["id"]: ports.floating_addresses(cloud, port) for nic, port in pairs}
+        shown |= access.access_addresses(cloud, resource, [port for nic, port in pairs])
+        return shown | {"interfaces": interfaces, "addresses": access.current_addresses(resource, interfaces, floating)}
+
+    def reached_at(self, cloud: OpenStack, resource: Resource, values: Values) -> tuple[Sequence[str], Sequence[str]]:
+        return addresses_of(cloud, ports.ordered_ports(cloud, resource))
 
 
 class ServerInfo(KindQuery):

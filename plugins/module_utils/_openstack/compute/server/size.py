@@ -14,6 +14,7 @@ from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Integer, Resource, Text, Values
 from ...api.cloud import OpenStack
 from ...api.rest import rest_kind
+from .disks import has_root_volume
 from .states import UNCONFIRMED, action_failure, at_rest, confirmed, fit_to_change, send
 
 _FLAVOR = Ref("compute_flavor", by="name")
@@ -51,8 +52,21 @@ FIELDS = (
         Role.SETTING,
     ),
     Field("flavor_include", Text(), "With O(flavor_ram), text that the flavor's name must contain.", Role.SETTING),
-    Field("resize", Text(), "Whether the last resize is confirmed.", facet=_RESIZING, described=False, option=False),
+    Field(
+        "resize",
+        Text(),
+        "Whether the last resize is confirmed.",
+        facet=_RESIZING,
+        described=False,
+        option=False,
+        is_progress=True,
+    ),
 )
+
+
+def disk_for(image: Resource) -> int:
+    """The GiB that a root disk must have."""
+    return int(max(image.get("min_disk") or 0, -(-(image.get("virtual_size") or image.get("size") or 0) // 2**30)))
 
 
 def check(values: Values) -> None:
@@ -69,9 +83,18 @@ def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Value
     if server and server["flavor"]["ram"] >= ram and text in server["flavor"]["original_name"]:
         return values
     flavors = rest_kind(cloud, _FLAVOR.kind).candidates(cloud)
+    image = values["image"].resource if values.get("image") else {}
+    ram = max(ram, image.get("min_ram") or 0)
     fitting = [flavor for flavor in flavors if flavor["ram"] >= ram and text in flavor["name"]]
+    disk = 0
+    if not has_root_volume(cloud, values, server):
+        disk = server["flavor"]["disk"] if server else disk_for(image)  # Nova shrinks no disk
+        # A flavor without a disk fits any image, but by default only admins may boot one with it.
+        with_disk = [flavor for flavor in fitting if flavor["disk"] >= max(disk, 1)]
+        fitting = with_disk or [flavor for flavor in fitting if not flavor["disk"] and not (server and disk)]
     if not fitting:
         named = f" with {quoted(text)} in its name" if text else ""
-        raise InvalidInput(f"flavor_ram: no flavor{named} has {ram} MiB or more.")
+        room = f", and a disk of at least {disk} GiB" if disk else ""
+        raise InvalidInput(f"flavor_ram: no flavor{named} has {ram} MiB or more{room}.")
     smallest = min(fitting, key=lambda flavor: (flavor["ram"], flavor["vcpus"], flavor["disk"], flavor["name"]))
     return values | {"flavor": _FLAVOR.link(smallest)}

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ...._engine.errors import Blocked, Failure, ServiceError, quoted
+from ...._engine.kind import Health
 from ...._engine.plan import Blocker, SideEffect
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field
@@ -21,6 +22,11 @@ SHELVED = ("SHELVED", "SHELVED_OFFLOADED")
 CONFIRMING = SideEffect("The server's open resize is confirmed, and can then no longer be reverted.")
 
 _BUSY = (None, "BUILD", "DELETED")  # in every other passing status it also has a task
+# Snapshots, backups and live migrations take many minutes, and change nothing that an option sets.
+_BACKGROUND_TASKS = (
+    *("image_snapshot", "image_snapshot_pending", "image_pending_upload", "image_uploading", "image_backup"),
+    "migrating",
+)
 _POWER_STATES = {"active": "running", "building": "running", "shelved_offloaded": "shelved"}
 # The statuses in which Nova accepts a change to each of a server's fields.
 _CHANGEABLE = {
@@ -41,6 +47,12 @@ _WAKING = {
 
 def is_busy(server: Resource) -> bool:
     return server.get("status") in _BUSY or bool(server.get("OS-EXT-STS:task_state"))
+
+
+def health(server: Resource) -> Health:
+    if is_busy(server):
+        return Health.OCCUPIED if server.get("OS-EXT-STS:task_state") in _BACKGROUND_TASKS else Health.BUSY
+    return Health.FAILED if server["status"] == "ERROR" else Health.READY
 
 
 def is_built(server: Resource) -> bool:
@@ -171,3 +183,8 @@ class Power(Facet[OpenStack]):
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         bring_to(cloud, resource, delta.changed["power_state"], wait=delta.wait)
+
+
+class Lock(Facet[OpenStack]):
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        send(cloud, resource, "unlock")

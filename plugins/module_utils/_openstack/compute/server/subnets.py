@@ -4,16 +4,15 @@
 
 from __future__ import annotations
 
-import ipaddress
 from collections.abc import Iterator
 
-from ...._engine.errors import joined, quoted
+from ...._engine.errors import quoted
 from ...._engine.kind import Proposal
 from ...._engine.plan import Action, Blocker
 from ...._engine.schema.pending import is_pending
 from ...._engine.schema.values import Resource, Values
 from ...api.cloud import OpenStack
-from ...api.rest import rest_kind
+from ...network import ranges
 from .ports import NICS, as_nic, ordered_ports
 
 
@@ -23,27 +22,23 @@ def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         ports = {port["id"]: port for port in ordered_ports(cloud, proposal.resource)}
         added, dropped = NICS.pair(nics, NICS.load(map(as_nic, ports.values())))[1:]
         for nic in added:
-            yield from _outside_subnets(cloud, nic)
+            yield from unusable_address(cloud, nic)
         networks = {nic.get("network") for nic in added}
         for port in (ports[nic["port_id"]] for nic in dropped if nic["network"] in networks):
             yield from _renumbered(cloud, port)
     elif not is_update:
         for nic in nics:
-            yield from _outside_subnets(cloud, nic)
+            yield from unusable_address(cloud, nic)
 
 
-def _outside_subnets(cloud: OpenStack, nic: Values) -> Iterator[Blocker]:
-    if "fixed_ip" not in nic or "network" not in nic or is_pending(nic["fixed_ip"]):
-        return
-    kind, address = rest_kind(cloud, "subnet"), ipaddress.ip_address(nic["fixed_ip"])
-    cidrs: set[str] = set()
-    for listing in [kind.listing(cloud), *([] if nic["network"].pending else [kind.visible()])]:
-        cidrs |= {one.get("cidr") or "" for one in cloud.where(listing, network_id=nic["network"])}
-        # The range of a subnet from a pool is not known before it exists.
-        if any(not cidr or is_pending(cidr) or address in ipaddress.ip_network(cidr) for cidr in cidrs):
-            return
-    if cidrs:
-        yield Blocker(f"nics: fixed_ip {address} is in no subnet of its network, which has {joined(sorted(cidrs))}.")
+def unusable_address(cloud: OpenStack, nic: Values) -> Iterator[Blocker]:
+    address, network = nic.get("fixed_ip"), nic.get("network")
+    yield from ranges.outside(cloud, "nics: fixed_ip", address, network)
+    if address and network and not is_pending(address) and ":" in address:
+        subnet = next((one for one in ranges.subnets_on(cloud, network) if ranges.holds(one, address)), {})
+        if (mode := subnet.get("ipv6_address_mode")) in ("slaac", "dhcpv6-stateless"):
+            cidr = subnet["cidr"]
+            yield Blocker(f"fixed_ip {address} cannot be chosen, as {cidr} gives out its addresses by {mode}.")
 
 
 def _renumbered(cloud: OpenStack, port: Resource) -> Iterator[Blocker]:

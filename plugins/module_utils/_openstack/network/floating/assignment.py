@@ -20,6 +20,7 @@ from ...._engine.schema.references import Link
 from ...._engine.schema.values import Resource, Values
 from ...api.cloud import OpenStack
 from ...api.marks import as_tags
+from .. import ranges
 from ..service import NEUTRON
 from .addresses import (
     ALLOCATED_FOR,
@@ -30,6 +31,7 @@ from .addresses import (
     holder_of_address,
     in_use,
     is_address,
+    require_floating_ips,
     was_assigned,
 )
 
@@ -47,10 +49,12 @@ class Assignment:
     marks: Marks = field(default_factory=dict)  # those of the resource that asks for the address
     fixed_address: str = ""  # needed for a port with several IPv4 addresses
     handed_over: Sequence[Resource] = ()  # addresses as they were on the holder's former ports
+    subnet: Resource | None = None  # the one subnet of the external network that will do
 
     def check(self, cloud: OpenStack) -> None:
         """Fail if the declaration asks for what does not exist."""
         if isinstance(self.wanted, Link):
+            require_floating_ips(cloud)
             if self.wanted.resource.get("router:external") is False:
                 raise InvalidInput(f"network {quoted(self.wanted.resource['name'])} is not an external network.")
         elif self.wanted and not is_pending(self.wanted):
@@ -99,6 +103,7 @@ class Assignment:
     def _named(self, cloud: OpenStack) -> Resource:
         found = floating_ips(cloud, floating_ip_address=self.wanted)
         if not found:
+            require_floating_ips(cloud)
             raise InvalidInput(f"this project has no floating IP {self.wanted}. Name an external network to get one.")
         if len(found) > 1:
             raise Failure(f"{len(found)} floating IPs are {self.wanted}: {joined([one['id'] for one in found])}.")
@@ -128,12 +133,14 @@ class Assignment:
     def _is_free(self, cloud: OpenStack, address: Resource) -> bool:
         whose = belonging(floating_kind(cloud).marks(address))
         taken = any(address.get(attribute) for attribute in ("port_id", "router_id", "description"))
-        return not taken and whose in ({}, belonging(self.marks))
+        fits = not self.subnet or ranges.holds(self.subnet, address["floating_ip_address"])
+        return fits and not taken and whose in ({}, belonging(self.marks))
 
     def _allocate(self, cloud: OpenStack, target: Values, values: Values, marks: Marks) -> Resource:
         kind = floating_kind(cloud)
         # The target's description would overwrite the one that carries the marks.
         body = target | kind.marked_body(cloud, values, marks) | {"floating_network_id": self.wanted}
+        body |= {"subnet_id": self.subnet["id"]} if self.subnet else {}
         try:
             return kind.unwrap(cloud.post(NEUTRON, kind.collection, kind.wrap(body)))
         except Conflict:  # an earlier attempt, whose answer was lost, may have got there after all

@@ -4,25 +4,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from ...._engine.errors import InvalidInput, Unresolved, quoted
+from ...._engine.errors import InvalidInput, ServiceError, Unresolved, quoted
 from ...._engine.kind import Order, Proposal
 from ...._engine.marks import OWNER, Marks, mark_value
 from ...._engine.plan import Blocker
 from ...._engine.planning.resolver import Resolver, all_shown
+from ...._engine.schema.facets import Facet
 from ...._engine.schema.fields import Field, Role, Unset
 from ...._engine.schema.pending import PENDING, has_pending, is_pending
-from ...._engine.schema.references import Ref
+from ...._engine.schema.references import Link, Ref
 from ...._engine.schema.values import Address, Boolean, Resource, Text, Values, without
 from ...._engine.store import Filters
-from ...._engine.traits import Resettable
+from ...._engine.traits import Reachable, Resettable, Stack
 from ...api.cloud import OpenStack
-from ...api.info import KindQuery
-from ...api.rest import PROJECT, UUID, Listing
-from ..base import NeutronKind, tags_field
-from .addresses import MEANT_FOR, default_network, floating_ips, holder_of_address, in_use, is_address
+from ...api.info import ALL_PROJECTS, KindQuery
+from ...api.rest import PROJECT, UUID, Listing, rest_kind
+from .. import ranges
+from ..base import QOS_POLICY, NeutronKind, tags_field
+from . import forwardings
+from .addresses import (
+    MEANT_FOR,
+    default_network,
+    floating_ips,
+    holder_of_address,
+    in_use,
+    is_address,
+    require_floating_ips,
+)
 from .assignment import Assignment
 from .options import ALLOW_MOVE
 from .targets import (
@@ -36,13 +48,22 @@ from .targets import (
     required_target,
     targets,
 )
+from .usage import AddressUsage
 
 ADDRESS = "floating_ip_address"
 _TARGET = tuple(field.name for field in TARGET_FIELDS)
 _LONGEST_NAME = 140  # leaves room in the description for provisional marks
 
 
-class FloatingIp(NeutronKind, Resettable[OpenStack]):
+class _Subnet(Facet[OpenStack]):
+    """Neutron does not say which subnet an address is from, but the ranges do, unless the user cannot see them."""
+
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        subnets = cloud.where(rest_kind(cloud, "subnet").visible(), network_id=resource["floating_network_id"])
+        return next(({"subnet": one["id"]} for one in subnets if ranges.holds(one, resource[ADDRESS])), {})
+
+
+class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
     name = "floating_ip"
     summary = "Manage a floating IP and what it leads to"
     details = (
@@ -52,7 +73,10 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
         "and hosts that reuse free addresses at the same time each get their own.",
     )
     collection, singular, plural = "/floatingips", "floatingip", "floatingips"
+    usage = AddressUsage()
+    extension = "router"
     sdk_class = "network.v2.floating_ip.FloatingIP"
+    is_irreplaceable = True
     fields = (
         PROJECT,
         Field(
@@ -77,6 +101,15 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
             wire="floating_network_id",
             unset=Unset.REFUSED,
         ),
+        Field(
+            "subnet",
+            Ref("subnet", within=(("network", "network"),)),
+            "The subnet of the external network to get the address from. Give its id if the cloud hides it.",
+            Role.FIXED,
+            facet=_Subnet(),
+            described=False,
+            unset=Unset.REFUSED,
+        ),
         *TARGET_FIELDS,
         Field(
             "reuse",
@@ -94,6 +127,8 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
             Role.SETTING,
         ),
         tags_field(collection),
+        replace(QOS_POLICY, cloud_chooses=False),
+        *forwardings.FIELDS,
     )
 
     def prepare(self, values: Values) -> Values:
@@ -148,14 +183,36 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
             values = {name: value for name, value in values.items() if name != "name"}
         return values
 
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """An address that is only reserved leads nowhere, unless the options of a server or load balancer name it."""
+        usual = without(super().implied(cloud, resource, values, usual, stack), *_TARGET)
+        holder = holder_of_address(cloud, resource)
+        if (
+            has_target(values)
+            or not holder
+            or holder.kind == "router"
+            or stack.is_enclosed((self.name, resource["id"]))
+        ):
+            return usual
+        user = holder.resource(cloud) or {}
+        is_anothers = user and cloud.kinds[holder.kind].marks(user).get(OWNER) not in (
+            None,
+            self.marks(resource).get(OWNER),
+        )
+        return usual if is_anothers else usual | {name: "" for name in NOWHERE if name not in values}
+
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
         kept = without(self.export(cloud, old), *(() if old["description"] else ["name"]))
+        if "subnet" in declared:  # which tells the network
+            kept = without(kept, "network")
         return (without(kept, *_TARGET) if declared.keys() & _TARGET else kept) | declared
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
         address, values = proposal.resource, proposal.values
+        if proposal.builds:
+            yield from ranges.outside(cloud, f"{ADDRESS}:", values.get(ADDRESS), None, values.get("subnet"))
         if proposal.builds and has_target(values):
             yield from self._taken(cloud, values)
         elif proposal.deletes and not proposal.replaced and not self._is_release_meant(cloud, address, values):
@@ -184,9 +241,13 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
 
     @staticmethod
     def _with_network(cloud: OpenStack, values: Values) -> Values:
+        require_floating_ips(cloud)
         if ADDRESS in values and "network" not in values and not is_pending(values[ADDRESS]):
             raise InvalidInput(f"this project has no floating IP {values[ADDRESS]}. To allocate it, give network.")
-        network = values.get("network") or default_network(cloud)
+        subnet = ranges.subnet_of(cloud, values["subnet"]) if "subnet" in values else {}
+        if ranges.has_range(subnet) and ":" in subnet["cidr"]:
+            raise InvalidInput("subnet: floating IPs are for IPv4 only.")
+        network = values.get("network") or _network_of(cloud, subnet) or default_network(cloud, _inner(cloud, values))
         Assignment(network).check(cloud)
         return values | {"network": network}
 
@@ -229,14 +290,44 @@ class FloatingIp(NeutronKind, Resettable[OpenStack]):
             reuse=values.get("reuse", False) and ADDRESS not in values,
             marks=marks,
             fixed_address=target.fixed_address if target else "",
+            subnet=ranges.subnet_of(cloud, values["subnet"]) if "subnet" in values else None,
         )
         return assignment.obtain(cloud, target.port["id"] if target else None, values, marks)
+
+    def send_update(self, cloud: OpenStack, resource: Resource, body: dict[str, Any]) -> None:
+        """Neutron looks for the fixed address again in every update, and refuses to choose among a port's several."""
+        try:
+            super().send_update(cloud, resource, body)
+        except ServiceError as error:
+            latest = self.refresh(cloud, resource) if error.status == 400 else None
+            if not (latest and latest["port_id"]):
+                raise
+            super().send_update(cloud, resource, {key: latest[key] for key in ("port_id", "fixed_ip_address")} | body)
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
         target = {name: values.pop(name) for name in _TARGET if name in values}
         address = values.pop(ADDRESS)
         return values | _briefest(cloud, target) if target else {"name": address} | values
+
+    def reached_at(self, cloud: OpenStack, resource: Resource, values: Values) -> tuple[Sequence[str], Sequence[str]]:
+        return [resource[ADDRESS]], list(filter(None, [resource["fixed_ip_address"]]))
+
+
+def _network_of(cloud: OpenStack, subnet: Resource) -> Link | None:
+    network_id = subnet.get("network_id")
+    if not network_id or isinstance(network_id, Link):
+        return network_id
+    return next(map(Ref("network").link, cloud.kinds["network"].lookup(cloud, network_id, {})), None)
+
+
+def _inner(cloud: OpenStack, values: Values) -> Iterator[str | None]:
+    """The networks that the address may lead into, as far as they are known yet."""
+    yield values.get("nat_destination")
+    if port := values.get("port"):
+        yield port.resource.get("network_id")
+    if has_target(values) and not has_pending([values.get(name) for name in _TARGET]):
+        yield from (target.port["network_id"] for target in targets(cloud, values))
 
 
 def _leading_to(cloud: OpenStack, target: Target) -> list[Resource]:
@@ -274,6 +365,7 @@ class FloatingIpInfo(KindQuery):
     kind, returned_as = "floating_ip", "floating_ips"
     fields = (
         Field("project", PROJECT.type, PROJECT.doc, Role.SCOPE, aliases=("project_id",)),
+        ALL_PROJECTS,
         Field("description", Text(), "Only those reserved under this name.", Role.KEY),
         Field(ADDRESS, Address(), "Only this address.", Role.KEY),
         Field("fixed_ip_address", Address(), "Only those that lead to this address.", Role.KEY),

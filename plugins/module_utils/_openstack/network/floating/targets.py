@@ -11,7 +11,7 @@ from ...._engine.errors import InvalidInput, joined, quoted
 from ...._engine.planning.resolver import name_of
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Unset
-from ...._engine.schema.references import Ref
+from ...._engine.schema.references import OnDelete, Ref
 from ...._engine.schema.values import Address, Resource, Values
 from ...api.cloud import OpenStack
 from ...api.rest import rest_kind
@@ -102,11 +102,18 @@ def may_take(values: Values, holder: Holder | None) -> bool:
 
 _ASSOCIATION = _Association()
 TARGET_FIELDS = (
-    Field("server", Ref("server"), "The server to lead to.", facet=_ASSOCIATION, clearable=True, unset=Unset.REFUSED),
+    Field(
+        "server",
+        Ref("server", asked_by=("auto_ip", "floating_ips", "floating_ip_pools")),
+        "The server to lead to.",
+        facet=_ASSOCIATION,
+        clearable=True,
+        unset=Unset.REFUSED,
+    ),
     Field("port", Ref("port"), "The port to lead to.", facet=_ASSOCIATION, clearable=True, unset=Unset.REFUSED),
     Field(
         "nat_destination",
-        Ref("network"),
+        Ref("network", on_delete=OnDelete.KEEP),
         "The network of the fixed address, for a server on several.",
         aliases=("fixed_network", "internal_network"),
         facet=_ASSOCIATION,

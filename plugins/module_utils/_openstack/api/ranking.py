@@ -1,0 +1,29 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What a reader of a report or an export should meet first."""
+
+from __future__ import annotations
+
+# Kinds and fields that decide who can reach or use something.
+EXPOSING = frozenset({
+    "security_group_rule", "floating_ip", "role_assignment", "compute_flavor_access", "lb_listener", "lb_member",
+    "lb_l7policy", "recordset", "security_group_rules", "security_groups", "stateful", "port_security_enabled",
+    "is_port_security_enabled", "allowed_address_pairs", "port_settings", "nics", "routes", "host_routes",
+    "dns_nameservers", "interfaces", "shared", "external", "shared_with", "is_shared", "port_forwardings",
+    "floating_ips", "floating_ip_pools", "allowed_cidrs", "members", "client_authentication", "tls_enabled",
+    "tls_versions", "tls_ciphers", "visibility", "read_ACL", "write_ACL", "temp_url_key", "temp_url_key_2",
+    "sync_to", "offered_for_transfer", "records", "server", "port", "router", "key_name",
+})  # fmt: skip
+# Fields that decide whether something serves, or keeps its data.
+ENDANGERING = frozenset({
+    "power_state", "admin_state_up", "is_admin_state_up", "is_enabled", "enabled", "is_active", "weight",
+    "default_pool", "network", "gateway_ip", "is_dhcp_enabled", "enable_snat", "terminate_volume", "volumes",
+    "protect", "is_protected", "stock_rules", "disabled_interfaces", "has_interface",
+})  # fmt: skip
+# From the ground up, as a person would write a stack.
+KIND_ORDER = (
+    "network", "subnet", "router", "security_group", "security_group_rule", "port", "keypair", "server_group",
+    "image", "volume", "volume_snapshot", "object_container", "object", "server", "machine_pool", "server_volume",
+    "floating_ip", "dns_zone", "recordset", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
+    "lb_health_monitor", "lb_l7policy", "lb_l7rule",
+)  # fmt: skip

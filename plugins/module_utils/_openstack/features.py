@@ -1,0 +1,35 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What needs a newer microversion than the oldest that is supported. Kinds refuse by it, and `cloud_info` tells it."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+from .._engine.plan import Blocker
+from .api.cloud import OpenStack
+from .api.service import Service
+from .compute.service import NOVA
+from .volume.service import CINDER
+
+
+class Feature(Enum):
+    MULTIATTACH = NOVA, "2.60", "server_volume.volume", "Attaching a multiattach volume"
+    GROUP_RULES = NOVA, "2.64", "server_group.rules", "rules"
+    BOOT_VOLUME_TYPE = NOVA, "2.67", "server.volume_type", "volume_type"
+    CHANGING_TERMINATION = NOVA, "2.85", "server.terminate_volume", "Changing terminate_volume"
+    SPARING_BOOT_VOLUME = (
+        NOVA,
+        "2.85",
+        "server.terminate_volume",
+        "Keeping a boot volume that is set to go with its server",
+    )
+    REBUILDING_VOLUME = NOVA, "2.93", "server_action.action", "Rebuilding a server that boots from a volume"
+    GROWING_IN_USE = CINDER, "3.42", "volume.size", "Growing an attached volume"
+    RESTORING = CINDER, "3.46", "volume.image", "Making a volume from the snapshot of a server that boots from one"
+
+    def __init__(self, service: Service, since: str, option: str, what: str) -> None:
+        self.service, self.since, self.option, self._what = service, since, option, what
+
+    def blockers(self, cloud: OpenStack) -> list[Blocker]:
+        return cloud.needing(self.service, self.since, self._what)

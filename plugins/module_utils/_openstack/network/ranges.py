@@ -1,0 +1,63 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Whether an address fits the subnets as the plan leaves them."""
+
+from __future__ import annotations
+
+import ipaddress
+from collections.abc import Iterator
+
+from ..._engine.errors import joined, quoted
+from ..._engine.plan import Blocker
+from ..._engine.schema.pending import is_pending
+from ..._engine.schema.references import Link
+from ..._engine.schema.values import Resource
+from ..api.cloud import OpenStack
+from ..api.rest import rest_kind
+
+
+def subnet_of(cloud: OpenStack, link: Link) -> Resource:
+    """A link that was read off another resource holds only an id."""
+    if link.pending or "cidr" in link.resource:
+        return link.resource
+    return next(iter(cloud.kinds["subnet"].lookup(cloud, link.id, {})), link.resource)
+
+
+def subnets_on(cloud: OpenStack, network: Link) -> Iterator[Resource]:
+    """The project's own come first, so a caller that stops there saves a read. They may then come again."""
+    kind = rest_kind(cloud, "subnet")
+    for listing in [kind.listing(cloud), *([] if network.pending else [kind.visible()])]:
+        yield from cloud.where(listing, network_id=network)
+
+
+def has_range(subnet: Resource) -> bool:
+    """It is not known for a subnet that is out of sight, or that a pool is yet to give one."""
+    return bool(subnet.get("cidr")) and not is_pending(subnet["cidr"])
+
+
+def holds(subnet: Resource, address: str) -> bool:
+    """Whether the address is known to be in the subnet."""
+    return has_range(subnet) and ipaddress.ip_address(address) in ipaddress.ip_network(subnet["cidr"])
+
+
+def may_hold(subnet: Resource, address: str) -> bool:
+    return not has_range(subnet) or holds(subnet, address)
+
+
+def outside(
+    cloud: OpenStack, option: str, address: str | None, network: Link | None, subnet: Link | None = None
+) -> Iterator[Blocker]:
+    """A blocker if the address is not in the subnet, or without one in any subnet of the network."""
+    if not address or is_pending(address):
+        return
+    if subnet:
+        if not may_hold(found := subnet_of(cloud, subnet), address):
+            yield Blocker(f"{option} {address} is outside subnet {quoted(found['name'])}, which has {found['cidr']}.")
+    elif network:
+        cidrs = set()
+        for one in subnets_on(cloud, network):
+            if may_hold(one, address):
+                return
+            cidrs.add(one["cidr"])
+        if cidrs:
+            yield Blocker(f"{option} {address} is in no subnet of its network, which has {joined(sorted(cidrs))}.")

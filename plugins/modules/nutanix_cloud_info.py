@@ -1,0 +1,63 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: nutanix_cloud_info
+short_description: Tell what a Prism Central offers, and which options would be refused
+version_added: 0.1.0
+description:
+  - Reads the releases of Prism Central and its Prism Elements, and tries each API that the modules use.
+  - The playbook C(plumbline.cloud.nutanix_verify) prints the result.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.nutanix
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: N/A
+    details: It changes nothing.
+  action_group:
+    description: Use C(group/plumbline.cloud.nutanix) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.nutanix
+options: {}
+"""
+
+EXAMPLES = r"""
+- name: See what is offered and what would be refused
+  plumbline.cloud.nutanix_cloud_info:
+  register: found
+"""
+
+RETURN = r"""
+findings:
+  description: Each with its C(type), such as C(service), C(kind) or C(option), its C(name), its C(state)
+    and a C(detail). The state is C(offered), C(refused), or C(failed) where the cloud gave no usable
+    answer.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.query import QueryModule
+from ..module_utils._nutanix.provider import NUTANIX
+
+MODULE = QueryModule(NUTANIX, "nutanix_cloud_info")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""Every field is changed by hand on a minimal entry. The audit sees it, an export copies it, and `exact` repairs it."""
+
+import json
+import re
+
+import pytest
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Tenancy
+from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
+
+from tests.lab.projects import temporary_project
+from tests.support.by_hand import ELSEWHERE, OPTIONS, SURROUNDINGS, minimal
+from tests.support.cloud_state import Reader
+from tests.support.modules import Modules
+
+pytestmark = pytest.mark.slow
+
+# What differs between any two projects, and a floating IP's address, which a copy gets anew.
+ITS_OWN = {
+    *("id", "created", "updated", "revision_number", "service_uuid", "links", "self", "file", "owner", "hostId"),
+    *("mac_address", "OS-EXT-IPS-MAC:mac_addr", "floating_ip_address", "external_fixed_ips", "port_details"),
+}
+ITS_OWN_ENDINGS = ("_id", "_at")
+# Octavia fills these in for a pool that is created with TLS, but not for one that gets it later.
+POOL_DEFAULTS = ("tls_ciphers", "tls_versions", "alpn_protocols")
+ID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")
+
+
+def watched(kind):
+    return {f.name for f in kind.fields if f.watched and not (f.unwatched or f.required or f.required_to_create)}
+
+
+@pytest.mark.parametrize("name", [name for name, kind in OPENSTACK.kinds.items() if kind.is_entry])
+def test_every_watched_field_has_a_change_by_hand(name):
+    kind = OPENSTACK.kinds[name]
+    covered = {*OPTIONS.get(name, ()), *(field for kinds in ELSEWHERE.values() for field in kinds.get(name, ()))}
+    assert covered <= kind.field.keys()
+    assert kind.tenancy is not Tenancy.PROJECT or watched(kind) <= covered
+
+
+def comparable(value):
+    if isinstance(value, dict):
+        keys = (key for key in sorted(value) if key not in ITS_OWN and not key.endswith(ITS_OWN_ENDINGS))
+        return {key: comparable(value[key]) for key in keys if not key.startswith("plumbline.")}
+    if isinstance(value, list):
+        return sorted((comparable(item) for item in value if not str(item).startswith("plumbline.")), key=str)
+    return ID.sub("ID", value) if isinstance(value, str) else value
+
+
+def contents(project, services):
+    """Each resource as the API shows it, without marks and without what no two projects share."""
+    held = []
+    for key, row in Reader(project).read(services).items():
+        # The export names a port's device as left out.
+        unshared = POOL_DEFAULTS if key.kind == "lb_pool" else ("device_owner",) if row.get("name") == "min" else ()
+        if row.get("device_owner") != "network:router_gateway":
+            shared = {name: item for name, item in row.items() if name not in unshared}
+            held.append(f"{key.kind} {json.dumps(comparable(shared))}")
+    return sorted(held)
+
+
+@pytest.mark.usefixtures("designate", "swift")
+def test_each_change_is_seen_copied_and_repaired(modules, project, tmp_path):
+    entries = minimal(project.name)
+    stack = {
+        "name": "min",
+        "resources": [*SURROUNDINGS, *({kind: key | rest} for kind, (key, rest) in entries.items())],
+    }
+    modules.run("topology", **stack)
+    audit = modules.run("topology", audit=True, report_unmanaged=True, **stack)
+    assert (audit["changes"], audit["undeclared"], audit["unmanaged"], audit["marked"]) == ([], [], [], [])
+    unwatched = {(kind, f.name) for kind in entries for f in OPENSTACK.kinds[kind].fields if f.unwatched}
+    not_in_use = {("router", "external_fixed_ips"), ("server", "volume_type")}  # there is no gateway or boot volume
+    assert {(one["kind"], one["field"]) for one in audit["unchecked"]} >= unwatched - not_in_use
+
+    for kind, options in OPTIONS.items():
+        modules.run(kind, **entries[kind][0], **options)
+    audit = modules.run("topology", audit=True, **stack)
+    seen = {(one["kind"], name) for one in audit["undeclared"] for name in one["fields"]}
+    assert audit["changes"] == []
+    assert seen >= {(kind, name) for kind, options in OPTIONS.items() for name in options}
+
+    assert not modules.run("topology", **stack)["changed"]
+    count = sum(len(one["fields"]) if one["action"] == "update" else 1 for one in audit["undeclared"])
+    assert any(f"Left {count} undeclared differences" in warning for warning in modules.warnings)
+
+    exported = modules.run("topology_info")
+    assert modules.run("topology", audit=True, name="min", resources=exported["resources"])["changes"] == []
+    assert {
+        *(f"the {name} of port 'min'." for name in ("device_id", "device_owner")),
+        *(f"the {name} of object_container 'min'." for name in ("temp_url_key", "temp_url_key_2")),
+        "the external_fixed_ips of router 'min'.",
+    } <= set(exported["left_out"])
+    # A zone's name is unique across projects.
+    portable = [entry for entry in exported["resources"] if not entry.keys() & {"dns_zone", "recordset"}]
+    with temporary_project("test", quick_login=True) as empty:
+        Modules(empty.cloud, tmp_path).run("topology", name="min", resources=portable)
+        services = ("nova", "neutron", "glance", "cinder", "octavia")
+        copy, original = contents(empty, services), contents(project, services)
+    assert copy == original
+
+    modules.run("topology", exact=True, **stack)
+    audit = modules.run("topology", audit=True, **stack)
+    assert (audit["changes"], audit["undeclared"]) == ([], [])
