@@ -15,7 +15,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.names i
 
 from tests.support import peer
 from tests.support.playbook import ROOT, Ansible
-from tests.support.scenario import PUBLIC_KEY, network
+from tests.support.scenario import filled, scenarios_by_service
 
 MANUAL = (ROOT / "docs/migrating.md").read_text()
 
@@ -88,45 +88,6 @@ def test_the_terraform_table_names_real_options():
         assert quoted(" ".join(re.findall(r"→([^;]*)", renamed))) <= options, resource
 
 
-def stack(unique):
-    """One task for each shared module that changes things."""
-    return [
-        *network("net", "10.0.0.0/24"),
-        {"router": {"name": "out", "network": "public", "interfaces": ["net"]}},
-        {"port": {"name": "spare", "network": "net"}},
-        {"security_group": {"name": "web"}},
-        {"security_group_rule": {"security_group": "web", "protocol": "icmp"}},
-        {"keypair": {"name": unique, "public_key": PUBLIC_KEY}},
-        {"compute_flavor": {"name": unique, "vcpus": 1, "ram": 64, "disk": 1, "is_public": False}},
-        {"compute_flavor_access": {"name": unique, "project": unique}},
-        {"server_group": {"name": "apart", "policy": "anti-affinity"}},
-        {"image": {"name": "empty"}},
-        {"volume": {"name": "data", "size": 1}},
-        {"volume_snapshot": {"name": "before", "volume": "data"}},
-        {"object_container": {"name": "assets"}},
-        {"object": {"container": "assets", "name": "robots.txt", "data": ""}},
-        {"server": {"name": "web", "image": "cirros", "flavor": "m1.tiny", "network": "net"}},
-        {"server_metadata": {"name": "web", "metadata": {"tier": "web"}}},
-        {"server_volume": {"server": "web", "volume": "data"}},
-        {"floating_ip": {"server": "web", "network": "public"}},
-        {"loadbalancer": {"name": "lb", "vip_subnet": "net", "floating_ip": "public"}},
-        {"lb_listener": {"name": "http", "load_balancer": "lb", "protocol_port": 80}},
-        {"lb_pool": {"name": "web", "listener": "http"}},
-        {"lb_member": {"name": "web", "pool": "web", "address": "10.0.0.99", "protocol_port": 80}},
-        {"lb_health_monitor": {"name": "up", "pool": "web", "delay": 5, "health_monitor_timeout": 3, "max_retries": 2}},
-        {"dns_zone": {"name": f"{unique}.test.", "email": "dns@example.org"}},
-        {"recordset": {"zone": f"{unique}.test.", "name": "www", "recordset_type": "a", "records": ["192.0.2.1"]}},
-        {"project": {"name": f"{unique}-other"}},
-        {"quota": {"name": unique}},
-        {"identity_user": {"name": f"{unique}-other"}},
-        {"identity_role": {"name": unique}},
-        {"role_assignment": {"user": f"{unique}-other", "role": unique, "project": f"{unique}-other"}},
-        {"catalog_service": {"name": unique, "type": unique, "is_enabled": False}},
-        {"endpoint": {"service": unique, "endpoint_interface": "public", "url": "https://unused.example"}},
-        {"host_aggregate": {"name": unique}},
-    ]
-
-
 def absent_keys(documented, result, prefix=""):
     """A documented key counts as returned only if a result has it."""
     for key, about in documented.items():
@@ -137,21 +98,41 @@ def absent_keys(documented, result, prefix=""):
             yield from absent_keys(about["contains"], inner, f"{prefix}{key}.")
 
 
-@pytest.mark.usefixtures("designate", "swift")
-def test_every_return_key_that_we_lack_is_in_the_manual(admin_modules, project):
-    """A forecast passes through the same code as a real result, and costs seconds where the stack costs a minute."""
+def kind_of(module):
+    """The kind whose scenario gives a sample of the module's result."""
+    query = getattr(module, "query", None)
+    return getattr(query, "kind", "") if query else module.name
+
+
+def test_every_module_that_promises_a_result_has_a_scenario():
+    sampled = {row.kind for rows in scenarios_by_service().values() for row in rows}
     theirs = peer.documentation(THEIRS)
-    results = {name: admin_modules.check(name, **task[name]) for task in stack(project.name) for name in task}
+    assert [
+        name for name, module in shared_modules().items() if theirs[name]["return"] and kind_of(module) not in sampled
+    ] == []
+
+
+@pytest.mark.parametrize("service", scenarios_by_service())
+def test_every_return_key_that_we_lack_is_in_the_manual(service, request):
+    """A forecast passes through the same code as a real result, and costs seconds where the real runs cost minutes."""
+    samples = {row.kind: row for row in scenarios_by_service()[service]}
+    for optional in {optional for row in samples.values() for optional in row.services}:
+        request.getfixturevalue(optional)  # before the project logs in, so that its catalog lists them
+    modules, project = request.getfixturevalue("admin_modules"), request.getfixturevalue("project")
+    theirs = peer.documentation(THEIRS)
     for name, module in shared_modules().items():
-        if name.endswith("_info"):
-            kind, key = OPENSTACK.kinds[module.query.kind], module.query.returned_as
-            results[name] = {key: admin_modules.run(name)[key] or [results[kind.name][kind.returned_as or kind.name]]}
-    promising = [name for name in shared_modules() if theirs[name]["return"]]
-    assert set(promising) <= set(results), "add these modules to the stack"
-    lacking = {(name, key) for name in promising for key in absent_keys(theirs[name]["return"], results[name])}
-    assert lacking == {(name, key) for row in differences() for name in row.modules for key in row.missing_returns}
-    for name, key in lacking:
-        assert any(name in quoted(modules) and key in quoted(text) for modules, text in rows("By module"))
+        if (row := samples.get(kind_of(module))) is None or not theirs[name]["return"]:
+            continue
+        result = modules.check(row.kind, **filled(row.key | row.options | row.fuller, project))
+        if name != row.kind:
+            key, kind = module.query.returned_as, OPENSTACK.kinds[row.kind]
+            required = {one.name for one in module.options if one.required}
+            found = [] if required else modules.run(name)[key]
+            result = {key: found or [result[kind.returned_as or kind.name]]}
+        told = {key for one in differences() if name in one.modules for key in one.missing_returns}
+        assert set(absent_keys(theirs[name]["return"], result)) == told, name
+        for key in told:
+            assert any(name in quoted(names) and key in quoted(text) for names, text in rows("By module"))
 
 
 SITE = """\

@@ -1,9 +1,6 @@
 """The life of every kind on the lab. The rows are in scenarios/, one file a service."""
 
-import importlib
-import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.composite import Composite
@@ -14,14 +11,11 @@ from tests.lab.projects import grant
 from tests.support.cloud_state import Reader
 from tests.support.modules import load_module
 from tests.support.plan_check import Witness
+from tests.support.scenario import filled, scenarios_by_service
 
 pytestmark = pytest.mark.slow
 
-SCENARIOS = [
-    scenario
-    for file in sorted(Path(__file__).with_name("scenarios").glob("*.py"))
-    for scenario in importlib.import_module(f"tests.integration.scenarios.{file.stem}").SCENARIOS
-]
+SCENARIOS = [row for rows in scenarios_by_service().values() for row in rows]
 
 # The rows that the contrary profile cannot take, each with the words that its refusal must have.
 _REFUSED = {"router": ("extension", "router"), "floating_ip": ("extension", "router"), "server_group": ("2.64", "2.60")}
@@ -55,7 +49,7 @@ class Story:
         self.row, self.modules, self.proxy, self.project = row, self.witness.modules, proxy, reader.project
 
     def filled(self, options):
-        return json.loads(json.dumps(options).replace("PROJECT", self.project.name))
+        return filled(options, self.project)
 
     def without_writes(self, run, options):
         before = len(self.proxy.writes)

@@ -8,79 +8,21 @@ from urllib.parse import unquote
 
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
+from .apis import APIS
 from .faults import Request
 
 ANYTHING = "*"
-LIFE = "life"  # in place of a field: creating or deleting the resource
 # Leases, a topology's records of what it made, and the journal of a replacement.
 _NOTICE = re.compile(r"/v2\.0/security-groups/([^/]+)/tags/plumbline\.(lease|made|kept|roster)\.")
 
-_HOLDING = " ".join(
-    f"floating_ip.{word}" for word in ("+", "port_id", "fixed_ip_address", "port_details", "router_id", "tags")
-)
-# A field is stored in the attribute of its name or its API name. This adds where else the API keeps it, and the words
-# of the requests that write it. "port.device_id" is an attribute of a related resource, and "port.*" the whole of one.
-# "volume.+" is a related resource that may appear, but that may vanish only as a loss which the plan names.
-_REACH = {
-    "compute_flavor": {"extra_specs": "os-extra_specs"},
-    "compute_flavor_access": {LIFE: "compute_flavor.addTenantAccess compute_flavor.removeTenantAccess"},
-    "floating_ip": {"port": "port_id fixed_ip_address port_details router_id"},
-    "host_aggregate": {"hosts": "add_host remove_host", "metadata": "set_metadata"},
-    "identity_user": {"ignore_lockout_failure_attempts": "options"},
-    "image": {"kernel": "kernel_id"},
-    "lb_l7policy": {"rules": "lb_l7rule.*"},
-    "lb_pool": {"members": "lb_member.*", "listener": "lb_listener.default_pool_id"},
-    "loadbalancer": {LIFE: f"port.* {_HOLDING}"},
-    # New content may take up leftover segments, which then stay.
-    "object": dict.fromkeys(
-        ("content", "leftover_segments"), "hash bytes last_modified content_type slo_etag object.*"
-    ),
-    "object_container": {
-        "read_ACL": "x-container-read",
-        "write_ACL": "x-container-write",
-        "temp_url_key": "x-container-meta-temp-url-key",
-    },
-    "port": {"fixed_ips": "dns_assignment"},
-    "router": {
-        "network": "external_gateway_info",
-        "interfaces": "add_router_interface remove_router_interface port.*",
-        "routes": "add_extraroutes remove_extraroutes",
-    },
-    "security_group": {"security_group_rules": "security_group_rule.*"},
-    "server": {
-        LIFE: f"port.* server_volume.* volume.+ {_HOLDING}",
-        "security_groups": "port.security_groups",
-    },
-    "server_interface": {LIFE: "server.os-interface"},
-    "server_volume": {LIFE: "server.os-volume_attachments"},
-    "volume": {"size": "os-extend", "volume_type": "os-retype volume_type_id", "is_bootable": "os-set_bootable"},
-}
-# Mappings whose keys the API spreads among the resource's own attributes, each after this prefix.
-_SPREAD = {("image", "properties"): "", ("project", "extra_specs"): ""}
-_SPREAD[("object_container", "metadata")] = "x-container-meta-"
-_STORED_AS = {"server_interface": "port", "server_metadata": "server"}
+
+def _of_all_apis(table):
+    return {key: value for api in APIS.values() for key, value in getattr(api, table).items()}
+
+
+_REACH, _SPREAD, _STORED_AS, _RESENT = map(_of_all_apis, ("reach", "spread", "stored_as", "resent"))
+_DERIVED = _of_all_apis("derived") | {ANYTHING: "updated updated_at revision_number operating_status links"}
 _ALWAYS_THERE = ("quota", "server_metadata")  # creating or deleting one only changes a resource that stays
-# Attributes that an update has to send again, or the API would reset them. They must keep their values.
-_RESENT = {"lb_l7policy": {"redirect_http_code"}}
-# Attributes that the cloud keeps up by itself: times, counters, and copies of what another resource says.
-_DERIVED = {
-    ANYTHING: "updated updated_at revision_number operating_status links",
-    "dns_zone": "serial version action status",
-    "floating_ip": "status",
-    "lb_l7policy": "rules",
-    "lb_listener": "l7policies",
-    "lb_pool": "members listeners healthmonitor_id",
-    "loadbalancer": "listeners pools",
-    "network": "subnets",
-    "object_container": "x-container-object-count x-container-bytes-used",
-    "port": "status",
-    "quota": "loadbalancer healthmonitor",  # Octavia's older spellings
-    "recordset": "version",
-    "security_group": "security_group_rules",
-    "server": "addresses security_groups os-extended-volumes:volumes_attached",
-    "server_group": "members",
-    "volume": "attachments status",
-}
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def checked_options(module: Module, options: Options) -> Values:
             if parsed is None or field.type.shape in (
                 "bool",
                 "int",
-            ):  # `differences.yml` compares with `true`, not "yes"
+            ):  # a Difference compares with `true`, not "yes"
                 values[field.name] = parsed
         else:
             _check_keys(field, value)

@@ -23,6 +23,7 @@ from .findings import Rank
 from .nodes import LOADER
 
 OURS, THEIRS = "plumbline.cloud", "openstack.cloud"
+_FOLDER = Path(__file__).parent
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,25 @@ class Peer:
 
 @dataclass(frozen=True)
 class Difference:
-    """differences.yml explains the fields."""
+    """Where a module behaves unlike its namesake in openstack.cloud. The rows are in by_service/.
+
+    `make generate` copies each to docs/migrating.md, and the playbook `migrate` lists it for each task that may meet
+    all of its conditions:
+
+        state            `present` for any state but absent, or `absent`
+        given            one of these options is set
+        omitted          none of these is
+        equal            each of these options has this value
+        registered       the result is registered
+        missing_returns  likewise, and openstack.cloud documents these keys while we do not return them
+        listed: false    never, as the row only adds something or turns a failure into success
+        stays: true      such a task is left with openstack.cloud
+
+    `harm` ranks the row in the report: `destructive` if the task may remove or overwrite what openstack.cloud left
+    alone, and `silent` if it may give another outcome without failing.
+
+    Options go by their main names. Tasks that the module's own checks refuse stay without a row.
+    """
 
     modules: Sequence[str]
     text: str
@@ -81,12 +100,12 @@ class Difference:
 
 @cache
 def peer() -> Peer:
-    return Peer(**_load("peer.yml"))
+    return Peer(**_load(_FOLDER / "peer.yml"))
 
 
 @cache
 def differences() -> list[Difference]:
-    return [Difference(**row) for row in _load("differences.yml")]
+    return [Difference(**row) for file in sorted(_FOLDER.glob("by_service/*.yml")) for row in _load(file)]
 
 
 @cache
@@ -104,5 +123,5 @@ def spellings(fields: Sequence[Field]) -> Iterator[str]:
         yield from (f"{one.name}.{inner}" for inner in spellings(suboptions(one.type)))
 
 
-def _load(name: str) -> Any:
-    return yaml.load(Path(__file__).with_name(name).read_text(encoding="utf-8"), LOADER)
+def _load(file: Path) -> Any:
+    return yaml.load(file.read_text(encoding="utf-8"), LOADER)

@@ -15,7 +15,7 @@ from .nodes import Node
 from .source import Source
 from .tree import MOST_BYTES, Tree
 
-INVENTORY = "inventory"  # stands for the plugin among the modules of differences.yml
+INVENTORY = "inventory"  # stands for the plugin among the modules of a Difference
 
 _OUR_PLUGIN = f"{OURS}.openstack"
 _INVENTORY_FILES = ("openstack.yml", "openstack.yaml", "clouds.yml", "clouds.yaml")

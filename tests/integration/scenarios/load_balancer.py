@@ -22,6 +22,7 @@ def change(call, inside=lambda made: (), **attributes):
 SCENARIOS = [
     Scenario(
         "loadbalancer",
+        fuller={"floating_ip": "public"},
         given=network("a", "10.0.0.0/24"),
         key={"name": "lb (eu)+1"},
         options={"vip_subnet": "a", "vip_address": "10.0.0.50", "description": "first", "tags": ["a", 7]},

@@ -1,18 +1,24 @@
 """Every field is changed by hand on a minimal entry. The audit sees it, an export copies it, and `exact` repairs it."""
 
+import importlib
 import json
 import re
+from pathlib import Path
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.kind import Tenancy
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
 from tests.lab.projects import temporary_project
-from tests.support.by_hand import ELSEWHERE, OPTIONS, SURROUNDINGS, minimal
 from tests.support.cloud_state import Reader
 from tests.support.modules import Modules
 
 pytestmark = pytest.mark.slow
+
+STACKS = {
+    file.stem: importlib.import_module(f"tests.integration.by_hand.{file.stem}")
+    for file in sorted(Path(__file__).parents[1].glob("by_hand/*.py"))
+}
 
 # What differs between any two projects, and a floating IP's address, which a copy gets anew.
 ITS_OWN = {
@@ -32,7 +38,8 @@ def watched(kind):
 @pytest.mark.parametrize("name", [name for name, kind in OPENSTACK.kinds.items() if kind.is_entry])
 def test_every_watched_field_has_a_change_by_hand(name):
     kind = OPENSTACK.kinds[name]
-    covered = {*OPTIONS.get(name, ()), *(field for kinds in ELSEWHERE.values() for field in kinds.get(name, ()))}
+    tables = [table for sample in STACKS.values() for table in (sample.OPTIONS, *sample.ELSEWHERE.values())]
+    covered = {field for table in tables for field in table.get(name, ())}
     assert covered <= kind.field.keys()
     assert kind.tenancy is not Tenancy.PROJECT or watched(kind) <= covered
 
@@ -58,26 +65,28 @@ def contents(project, services):
     return sorted(held)
 
 
-@pytest.mark.usefixtures("designate", "swift")
-def test_each_change_is_seen_copied_and_repaired(modules, project, tmp_path):
-    entries = minimal(project.name)
+@pytest.mark.parametrize("sample", STACKS.values(), ids=STACKS)
+def test_each_change_is_seen_copied_and_repaired(sample, request, tmp_path):
+    for service in sample.SERVICES:  # before the project logs in, so that its catalog lists them
+        request.getfixturevalue(service)
+    modules, project = request.getfixturevalue("modules"), request.getfixturevalue("project")
+    entries = sample.minimal(project.name)
     stack = {
         "name": "min",
-        "resources": [*SURROUNDINGS, *({kind: key | rest} for kind, (key, rest) in entries.items())],
+        "resources": [*sample.SURROUNDINGS, *({kind: key | rest} for kind, (key, rest) in entries.items())],
     }
     modules.run("topology", **stack)
     audit = modules.run("topology", audit=True, report_unmanaged=True, **stack)
     assert (audit["changes"], audit["undeclared"], audit["unmanaged"], audit["marked"]) == ([], [], [], [])
     unwatched = {(kind, f.name) for kind in entries for f in OPENSTACK.kinds[kind].fields if f.unwatched}
-    not_in_use = {("router", "external_fixed_ips"), ("server", "volume_type")}  # there is no gateway or boot volume
-    assert {(one["kind"], one["field"]) for one in audit["unchecked"]} >= unwatched - not_in_use
+    assert {(one["kind"], one["field"]) for one in audit["unchecked"]} >= unwatched - sample.NOT_IN_USE
 
-    for kind, options in OPTIONS.items():
+    for kind, options in sample.OPTIONS.items():
         modules.run(kind, **entries[kind][0], **options)
     audit = modules.run("topology", audit=True, **stack)
     seen = {(one["kind"], name) for one in audit["undeclared"] for name in one["fields"]}
     assert audit["changes"] == []
-    assert seen >= {(kind, name) for kind, options in OPTIONS.items() for name in options}
+    assert seen >= {(kind, name) for kind, options in sample.OPTIONS.items() for name in options}
 
     assert not modules.run("topology", **stack)["changed"]
     count = sum(len(one["fields"]) if one["action"] == "update" else 1 for one in audit["undeclared"])
@@ -85,17 +94,12 @@ def test_each_change_is_seen_copied_and_repaired(modules, project, tmp_path):
 
     exported = modules.run("topology_info")
     assert modules.run("topology", audit=True, name="min", resources=exported["resources"])["changes"] == []
-    assert {
-        *(f"the {name} of port 'min'." for name in ("device_id", "device_owner")),
-        *(f"the {name} of object_container 'min'." for name in ("temp_url_key", "temp_url_key_2")),
-        "the external_fixed_ips of router 'min'.",
-    } <= set(exported["left_out"])
+    assert set(exported["left_out"]) >= sample.LEFT_OUT
     # A zone's name is unique across projects.
     portable = [entry for entry in exported["resources"] if not entry.keys() & {"dns_zone", "recordset"}]
     with temporary_project("test", quick_login=True) as empty:
         Modules(empty.cloud, tmp_path).run("topology", name="min", resources=portable)
-        services = ("nova", "neutron", "glance", "cinder", "octavia")
-        copy, original = contents(empty, services), contents(project, services)
+        copy, original = contents(empty, sample.COPIED), contents(project, sample.COPIED)
     assert copy == original
 
     modules.run("topology", exact=True, **stack)

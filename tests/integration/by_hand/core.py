@@ -10,6 +10,15 @@ _DHCP = [{"opt_name": "bootfile-name", "opt_value": "boot", "ip_version": 4}]
 _LABELS = {"description": "by hand", "tags": ["by-hand"]}
 _OFF = {"is_admin_state_up": False, "tags": ["by-hand"]}
 
+SERVICES = ("designate", "swift")  # the lab's optional services that the stack needs
+COPIED = ("nova", "neutron", "glance", "cinder", "octavia")  # where a copy of its export must equal it
+NOT_IN_USE = {("router", "external_fixed_ips"), ("server", "volume_type")}  # there is no gateway or boot volume
+LEFT_OUT = {
+    *(f"the {name} of port 'min'." for name in ("device_id", "device_owner")),
+    *(f"the {name} of object_container 'min'." for name in ("temp_url_key", "temp_url_key_2")),
+    "the external_fixed_ips of router 'min'.",
+}
+
 
 def minimal(project_name):
     """By kind, the options that find the resource, and the further ones that creating it requires."""
