@@ -33,9 +33,8 @@ class Goal:
     destroy: bool = False
     allow_data_loss: bool = False
     concurrency: int = 8
-    audit: bool = (
-        False  # in check mode: an entry that cannot be planned is a finding, and the others are still compared
-    )
+    # In check mode: an entry that cannot be planned is a finding, and the others are still compared.
+    audit: bool = False
     exact: bool = False
     ignored: Sequence[str] = ()  # patterns of what is never undeclared
     only: Selection | None = None  # where the declarations are only some of the topology's
@@ -44,6 +43,11 @@ class Goal:
     @property
     def mark(self) -> str | None:
         return self.owner and mark_value(self.owner)
+
+    @property
+    def is_thorough(self) -> bool:
+        """Whether the run looks in every service, and not only in those that its entries use."""
+        return self.prune or self.audit or self.exact
 
 
 @dataclass(eq=False)

@@ -5,7 +5,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from types import MappingProxyType
 
@@ -14,15 +13,12 @@ from ..cloud import Cloud
 from ..errors import Failure, InvalidInput, explain, joined, origin
 from ..plan import Plan
 from ..scheduler import Job, run_jobs
-from ..schema.declaration import Declaration
 from ..schema.fields import Role
 from ..schema.pending import PENDING, has_pending
-from ..schema.references import Link, Ref
-from ..store import Source
+from ..schema.references import Link
 from .attributes import Attributes, postpone_prunes
 from .capacity import Capacity
 from .cascade import plan_cascades
-from .composite import Composite
 from .freezing import freeze
 from .graph import inspection_jobs
 from .inspection import Inspector
@@ -31,6 +27,7 @@ from .lost_marks import lost_marks, new_roster
 from .ownership import plan_ownership
 from .problems import Problems, excuse_other_users
 from .protection import protect
+from .reading_ahead import read_ahead, wants_many
 from .recording import plan_records
 from .resumption import plan_journal
 from .review import check_references, review
@@ -39,17 +36,11 @@ from .survey import Found, inventory, marked_kinds, surveyed_kinds
 from .undeclared import Undeclared
 from .unlisted import leftover_deletions
 
-MANY = 4  # from this many resources on, listing a kind once is cheaper than asking for each
-
 
 def reading_view(cloud: Cloud, goal: Goal) -> Cloud:
     view = cloud.view(timeout=cloud.deadline.seconds)
     view.check_mode = goal.check_mode
-    return view.reading_many() if goal.owner or _wants_many(goal) else view
-
-
-def _wants_many(goal: Goal) -> bool:
-    return len(goal.declarations) >= MANY or any(isinstance(one.kind, Composite) for one in goal.declarations)
+    return view.reading_many() if goal.owner or wants_many(goal) else view
 
 
 def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
@@ -111,7 +102,7 @@ def _inspected(cloud: Cloud, goal: Goal, board: Reading | None, problems: Proble
         with problems.isolating(item):
             inspector.finish(item)
 
-    _run([*_read_ahead(cloud, goal), *inspection_jobs(items, inspect)], goal)
+    _run([*read_ahead(cloud, goal, board), *inspection_jobs(items, inspect)], goal)
     items = [one for item in items for one in item.with_parts()]
     _run([Job(str(item), partial(finish, item)) for item in items], goal)
     return items
@@ -120,13 +111,12 @@ def _inspected(cloud: Cloud, goal: Goal, board: Reading | None, problems: Proble
 def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], problems: Problems) -> dict[Link | None, list[Found]]:
     """What the topology's projects hold, with None for that of the credentials."""
     existing = [item for item in items if item.resource]
-    is_thorough = goal.prune or goal.audit or goal.exact
-    if not goal.owner or not (existing or is_thorough) or (goal.only and not goal.prune):
+    if not goal.owner or not (existing or goal.is_thorough) or (goal.only and not goal.prune):
         return {}
     if goal.destroy:
         return {None: inventory(cloud, marked_kinds(cloud))}
     # A plain run only counts what is undeclared, so a service that its entries do not use must not hold it up.
-    kinds = surveyed_kinds(cloud, near=None if is_thorough else {item.kind.name for item in items})
+    kinds = surveyed_kinds(cloud, near=None if goal.is_thorough else {item.kind.name for item in items})
     failed = None if goal.prune and not goal.audit else problems.failed
     held = {None: problems.without_doubtful(inventory(cloud, kinds, failed))}
     scoped = [kind for kind in kinds if any(field.role is Role.SCOPE for field in kind.fields)]
@@ -147,35 +137,3 @@ def _refuse_placeholders(items: Sequence[Item]) -> None:
         template = item.declaration.template
         if has_pending(template.options if template else item.values):
             raise InvalidInput(f"{item}: a value is {PENDING!r}, which comes from a task that ran in check mode.")
-
-
-def _read_ahead(cloud: Cloud, goal: Goal) -> list[Job]:
-    """Start reads together that would otherwise each wait for their turn. The store keeps the answers."""
-    if not _wants_many(goal):
-        return [job for one in goal.declarations if one.present for job in _early_lookups(cloud, one)]
-    kinds = dict.fromkeys(declaration.kind for declaration in goal.declarations)
-    sources = filter(None, (kind.source(cloud, {}) for kind in kinds))
-
-    def read(source: Source) -> None:
-        with suppress(Failure):  # the inspections report it
-            cloud.where(source)
-
-    return [Job(f"Listing {source.kind}", partial(read, source)) for source in sources]
-
-
-def _early_lookups(cloud: Cloud, declaration: Declaration) -> list[Job]:
-    """For the references that need neither the resource nor each other."""
-    kind, values = declaration.kind, declaration.values
-    if any(field.role is Role.SCOPE and field.name in values for field in kind.fields):
-        return []
-
-    def look_up(ref: Ref, text: str) -> None:
-        with suppress(Failure):  # the inspection reports it, if it needs the answer
-            cloud.kinds[ref.kind].lookup(cloud, text, {})
-
-    identity = kind.identity(values)
-    return [
-        Job(f"Looking up {ref.kind}", partial(look_up, ref, text))
-        for field, ref, text in kind.references(values)
-        if field.name not in identity and ref.by == "id" and not ref.within and not has_pending(text)
-    ]

@@ -21,7 +21,7 @@ from ..schema.values import Resource, Values
 from ..traits import Enclosing
 from .resolver import all_shown
 
-_LISTINGS_AT_ONCE = 16
+LISTINGS_AT_ONCE = 16
 _REFUSED = (401, 403)  # RGW answers 401 to a user who lacks its role
 
 
@@ -115,7 +115,7 @@ def inventory(
             parts[kind] = [Found(kind, resource) for resource in kind.everything(cloud)]
 
     jobs = [Job(kind.name, partial(read, kind)) for kind in parts]
-    run_jobs(jobs, _LISTINGS_AT_ONCE)
+    run_jobs(jobs, LISTINGS_AT_ONCE)
     for error in filter(None, (job.error for job in jobs)):
         if not failed:
             raise error

@@ -86,6 +86,7 @@ class Client:
         self._login = Login(region, cache, self._api_timeout)
         self._throttle = Throttle()
         self._endpoints: dict[str, str] = {}
+        self._urls: dict[str, str | None] = {}
         self._answered: set[str] = set()
         self._facts: dict[str, str | ServiceError] = {}
         self._learning: dict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -107,7 +108,9 @@ class Client:
         return self._endpoints[service.type]
 
     def url_of(self, service_type: str, deadline: Deadline) -> str | None:
-        return self.endpoints(deadline).url(service_type)
+        if service_type not in self._urls:  # keystoneauth1 copies the whole catalog for each question
+            self._urls[service_type] = self.endpoints(deadline).url(service_type)
+        return self._urls[service_type]
 
     def highest_microversion(self, service: Service, deadline: Deadline) -> str:
         def highest(document: Any) -> str:

@@ -23,7 +23,7 @@ from ..._engine.traits import WithCandidates
 from .cloud import OpenStack, path
 from .marks import BodyStore
 from .paging import list_all
-from .sdk import in_sdk_words
+from .sdk_words import in_sdk_words
 from .service import Service
 
 UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}")

@@ -4,10 +4,7 @@
 
 from __future__ import annotations
 
-import importlib
 from contextlib import suppress
-from functools import cache
-from typing import Any
 
 try:
     import requests
@@ -37,30 +34,8 @@ __all__ = [
     "SDKException",
     "TCPKeepAliveAdapter",
     "auth_errors",
-    "in_sdk_words",
     "requests",
     "rsa",
     "serialization",
     "urllib3",
 ]
-
-_CONSTRUCTOR_ARGUMENTS = ("cls", "self", "connection", "microversion", "_synchronized")
-
-
-def in_sdk_words(sdk_class: str, resource: dict[str, Any]) -> dict[str, Any]:
-    """A resource under the attribute names of an SDK class, such as "network.v2.subnet.Subnet"."""
-    attributes = {key: value for key, value in resource.items() if key not in _CONSTRUCTOR_ARGUMENTS}
-    return dict(_quick(sdk_class).existing(**attributes).to_dict(computed=False))
-
-
-@cache
-def _quick(sdk_class: str) -> Any:
-    """A subclass that remembers its attributes, which the SDK looks for anew several times for each resource."""
-    module, name = f"openstack.{sdk_class}".rsplit(".", 1)
-    base = getattr(importlib.import_module(module), name)
-
-    @cache
-    def attributes(*arguments: Any, **options: Any) -> tuple[Any, ...]:
-        return tuple(base._attributes_iterator(*arguments, **options))
-
-    return type(name, (base,), {"_attributes_iterator": staticmethod(attributes)})

@@ -21,7 +21,7 @@ from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..._engine.store import Source
 from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
-from ..api.sdk import in_sdk_words
+from ..api.sdk_words import in_sdk_words
 from . import emptying
 from .account import listing, post, put, read_container, read_each, source_of, surveyed_names
 from .by_products import delete_by_products, foreign_segment_containers, is_by_product, share_segments
