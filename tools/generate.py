@@ -110,8 +110,11 @@ def action_file(module: Module) -> str:
 
 from __future__ import annotations
 
-from ..modules.{module.name} import MODULE
-from ..plugin_utils._action import ModuleAction
+from ..plugin_utils._lasting import lasting_imports
+
+with lasting_imports():
+    from ..modules.{module.name} import MODULE
+    from ..plugin_utils._action import ModuleAction
 
 
 class ActionModule(ModuleAction):

@@ -4,8 +4,11 @@
 
 from __future__ import annotations
 
-from ..modules.lb_health_monitor import MODULE
-from ..plugin_utils._action import ModuleAction
+from ..plugin_utils._lasting import lasting_imports
+
+with lasting_imports():
+    from ..modules.lb_health_monitor import MODULE
+    from ..plugin_utils._action import ModuleAction
 
 
 class ActionModule(ModuleAction):

@@ -4,8 +4,11 @@
 
 from __future__ import annotations
 
-from ..modules.nutanix_cluster_pool_info import MODULE
-from ..plugin_utils._action import ModuleAction
+from ..plugin_utils._lasting import lasting_imports
+
+with lasting_imports():
+    from ..modules.nutanix_cluster_pool_info import MODULE
+    from ..plugin_utils._action import ModuleAction
 
 
 class ActionModule(ModuleAction):

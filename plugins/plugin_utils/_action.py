@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import warnings
@@ -29,9 +28,6 @@ from ._report.text import one_line
 
 SWITCH = "PLUMBLINE_IN_PROCESS"
 _READ_AT_START_UP = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_", "OPENSSL_")
-
-# What is loaded by now lasts for the whole run. Unless the collector passes it over, every worker copies its pages.
-gc.freeze()
 
 
 class ModuleAction(NormalAction):
