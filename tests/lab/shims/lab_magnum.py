@@ -1,0 +1,14 @@
+"""Magnum's API, with its conductor in the same process. They still talk over RabbitMQ.
+
+The conductor's periodic tasks do not run: lab_magnum_driver.py starts the one job that a change needs.
+"""
+
+from magnum.common import rpc_service
+from magnum.conductor.handlers import ca_conductor, cluster_conductor, indirection_api, nodegroup_conductor
+from magnum.wsgi.api import CONF, application
+
+__all__ = ["application"]
+
+_handlers = [part.Handler() for part in (indirection_api, cluster_conductor, ca_conductor, nodegroup_conductor)]
+_conductor = rpc_service.Service.create(CONF.conductor.topic, "lab", _handlers, binary="magnum-conductor")
+_conductor.start()
