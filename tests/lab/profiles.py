@@ -15,6 +15,7 @@ class Profile:
     zones: Mapping[str, tuple[str, ...]]  # Each compute zone and its hosts. The first is the default.
     other_region: str | None = None  # A second region, which has a Neutron of its own and nothing else.
     has_routers: bool = True  # Without them, servers plug straight into the external network.
+    has_service_plugins: bool = True  # Neutron's trunks, QoS policies, segments and port forwardings.
     default_volume_type: str = "__DEFAULT__"
     name_servers: tuple[str, ...] = ()  # Neutron puts these on a new IPv4 subnet that names none.
     highest_microversions: Mapping[str, str] = field(default_factory=dict)
@@ -44,6 +45,7 @@ CONTRARY = Profile(
     zones={"north-1": ("compute1", "compute2"), "north-2": ("compute3",)},
     other_region="east",
     has_routers=False,
+    has_service_plugins=False,
     default_volume_type="replicated",
     name_servers=("192.0.2.53", "192.0.2.54"),
     highest_microversions={"nova": "2.60", "cinder": "3.50"},  # Those of Queens.

@@ -1,5 +1,6 @@
 """Neutron, with no agents."""
 
+from functools import partial
 from typing import Any, ClassVar
 
 from ..admin import Admin
@@ -17,6 +18,26 @@ from ..layout import (
 )
 from ..profiles import PROFILE, Sections
 from ..service import Command, Project, Service, configured, delete_all
+
+
+def _delete_router(network: Any, router: Any) -> None:
+    if router.routes:
+        network.update_router(router, routes=[])
+    for port in network.ports(device_id=router.id, device_owner="network:router_interface"):
+        network.remove_interface_from_router(router, port_id=port.id)
+    network.delete_router(router)
+
+
+def _delete_address(network: Any, address: Any) -> None:
+    for forwarding in network.port_forwardings(address) if address.router_id and not address.port_id else ():
+        network.delete_port_forwarding(forwarding, address)
+    network.delete_ip(address)
+
+
+def _delete_trunk(network: Any, trunk: Any) -> None:
+    if not trunk.is_admin_state_up:
+        network.update_trunk(trunk, is_admin_state_up=True)
+    network.delete_trunk(trunk)
 
 
 class Neutron(Service):
@@ -38,7 +59,7 @@ class Neutron(Service):
         neutron: Sections = {
             "DEFAULT": {
                 "core_plugin": "ml2",
-                "service_plugins": "router",
+                "service_plugins": "router,port_forwarding,qos,segments,trunk",
                 "dns_domain": "lab.test.",  # Neutron ignores a port's dns_name while this has its default value.
                 "external_dns_driver": "lab",
                 "my_ipv6": "::1",
@@ -55,7 +76,7 @@ class Neutron(Service):
                 "type_drivers": "flat,vlan,vxlan",
                 "project_network_types": "vxlan",
                 "mechanism_drivers": "lab",
-                "extension_drivers": "port_security,dns_domain_ports",
+                "extension_drivers": "port_security,dns_domain_ports,qos",
             },
             "ml2_type_vxlan": {"vni_ranges": "1:5000"},
             "quotas": {f"quota_{resource}": UNLIMITED for resource in quotas},
@@ -88,18 +109,18 @@ class Neutron(Service):
     def empty(self, project: Project, admin: Any) -> None:
         network, owned = admin.network, {"project_id": project.id}  # Only an admin may delete the default group.
 
-        def delete_router(router: Any) -> None:
-            if router.routes:
-                network.update_router(router, routes=[])
-            for port in network.ports(device_id=router.id, device_owner="network:router_interface"):
-                network.remove_interface_from_router(router, port_id=port.id)
-            network.delete_router(router)
-
+        if PROFILE.has_service_plugins:
+            delete_all(lambda: network.trunks(**owned), partial(_delete_trunk, network))
         if PROFILE.has_routers:
-            delete_all(lambda: network.ips(**owned), network.delete_ip)
-            delete_all(lambda: network.routers(**owned), delete_router)
+            delete_all(lambda: network.ips(**owned), partial(_delete_address, network))
+            delete_all(lambda: network.routers(**owned), partial(_delete_router, network))
         delete_all(lambda: network.ports(**owned), network.delete_port)
         delete_all(lambda: network.networks(**owned), network.delete_network)
         # Listing again to see them gone would make Neutron recreate the default group.
         for group in list(network.security_groups(**owned)):
             network.delete_security_group(group)
+        delete_all(lambda: network.address_groups(**owned), network.delete_address_group)
+        delete_all(lambda: network.subnet_pools(**owned), network.delete_subnet_pool)
+        delete_all(lambda: network.address_scopes(**owned), network.delete_address_scope)
+        if PROFILE.has_service_plugins:
+            delete_all(lambda: network.qos_policies(**owned), network.delete_qos_policy)
