@@ -18,7 +18,7 @@ def _load(file_name: str) -> Service:
 
 _DEFINED = [_load(file.name) for file in pkgutil.iter_modules(__path__)]
 SERVICES = {service.name: service for service in _DEFINED if service.region}
-APIS.extend(SERVICES)
+APIS.extend(name for name, service in SERVICES.items() if name in service.ports)
 
 CORE = [service for service in SERVICES.values() if not service.optional]
 OPTIONAL = [service for service in SERVICES.values() if service.optional]

@@ -1,19 +1,63 @@
-"""Cinder backend that stores nothing and needs no root, LVM or qemu-img."""
+"""Cinder backend that stores nothing and needs no root, LVM or qemu-img.
 
-from cinder.volume import driver
+Only the disks that Cinder takes over or lets go of leave a trace: a file that holds their size.
+"""
+
+from pathlib import Path
+
+from cinder import exception
+from cinder.volume import driver, volume_utils
+
+_DISKS = Path("cinder_disks")  # in the lab's data folder, where every service runs
 
 
 def _nothing(self, *args, **kwargs):
     return None
 
 
+def _disk(reference):
+    for disk in _DISKS.glob("*"):
+        if disk.name == reference.get("source-name"):
+            return disk
+    raise exception.ManageExistingInvalidReference(existing_ref=reference, reason="There is no such disk.")
+
+
 class NullDriver(driver.VolumeDriver):
     VERSION = "1.0"
 
-    check_for_setup_error = create_volume = delete_volume = extend_volume = _nothing
+    check_for_setup_error = create_volume = extend_volume = _nothing
     create_snapshot = delete_snapshot = revert_to_snapshot = _nothing
     create_cloned_volume = create_volume_from_snapshot = _nothing
     create_export = ensure_export = remove_export = terminate_connection = _nothing
+
+    def delete_volume(self, volume):
+        (_DISKS / volume.name).unlink(missing_ok=True)
+
+    def get_manageable_volumes(self, cinder_volumes, marker, limit, offset, sort_keys, sort_dirs):
+        managed = {volume.name: volume.id for volume in cinder_volumes}
+        disks = [
+            {
+                "reference": {"source-name": disk.name},
+                "size": int(disk.read_text()),
+                "safe_to_manage": disk.name not in managed,
+                "reason_not_safe": "already managed" if disk.name in managed else None,
+                "cinder_id": managed.get(disk.name),
+                "extra_info": None,
+            }
+            for disk in _DISKS.glob("*")
+        ]
+        return volume_utils.paginate_entries_list(disks, marker, limit, offset, sort_keys, sort_dirs)
+
+    def manage_existing_get_size(self, volume, existing_ref):
+        return int(_disk(existing_ref).read_text())
+
+    def manage_existing(self, volume, existing_ref):
+        """The disk gets the volume's name, as with LVM and Ceph."""
+        _disk(existing_ref).rename(_DISKS / volume.name)
+
+    def unmanage(self, volume):
+        _DISKS.mkdir(exist_ok=True)
+        (_DISKS / volume.name).write_text(str(volume.size))
 
     def clone_image(self, *args, **kwargs):
         return None, True
