@@ -66,8 +66,8 @@ def _without_url(message: str, url: re.Match[str]) -> str:
 
 def secret_options(options: Values, fields: Iterable[Field], kinds: Mapping[str, Kind[Any]]) -> set[str]:
     """The values of the secret options, at any depth: a list of entries may hold a template with more entries."""
-    secrets = set()
-    unseen: list[tuple[Any, list[str]]] = [(options, _secret_names(fields))]
+    secrets: set[str] = set()
+    unseen: list[tuple[Any, dict[str, Field]]] = [(options, _secret_fields(fields))]
     while unseen:
         value, names = unseen.pop()
         if isinstance(value, list):
@@ -75,7 +75,9 @@ def secret_options(options: Values, fields: Iterable[Field], kinds: Mapping[str,
             continue
         for key, item in value.items():
             if isinstance(item, Mapping) and len(value) == 1 and kind_name(key) in kinds:
-                unseen.append((item, _secret_names(kinds[kind_name(key)].fields)))
+                unseen.append((item, _secret_fields(kinds[kind_name(key)].fields)))
+            elif key in names and (secrets_in := names[key].secrets_in):
+                secrets.update(secrets_in(item))
             elif isinstance(item, (list, Mapping)):
                 unseen.append((item, names))
             elif key in names and item:
@@ -83,5 +85,5 @@ def secret_options(options: Values, fields: Iterable[Field], kinds: Mapping[str,
     return secrets
 
 
-def _secret_names(fields: Iterable[Field]) -> list[str]:
-    return spellings(field for field in fields if field.secret)
+def _secret_fields(fields: Iterable[Field]) -> dict[str, Field]:
+    return {name: field for field in fields if field.secret or field.secrets_in for name in spellings([field])}

@@ -60,7 +60,8 @@ class Module:
 
     @property
     def argument_spec(self) -> dict[str, Any]:
-        return argument_spec([*self.options, *self.connection_options])
+        """The module's own options win, so that a kind which takes long can give `timeout` another default."""
+        return argument_spec(self.connection_options) | argument_spec(self.options)
 
     @property
     def connection_options(self) -> list[Field]:

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
@@ -59,6 +59,7 @@ class Field:
     # Whether a new resource may hold this value, or item, until the facet has written the declared one.
     is_stock: Callable[[Any], bool] = lambda value: False
     secret: bool = False
+    secrets_in: Callable[[Any], Iterable[str]] | None = None  # of a given value that is secret only in parts
     remembered: bool = False  # a mark holds a digest of the declared value, as the resource does not show it
     may_be_forced: bool = False  # false only means "not asked for", so a cloud that turns it on overrides nothing
     described: bool = True  # false keeps it out of exports, of a deletion's diff and of what a replacement inherits

@@ -158,4 +158,6 @@ class OpenStack(Cloud):
                 raise Failure(too_old[0].message)
             highest = self.client.highest_microversion(service, self.deadline)
             microversion = min(service.newest, highest, key=version_order)
+        if service.microversion_header and microversion:
+            return {service.microversion_header: microversion}
         return {"OpenStack-API-Version": f"{service.microversion_name} {microversion}"} if microversion else {}

@@ -4,7 +4,9 @@
 
 from __future__ import annotations
 
+import json
 import re
+from contextlib import suppress
 from typing import Any
 
 from ..._engine.errors import Conflict, NotFound, Retryable, ServiceError
@@ -80,6 +82,8 @@ def _explanation(response: Any) -> tuple[str, str, bool]:
         body = response.json()
     except ValueError:
         return "", plain(response.text) or response.reason or "no reason given", False
+    with suppress(KeyError, TypeError, ValueError):
+        body = json.loads(body["error_message"])  # Ironic wraps its fault as JSON text
     if findings := _validation_errors(body):
         return str(body.get("type", "")), short("; ".join(findings)), True
     # Glance and Octavia answer flat; Keystone, Nova, Neutron and Cinder wrap the fault in one key.

@@ -31,6 +31,7 @@ class Service:
     # Given a project's id, the query with which an admin lists that project from another. None where nobody can.
     project_query: Callable[[str], Mapping[str, object]] | None = None
     microversion_name: str = ""
+    microversion_header: str = ""  # the service's own, where it does not read OpenStack-API-Version
     oldest: str = ""
     newest: str = ""  # where set, every request asks for this microversion or the service's highest
     # Given the cloud, the service itself, a project's id and the most that a plan takes of each quota.
