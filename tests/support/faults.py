@@ -34,7 +34,12 @@ class Request:
     def is_write(self) -> bool:
         """Leases are left out, as the clock renews them, and rosters, as a run succeeds whatever becomes of those."""
         is_bookkeeping = self.is_login or self.is_lease or "/tags/plumbline.roster." in self.path
-        return self.method not in ("GET", "HEAD", "OPTIONS") and not is_bookkeeping
+        return self.method not in ("GET", "HEAD", "OPTIONS") and not is_bookkeeping and not self.is_preview
+
+    @property
+    def is_preview(self) -> bool:
+        """Heat takes a dry run by POST, PUT or PATCH, and stores nothing."""
+        return self.service == "heat" and self.path.endswith("/preview")
 
     @property
     def is_lease(self) -> bool:

@@ -50,11 +50,12 @@ class Request:
     repeatable: bool = True  # sending it twice does no harm
     is_notice: bool = False  # it only posts or withdraws a notice, so it is no change that a task reports
     is_login: bool = False  # it tries the credentials in its body, so it carries no token and changes nothing
+    is_dry_run: bool = False  # the service only tells what it would do, whatever the verb
     is_dispensable: bool = False  # the run can do without the answer, so it gets one attempt
 
     @property
     def attempt(self) -> Attempt:
-        writes = self.method not in READS and not self.is_login
+        writes = self.method not in READS and not (self.is_login or self.is_dry_run)
         return Attempt(f"{self.service} at {self.method} {self.url}", writes, self.repeatable)
 
 

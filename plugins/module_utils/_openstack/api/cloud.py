@@ -127,14 +127,15 @@ class OpenStack(Cloud):
         microversion: str = "",
         repeatable: bool | None = None,
         is_notice: bool = False,
+        is_dry_run: bool = False,
         is_dispensable: bool = False,
     ) -> Answer:
         """A request that is not repeatable raises Uncertain when its answer is lost. By default POST and PATCH do."""
-        if method not in READS:
+        if method not in READS and not is_dry_run:
             self.about_to_write()
         headers = {**self._version_header(service, microversion), **(headers or {})}
         url = self.client.endpoint(service, self.deadline) + url_path
-        repeatable = method not in ("POST", "PATCH") if repeatable is None else repeatable
+        repeatable = is_dry_run or method not in ("POST", "PATCH") if repeatable is None else repeatable
         return self.client.send(
             Request(
                 service,
@@ -147,6 +148,7 @@ class OpenStack(Cloud):
                 sink,
                 repeatable,
                 is_notice,
+                is_dry_run=is_dry_run,
                 is_dispensable=is_dispensable,
             ),
             self.deadline,

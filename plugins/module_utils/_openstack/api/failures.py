@@ -88,6 +88,8 @@ def _explanation(response: Any) -> tuple[str, str, bool]:
         return str(body.get("type", "")), short("; ".join(findings)), True
     # Glance and Octavia answer flat; Keystone, Nova, Neutron and Cinder wrap the fault in one key.
     for fault in (body, *body.values()) if isinstance(body, dict) else ():
+        if isinstance(fault, list) and fault and isinstance(fault[0], dict) and fault[0].get("detail"):
+            return "", short(str(fault[0]["detail"])), True  # the API working group's form, which Magnum has
         if isinstance(fault, dict) and (words := next(filter(None, map(fault.get, _TEXT_KEYS)), None)):
             has_fault_form = fault is not body or "faultstring" in fault or "title" in fault
             return str(fault.get("type", "")), short(str(words).replace("<br />", " ")), has_fault_form
