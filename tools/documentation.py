@@ -34,12 +34,12 @@ def as_yaml(document: Any) -> str:
 
 def of_module(module: Module) -> str:
     changes, group = module.changes_things, f"plumbline.cloud.{module.provider.name}"
-    shared = {field.name: field.aliases for field in module.provider.options}
+    shared = {field.name: (field.aliases, field.default) for field in module.provider.options}
     # Ansible merges these into the fragment's options key by key.
     overriding = {
         field.name: _options([field])[field.name] | {"aliases": list(field.aliases)}
         for field in module.connection_options
-        if field.aliases != shared[field.name]
+        if (field.aliases, field.default) != shared[field.name]
     }
     general = ["An option that is left out is left as it is."] if changes else []
     return as_yaml(

@@ -31,6 +31,9 @@ class Mask:
     def __init__(self, secrets: Iterable[str]) -> None:
         self._secrets = sorted(filter(str.strip, secrets), key=len, reverse=True)
 
+    def including(self, secrets: Iterable[str]) -> Mask:
+        return Mask({*self._secrets, *secrets})
+
     def text(self, message: str) -> str:
         # Plain replacement, as compiling a pattern from every server's user data would take seconds.
         for secret in self._secrets:

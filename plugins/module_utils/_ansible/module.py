@@ -109,6 +109,7 @@ class Module:
             result = {"failed": True, "msg": explain(error), "changed": bool(cloud and cloud.written.is_set())}
             if not isinstance(error, Failure):
                 result["exception"] = traceback.format_exc()
+        mask = mask.including(cloud.secret_values if cloud else ())
         for warning in cloud.warnings if cloud else ():
             context.warn(mask.text(warning))
         return mask.result(json.loads(json.dumps(without_serials(result | target))))

@@ -21,6 +21,7 @@ from .._engine.schema.declaration import (
     PROTECT_OPTION,
     RENAMED_FROM,
     STATE,
+    TIMEOUT,
     declare,
 )
 from .._engine.schema.fields import Field
@@ -51,6 +52,11 @@ class ResourceModule(Module):
             replace(TARGET, doc=f"In check mode only. {TARGET.doc}"),
             *COMMON_RETURNS,
         ]
+
+    @property
+    def connection_options(self) -> list[Field]:
+        seconds, options = self.kind.usual_timeout, super().connection_options
+        return [replace(one, default=seconds) if seconds and one.name == TIMEOUT.name else one for one in options]
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
         with concerning(self.name):

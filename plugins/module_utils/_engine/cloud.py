@@ -43,6 +43,7 @@ class Cloud:
         self.check_mode = False  # no real run follows the plan
         # All views share what follows.
         self.warnings: list[str] = []
+        self.secret_values: set[str] = set()  # those that no option declares secret, as they come from a file
         self.refused_kinds: dict[str, str] = {}  # the kinds that this user may not list, each with the reason
         self.polls: dict[Source, SharedPoll] = {}
         self.written = threading.Event()

@@ -55,6 +55,7 @@ class Proposal:
     changing: Collection[str] = ()  # the fields that differ
     replaced: Resource | None = None  # the old resource, for each half of a replacement
     owner: str | None = None  # the topology that asks for it, or None for a lone task
+    may_replace: bool = False  # `allow_replace`, for an update that has the cloud replace parts. Only plans tell it.
 
     @property
     def builds(self) -> bool:
@@ -78,6 +79,7 @@ class Kind(FacetedTable[C]):
     id_pattern: ClassVar[re.Pattern[str] | None] = None  # tells an id from a name
     optional_service: ClassVar[str] = ""  # a service that the kind needs and a cloud may lack
     reads: ClassVar[frozenset[str]] = frozenset()  # kinds that most of its tasks read, though no field refers to them
+    usual_timeout: ClassVar[int] = 0  # the default `timeout` of its module, where changes take longer than most
     holds_data: ClassVar[bool] = False
     is_irreplaceable: ClassVar[bool] = False  # a lookalike is not the same, so an export pins it by its id
     can_be_renamed: ClassVar[bool] = True  # false where the name is the resource's address, or no call changes it

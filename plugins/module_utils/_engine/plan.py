@@ -57,6 +57,7 @@ class Loss(NamedTuple):
     listed_by: str | None = None  # the mark of a topology that has it as an entry
     # Where one loss stands for too many resources to name, a fingerprint of each. No view shows them.
     members: frozenset[int] = frozenset()
+    advice: str = ""  # how to keep its data or let it go, where detaching or deleting it is not the way
 
     @property
     def target(self) -> Target:

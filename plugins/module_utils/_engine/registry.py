@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from .kind import Kind, Tenancy
-from .traits import Regrouping
+from .traits import Orchestrating, Regrouping
 
 T = TypeVar("T")
 
@@ -23,6 +23,7 @@ class Registration(NamedTuple):
     load: Callable[[], Any]
     surveyed: bool = False  # prunes, audits and exports list it
     regroups: bool = False  # an export lists it in place of its parts, and it has no resource of its own to survey
+    orchestrates: bool = False
     optional_service: str = ""
     deleted_with: tuple[str, ...] = ()  # the kinds whose deletion takes it along
 
@@ -33,6 +34,7 @@ class Registration(NamedTuple):
             lambda: kind,
             surveyed=kind.tenancy is Tenancy.PROJECT and bool(kind.is_entry or kind.mark_store) and not regroups,
             regroups=regroups,
+            orchestrates=isinstance(kind, Orchestrating),
             optional_service=kind.optional_service,
             deleted_with=tuple(sorted({ref.kind for field, ref in kind.single_refs if ref.cascades})),
         )

@@ -53,6 +53,14 @@ class Enclosing(Generic[C]):
         raise NotImplementedError
 
 
+class Orchestrating(Generic[C]):
+    """The cloud builds other resources for it, as it does for a Heat stack, and only it may change those."""
+
+    def built_ids(self, cloud: C, resource: Resource) -> Iterable[str]:
+        """No survey lists them, be the resource declared or not. So they are never unmanaged, strays or exported."""
+        raise NotImplementedError
+
+
 class Resettable(Generic[C]):
     """`state: absent` may leave the resource in place: a quota is reset, and a floating IP may only be detached."""
 
@@ -71,6 +79,10 @@ class Resumable:
 
 class Recoverable(Generic[C]):
     """Any write makes the cloud try a failed resource again, so having failed is no reason to replace it."""
+
+    def can_recover(self, resource: Resource) -> bool:
+        """False after a failure that the cloud never tries again, which only a replacement mends."""
+        return True
 
     def recover(self, cloud: C, resource: Resource) -> None:
         """Send a write that changes nothing. It is needed only where no field differs."""

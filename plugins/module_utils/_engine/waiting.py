@@ -56,9 +56,13 @@ def settled(cloud: Cloud, kind: Kind[Any], resource: Resource) -> Resource | Non
 def ready(cloud: Cloud, kind: Kind[Any], resource: Resource, advice: str = _REPLACING) -> Resource:
     latest = existing(kind, resource, settled(cloud, kind, resource))
     if kind.health(latest) is Health.FAILED:
-        advice = "Fix the cause, then run again." if isinstance(kind, Recoverable) else advice
+        advice = "Fix the cause, then run again." if is_recoverable(kind, latest) else advice
         raise Failure(f"{failure_message(cloud, kind, latest)} {advice}".rstrip())
     return latest
+
+
+def is_recoverable(kind: Kind[Any], resource: Resource) -> bool:
+    return isinstance(kind, Recoverable) and kind.can_recover(resource)
 
 
 def gone(cloud: Cloud, kind: Kind[Any], resource: Resource) -> None:

@@ -20,8 +20,8 @@ from ..schema.fields import Field, Role
 from ..schema.pending import has_pending, is_pending
 from ..schema.references import Link, OnDelete, Ref
 from ..schema.values import Resource, Values, without
-from ..traits import Recoverable, Resettable, Resumable
-from ..waiting import failure_message, settled, status_of
+from ..traits import Resettable, Resumable
+from ..waiting import failure_message, is_recoverable, settled, status_of
 from .asked import unreadable_differences, without_met_requests
 from .composite import Composite
 from .creation import begin_replacement, creation_defaults, inherit, plan_creation
@@ -230,7 +230,7 @@ class Inspector:
         kind, declared = item.kind, item.values
         is_stuck = STATUS in item.differences and _is_unfinished(item, resource)
         has_failed = is_stuck or kind.health(resource) is Health.FAILED
-        if has_failed and isinstance(kind, Recoverable):
+        if has_failed and is_recoverable(kind, resource):
             item.differences[STATUS], has_failed = Difference(status_of(resource), "ready"), False
         item.values = without(declared, *item.declaration.ignore_changes)
         self._observe(cloud, reader, item, resource)

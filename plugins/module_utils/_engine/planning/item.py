@@ -124,7 +124,8 @@ class Item:
         """The item's change, or one half of its replacement, as its kind is asked about it."""
         resource = {} if action is Action.CREATE else self.resource or {}
         replaced = self.resource if self.action is Action.REPLACE else None
-        return Proposal(action, self.values, resource, self.differences.keys(), replaced, self.owner)
+        may_replace = self.declaration.allow_replace
+        return Proposal(action, self.values, resource, self.differences.keys(), replaced, self.owner, may_replace)
 
     def with_parts(self) -> list[Item]:
         return [self, *(one for part in self.parts for one in part.with_parts())]

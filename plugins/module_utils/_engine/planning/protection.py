@@ -77,7 +77,7 @@ def _may_lose_data(goal: Goal, item: Item) -> bool:
 def _advice(goal: Goal, item: Item, loss: Loss) -> str:
     everything = " Or set `allow_data_loss: true` for the whole run." if goal.owner else ""
     if loss.target != item.found:
-        return f"nothing says that it may go. Detach or delete it first.{everything}"
+        return f"nothing says that it may go. {loss.advice or 'Detach or delete it first.'}{everything}"
     if item.action is Action.REPLACE:
         return f"replacing it deletes that. To allow this, set `allow_replace: true` on its own entry.{everything}"
     cause = "this topology did not make it." if item.declared else "it is no longer listed. Was a name mistyped?"

@@ -17,7 +17,7 @@ from ..schema.values import Resource, Values
 from .graph import reliances
 from .item import Goal, Item
 from .patterns import ignores
-from .survey import Coverage, Found
+from .survey import Coverage, Found, orchestrated_ids
 from .unlisted import with_resources
 
 
@@ -43,6 +43,10 @@ class PlannedStack:
         return Coverage(self._cloud, with_resources(self._items))
 
     @cached_property
+    def _built(self) -> set[str]:
+        return orchestrated_ids(self._cloud)
+
+    @cached_property
     def _entries(self) -> dict[tuple[str, Target], list[Values]]:
         entries = defaultdict(list)
         for item in (item for item in self._items if item.declared):
@@ -66,7 +70,7 @@ class PlannedStack:
         found = Found(self._cloud.kinds[kind], resource)
         if found.target in self._planned or self.is_anothers(kind, resource):
             return True
-        return found in self._covered or self.ignores(kind, resource)
+        return found in self._covered or self.ignores(kind, resource) or found.is_among(self._cloud, self._built)
 
     def ignores(self, kind: str, resource: Resource) -> bool:
         return ignores(self._cloud, self._goal.ignored, Found(self._cloud.kinds[kind], resource))
