@@ -11,7 +11,7 @@ from tests.lab.projects import grant
 from tests.support.cloud_state import Reader
 from tests.support.modules import load_module
 from tests.support.plan_check import Witness
-from tests.support.scenario import filled, scenarios_by_service
+from tests.support.scenario import filled, scenarios_by_service, undone
 
 pytestmark = pytest.mark.slow
 
@@ -124,13 +124,7 @@ def test_life_of_a_resource(row, request, proxy, admin_sdk):
     # A project's deletion warns of Swift, which runs only if an earlier test has started it.
     assert [warning for warning in modules.warnings if not warning.endswith("object_container, object.")] == []
     if row.admin:  # what belongs to no project would outlive this one
-        modules.run_all(
-            *(
-                {kind: given | {"state": "absent"}}
-                for one in story.filled(row.given)[::-1]
-                for kind, given in one.items()
-            )
-        )
+        modules.run_all(*undone(story.filled(row.given)))
 
 
 if REFUSED:  # With no rows, pytest would report a skip.

@@ -4,6 +4,7 @@ An action takes the request and a function that forwards it to the later rules a
 It returns the response for the client. Any function of that shape is an action, so actions compose.
 """
 
+import itertools
 import json
 import re
 import threading
@@ -250,5 +251,26 @@ def _resources_in(document: Any) -> list[Any]:
 def _no_answer(keep_open: bool) -> Action:
     def act(request: Request, forward: Forward) -> Response:
         raise NoAnswerError(keep_open)
+
+    return act
+
+
+def novel():
+    """A condition that holds for each distinct request the first time that it is sent."""
+    seen = set()
+
+    def is_new(request):
+        path = re.sub(r"(plumbline\.lease).*", r"\1", request.path)  # each run's lease has a name of its own
+        key = request.method, path, json.dumps(request.json, sort_keys=True)
+        return key not in seen and not seen.add(key)
+
+    return is_new
+
+
+def in_turn(*actions):
+    turns = itertools.cycle(actions)
+
+    def act(request, forward):
+        return next(turns)(request, forward)
 
     return act

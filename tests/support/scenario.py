@@ -43,3 +43,8 @@ def scenarios_by_service():
 
 def filled(options, project):
     return json.loads(json.dumps(options).replace("PROJECT", project.name))
+
+
+def undone(entries):
+    """The tasks that delete what these entries made."""
+    return [{kind: options | {"state": "absent"}} for entry in entries[::-1] for kind, options in entry.items()]

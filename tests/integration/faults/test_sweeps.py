@@ -1,9 +1,7 @@
 """A fault or a kill at every write of a deployment and of its removal leaves the same cloud as a calm run."""
 
 import itertools
-import json
 import os
-import re
 import signal
 import threading
 
@@ -11,33 +9,22 @@ import pytest
 
 from tests.lab.steps import wait_for
 from tests.support.fault_stack import NETWORKING, NETWORKING_CENSUS, STACK, STACK_CENSUS, census, topology_process
-from tests.support.faults import after_forwarding, answer, call, cap_microversion, clock_ahead, drop, truncate
+from tests.support.faults import (
+    after_forwarding,
+    answer,
+    call,
+    cap_microversion,
+    clock_ahead,
+    drop,
+    in_turn,
+    novel,
+    truncate,
+)
 from tests.support.playbook import Ansible, finish
 
 pytestmark = pytest.mark.slow
 
 PHASES = (("present", STACK_CENSUS), ("absent", {}))
-
-
-def novel():
-    """A condition that holds for each distinct request the first time that it is sent."""
-    seen = set()
-
-    def is_new(request):
-        path = re.sub(r"(plumbline\.lease).*", r"\1", request.path)  # each run's lease has a name of its own
-        key = request.method, path, json.dumps(request.json, sort_keys=True)
-        return key not in seen and not seen.add(key)
-
-    return is_new
-
-
-def in_turn(*actions):
-    turns = itertools.cycle(actions)
-
-    def act(request, forward):
-        return next(turns)(request, forward)
-
-    return act
 
 
 def deploy_and_destroy(flaky, project, record_property, rule):
