@@ -21,9 +21,10 @@ from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..._engine.store import Source
 from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
+from ..api.reads import read_each, source_of
 from ..api.sdk_words import in_sdk_words
 from . import emptying
-from .account import listing, post, put, read_container, read_each, source_of, surveyed_names
+from .account import listing, post, put, read_container, surveyed_names
 from .by_products import delete_by_products, foreign_segment_containers, is_by_product, share_segments
 from .service import CONTAINER_MARKS, CONTAINER_METADATA, MARK_PREFIX, SWIFT, Headers, address, prefixed
 from .values import Acl, HeaderValue, Metadata, MetadataKey, Name, canonical_key

@@ -14,7 +14,8 @@ from ..._engine.plan import Blocker, Loss
 from ..._engine.schema.entries import MOST_ENTRIES
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
-from .account import delete_objects, head, listing, once, pages, read_each
+from ..api.reads import once, read_each
+from .account import delete_objects, head, listing, pages
 from .by_products import index_container
 from .object import read_object
 from .segments import foreign_segments, keeps_versions, segments_of

@@ -20,8 +20,9 @@ from ..._engine.schema.values import Integer, Path, Resource, Text, Values
 from ..._engine.traits import Resettable
 from ..._engine.waiting import refreshed
 from ..api.cloud import OpenStack
+from ..api.reads import once, read_each
 from ..api.sdk_words import in_sdk_words
-from .account import head, listing, once, post, read_container, read_each
+from .account import head, listing, post, read_container
 from .by_products import add_to_index, index_container, indexed_objects, remove_from_index, segment_container
 from .content import Part, declared_body, has_content, summary, summary_of
 from .download import Download, folder_problem
