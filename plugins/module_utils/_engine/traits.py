@@ -120,6 +120,14 @@ class Coexisting(Generic[C]):
         raise NotImplementedError
 
 
+class Succeeding:
+    """Others keep using the old resource until they have moved to its replacement, as a listener does a certificate.
+
+    So the replacement is built first, then its users change, and the old one goes last. A run that is cut short is
+    never taken back: the replacement counts from the moment it is whole. The kind must carry marks.
+    """
+
+
 class Pinning:
     """The resource keeps others from being deleted, and cannot simply drop its reference to them."""
 

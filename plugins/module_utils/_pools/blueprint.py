@@ -69,7 +69,7 @@ class Blueprint:
 
     def _outside_ids(self, cloud: Cloud, *, images: bool) -> list[str]:
         """A new network under the old name makes another template, as a spare must not change once it is ready."""
-        references = {(ref.kind, text) for one in self._entries for field, ref, text in one.kind.references(one.values)}
+        references = {name for one in self._entries for ref, name in one.kind.named_targets(one.values)}
         outside = {(kind, text) for kind, text in references - self._names if (kind == "image") is images}
         return sorted(found["id"] for kind, text in outside for found in cloud.kinds[kind].lookup(cloud, text, {}))
 
@@ -92,7 +92,7 @@ class Blueprint:
         """The entries for one cluster, whose name is put before theirs."""
 
         def rename(ref: Ref, text: str, siblings: Mapping[str, Any]) -> str:
-            return f"{cluster}-{text}" if (ref.kind, text) in self._names else text
+            return f"{cluster}-{text}" if any((kind, text) in self._names for kind in ref.kinds) else text
 
         items = []
         for entry in self._entries:

@@ -26,7 +26,7 @@ from ..schema.fields import Role
 from ..schema.pending import is_pending
 from ..schema.references import Link, Ref, Target
 from ..schema.values import Resource, Values, without
-from ..traits import Bundle, Bundled, Draft, Serving
+from ..traits import Bundle, Bundled, Draft, Serving, Succeeding
 from ..waiting import ready, refreshed
 from . import operations
 from .guards import check_deletion, check_delta, check_owner, check_update
@@ -192,7 +192,8 @@ class _Run:
 
         try:
             made = outcome.prepared = operations.create(cloud, kind, values, marks, find)
-            self._prepared.append(outcome)
+            if not isinstance(kind, Succeeding):  # others may come to use that one, so it is never discarded
+                self._prepared.append(outcome)
             made = ready(cloud, kind, made, advice="")
             if is_trial:
                 operations.delete(cloud, kind, made, values, wait=True)
@@ -326,7 +327,7 @@ def _find(cloud: Cloud, change: Change, values: Values) -> list[Resource]:
     found = [
         one
         for one in namesakes(cloud, kind, kind.identity(values), inputs.twin_id)
-        if one["id"] not in inputs.namesakes
+        if one["id"] not in inputs.namesakes and kind.marks(one).get(SUCCEEDS) != TRIAL
     ]
     return [one for one in found if all(kind.marks(one).get(name, mark) == mark for name, mark in own.items())]
 

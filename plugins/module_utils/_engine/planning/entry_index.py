@@ -23,7 +23,7 @@ def names_of(entry: Declaration) -> set[Name]:
 
 
 def references_of(entry: Declaration) -> list[tuple[Ref, Name]]:
-    return [(ref, (ref.kind, text)) for field, ref, text in entry.kind.references(entry.values)]
+    return entry.kind.named_targets(entry.values)
 
 
 def influences_on(entry: Declaration, attribute: Attribute) -> Influences:

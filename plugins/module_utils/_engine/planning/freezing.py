@@ -10,6 +10,7 @@ from types import MappingProxyType
 from ..marks import OWNER
 from ..plan import Change, Inputs
 from ..schema.pending import is_pending
+from ..schema.references import Link
 from .graph import dependencies
 from .item import Item
 
@@ -18,6 +19,16 @@ def freeze(items: Sequence[Item]) -> tuple[Change, ...]:
     positions = {item: position for position, item in enumerate(items)}
     depends_on = dependencies([item for item in items if item.declared])
     return tuple(_change(item, positions, depends_on.get(item, set())) for item in items)
+
+
+def _refers_to(item: Item) -> tuple[tuple[str, str], ...]:
+    """Where a name may mean one of several kinds, its link tells which."""
+    links = (link for field, ref, link in item.kind.references(item.values) if isinstance(link, Link))
+    meant = {(link.kind, text) for link in links for text in (link, link.id, link.resource.get("name"))}
+    return tuple(
+        (next((kind for kind in ref.or_kinds if (kind, text) in meant), ref.kind), text)
+        for field, ref, text in item.kind.references(item.declaration.values)
+    )
 
 
 def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) -> Change:
@@ -46,7 +57,7 @@ def _change(item: Item, positions: Mapping[Item, int], depends_on: set[Item]) ->
         is_leftover=item.is_leftover,
         is_postponed=item.is_postponed,
         best_effort=item.best_effort,
-        refers_to=tuple((ref.kind, text) for field, ref, text in kind.references(declaration.values)),
+        refers_to=_refers_to(item),
         depends_on=tuple(sorted(positions[other] for other in depends_on)),
         parts=tuple(positions[part] for part in item.parts),
         successor=positions[item.successor] if item.successor else None,

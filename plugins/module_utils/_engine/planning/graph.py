@@ -42,8 +42,9 @@ def inspection_jobs(items: Sequence[Item], inspect: Callable[[Item], None]) -> l
         if item.action is not Action.NONE:
             continue  # a composite has planned it
         for field, ref, text in item.kind.references(item.values):
-            if not field.late and (entry := joins.get(("name", ref.kind, text)) or joins.get(("parts", ref.kind))):
-                job.needs.add(entry)
+            for kind in () if field.late else ref.kinds:
+                if entry := joins.get(("name", kind, text)) or joins.get(("parts", kind)):
+                    job.needs.add(entry)
         job.needs.update(jobs[other] for other in item.reads)
         job.after.update(joins["kind", kind] for kind in item.kind.order(item.values).follows)
     return [*jobs.values(), *joins.values()]

@@ -23,7 +23,7 @@ from ..schema.fields import Role
 from ..schema.pending import has_pending, is_pending
 from ..schema.references import Link
 from ..schema.values import Resource, Values, without
-from ..traits import Selecting
+from ..traits import Selecting, Succeeding
 from .item import Goal, Item
 from .resolver import created_at, namesakes, only
 
@@ -52,7 +52,7 @@ class Identities:
 
     def match(self, cloud: Cloud, item: Item, identity: Values) -> Match:
         found, former = self._found(cloud, item, identity), self._under_former_name(cloud, item, identity)
-        candidates, leftovers = _without_leftovers(item.kind, [*found, *(one for one in former if one not in found)])
+        candidates, leftovers = without_leftovers(item.kind, [*found, *(one for one in former if one not in found)])
         named, earlier = [one for one in candidates if one in found], [one for one in candidates if one not in found]
         mark = mark_value(item.owner or "")
         owned = [one for one in candidates if item.kind.marks(one).get(OWNER) == mark]
@@ -84,7 +84,7 @@ class Identities:
     def _by_marks(self, cloud: Cloud, item: Item, identity: Values, found: list[Resource]) -> list[Resource]:
         kind, mark = item.kind, mark_value(item.owner or "")
         keyed = [one for one in found if _is_keyed(item, one)]
-        if not _without_leftovers(kind, keyed)[0]:
+        if not without_leftovers(kind, keyed)[0]:
             renamed = self._index(cloud.as_found(), kind).get((mark, item.declaration.key_digest), ())
             keyed = [one for one in renamed if _has_parents(cloud, kind, one, identity)]
         # A namesake that carries another entry's key is that entry's resource, renamed.
@@ -93,7 +93,7 @@ class Identities:
             one for one, marks in marked if marks.get(OWNER) != mark or (kind, marks.get(KEY)) not in self._declared
         ]
         # The keyed ones may be leftovers of replacing a resource that has no key yet, and the other way round.
-        settled, leftovers = _without_leftovers(kind, [*keyed, *others])
+        settled, leftovers = without_leftovers(kind, [*keyed, *others])
         owners = (mark, item.declaration.marked_by or mark)
         owned = [one for one in settled if kind.marks(one).get(OWNER) in owners]
         return ([one for one in settled if one in keyed] or owned or settled) + leftovers
@@ -137,10 +137,16 @@ def _has_parents(cloud: Cloud, kind: Kind[Any], resource: Resource, identity: Va
     return all(parents[name] == link for name, link in kind.read(cloud, resource, parents).items())
 
 
-def _without_leftovers(kind: Kind[Any], found: Sequence[Resource]) -> tuple[list[Resource], list[Resource]]:
-    """A replacement takes its place only once the resource that it succeeds is gone."""
-    unfinished = {TRIAL, *map(succession_mark, found)} if len(found) > 1 else {TRIAL}
-    leftovers = [one for one in found if kind.marks(one).get(SUCCEEDS) in unfinished]
+def without_leftovers(kind: Kind[Any], found: Sequence[Resource]) -> tuple[list[Resource], list[Resource]]:
+    """A replacement takes its place only once the resource that it succeeds is gone, unless its kind is Succeeding."""
+    if isinstance(kind, Succeeding):
+        succeeded = {kind.marks(one).get(SUCCEEDS) for one in found}
+        leftovers = [
+            one for one in found if succession_mark(one) in succeeded or kind.marks(one).get(SUCCEEDS) == TRIAL
+        ]
+    else:
+        unfinished = {TRIAL, *map(succession_mark, found)} if len(found) > 1 else {TRIAL}
+        leftovers = [one for one in found if kind.marks(one).get(SUCCEEDS) in unfinished]
     return [one for one in found if one not in leftovers], leftovers
 
 

@@ -20,7 +20,7 @@ from ..schema.fields import Field, Role
 from ..schema.pending import has_pending, is_pending
 from ..schema.references import Link, OnDelete, Ref
 from ..schema.values import Resource, Values, without
-from ..traits import Resettable, Resumable
+from ..traits import Resettable, Resumable, Succeeding
 from ..waiting import failure_message, is_recoverable, settled, status_of
 from .asked import unreadable_differences, without_met_requests
 from .composite import Composite
@@ -60,6 +60,7 @@ class Inspector:
         self._resolver.twins = self._strict.twins
         self._replaced: dict[str, Resource] = {}  # the id of a draft to the resource that it replaces
         self._drafts: dict[str, Resource] = {}  # and the other way round
+        self._successors: set[str] = set()  # the replacements that an interrupted run has built
         self._identities = Identities(goal)
         self._seen: dict[object, Item] = {}
 
@@ -161,6 +162,8 @@ class Inspector:
             item.resource, item.leftovers = self._identities.match(cloud, item, kind.rewrite(identity, self._as_found))
             for leftover in item.leftovers:
                 cloud.store.hide(kind.name, leftover["id"])
+            if item.resource and item.leftovers and isinstance(kind, Succeeding):
+                self._successors.add(item.resource["id"])
         self._refuse_duplicate(item, item.found or (kind.name, item.scope, item.declaration.twin_id, repr(identity)))
         self._check_owner(item)
         self._check_twins(cloud, item, identity)
@@ -284,7 +287,8 @@ class Inspector:
 
     def _follows_replacement(self, item: Item, field: Field) -> bool:
         links = item.kind.references({field.name: item.values.get(field.name)})
-        return any(self._is_new(link) and ref.on_delete is not OnDelete.KEEP for place, ref, link in links)
+        needed = (link for place, ref, link in links if isinstance(link, Link) and ref.on_delete is not OnDelete.KEEP)
+        return any(self._is_new(link) or link.id in self._successors for link in needed)
 
     def _plan_replacement(self, cloud: Cloud, item: Item, resource: Resource) -> None:
         if item.values.get("name") == resource["id"] and resource.get("name"):

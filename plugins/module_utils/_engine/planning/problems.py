@@ -64,7 +64,7 @@ class Problems:
             self._set_aside(item, error)
 
     def _set_aside(self, item: Item, error: Failure) -> None:
-        names = ((ref.kind, text) for field, ref, text in item.kind.references(item.declaration.values))
+        names = (name for ref, name in item.kind.named_targets(item.declaration.values))
         cause = next((self._unplanned[name] for name in names if name in self._unplanned), None)
         is_bad_input = isinstance(error, Duplicate) or (isinstance(error, InvalidInput) and not item.resource)
         if cause and isinstance(error, (Unresolved, Ambiguous)):

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from ..cloud import Cloud
 from ..errors import quoted
-from ..marks import OWNER, PROTECT
+from ..marks import OWNER, PROTECT, SUCCEEDS, TRIAL
 from ..plan import Action, Blocker, Loss
-from ..traits import Resumable
+from ..traits import Resumable, Succeeding
 from .item import Goal, Item
 from .ownership import spare
 
@@ -22,10 +22,10 @@ def protect(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> None:
     staying = {item.found: item for item in items if item.declaration.present and not item.removes}
     deleted = {item.found for item in items if item.removes}
     with_their_holder = {loss.target for item in items for loss in item.losses if _goes_with(goal, item, loss)}
-    for item in (item for item in items if not item.is_leftover and not item.is_impossible):
+    for item in (item for item in items if not item.is_impossible):
         if _is_protected(item):
             item.blockers.append(protected("it"))
-        for loss in item.losses:
+        for loss in () if item.is_leftover else item.losses:
             is_own = loss.target == item.found
             subject = "it" if is_own else f"it would take along {loss}, which"
             if loss.is_protected:
@@ -49,7 +49,10 @@ def protect(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> None:
 
 def _is_protected(item: Item) -> bool:
     """An entry's `protect` counts before any deploy has made a mark of it."""
-    if not (item.removes and item.resource) or item.reset is not None:
+    # What a Succeeding kind leaves over is the old resource, unless it is an empty shell.
+    is_old = isinstance(item.kind, Succeeding) and item.kind.marks(item.resource or {}).get(SUCCEEDS) != TRIAL
+    is_unused_copy = item.is_leftover and not is_old
+    if not (item.removes and item.resource) or item.reset is not None or is_unused_copy:
         return False
     return PROTECT in item.kind.marks(item.resource) or bool(item.declaration.is_entry and item.declaration.protect)
 

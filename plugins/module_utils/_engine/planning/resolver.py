@@ -71,7 +71,7 @@ class Resolver:
         def visit(ref: Ref, text: str, siblings: Mapping[str, Any]) -> Link:
             if isinstance(text, Link):
                 return text
-            if twin := self.twins.get((ref.kind, text)):
+            if twin := next(filter(None, (self.twins.get((name, text)) for name in ref.kinds)), None):
                 return ref.link(twin)
             within = {key: siblings[name] for key, name in ref.within if isinstance(siblings.get(name), Link)}
             return in_use.get((ref.kind, text)) or self._look_up(cloud, ref, text, within)
@@ -84,10 +84,13 @@ class Resolver:
         return values
 
     def _look_up(self, cloud: Cloud, ref: Ref, text: str, within: Values) -> Link:
-        kind = cloud.kinds[ref.kind]
-        resource = None if is_pending(text) else only(kind, text, self._matches(cloud, kind, text, within))
-        if resource:
-            return ref.link(resource)
+        kind, what = cloud.kinds[ref.kind], " or ".join(ref.kinds)
+        kinds = () if is_pending(text) else map(cloud.kinds.__getitem__, ref.kinds)
+        found = list(filter(None, (only(one, text, self._matches(cloud, one, text, within)) for one in kinds)))
+        if len(found) > 1:
+            raise Ambiguous(f"{quoted(text)} may mean a {what}, as each has that name. Rename one, or give its id.")
+        if found:
+            return ref.link(found[0])
         why = kind.why_missing(cloud, text) if isinstance(kind, Explaining) and not is_pending(text) else ""
         why = why and f" {why}"
         if is_pending(text) and not self._missing:  # an attribute of another entry
@@ -95,8 +98,8 @@ class Resolver:
         if not self._missing:
             place = "".join(f" in {key} {quoted(name_of(cloud, link))}" for key, link in within.items())
             hint = why or self._near_name(cloud, kind, text)
-            raise Unresolved(f"there is no {ref.kind} {quoted(text)}{place}.{hint}")
-        cloud.warn(f"There is no {ref.kind} {quoted(text)}.{why} {self._missing}")
+            raise Unresolved(f"there is no {what} {quoted(text)}{place}.{hint}")
+        cloud.warn(f"There is no {what} {quoted(text)}.{why} {self._missing}")
         return ref.link({"id": pending_id(), "name": text, ASSUMED: True})
 
     def miss(self, cloud: Cloud, message: str) -> None:

@@ -11,14 +11,16 @@ from math import inf
 from types import MappingProxyType
 
 from ..errors import quoted
+from ..marks import SUCCEEDS
 from ..plan import Action, Operation, SideEffect, Step
 from ..scheduler import Job, break_circles, check_order
 from ..schema.containers import ListOf
 from ..schema.pending import is_pending
 from ..schema.references import OnDelete, Target
 from ..schema.values import Values
-from ..traits import Bundle, Bundled, Pinning, Ranked, Serving
+from ..traits import Bundle, Bundled, Pinning, Ranked, Serving, Succeeding
 from .graph import Joins, reliances
+from .identity import succession_mark
 from .item import Item, Stage
 
 _SEQUENCES = {
@@ -28,6 +30,7 @@ _SEQUENCES = {
     ),
     None: SideEffect("The old one is deleted first, so nothing is left if the cloud then refuses the new one."),
 }
+_ONCE_UNUSED = SideEffect("The new one is built first, and the old one is deleted once all that uses it has moved.")
 _ONCE_OTHERS_SERVE = SideEffect("It goes only once those that take over its work are healthy.")
 
 
@@ -81,9 +84,10 @@ class _Builder:
     def jobs(self) -> list[Job]:
         prepared, teardown, build = self._preparations(), self._teardown(), self._build()
         self._gate(prepared, teardown)
+        retirement = self._retirement()
         self._add_stages()
         build += self._confirmations.values()
-        jobs = [*prepared, *teardown, *build, *self._joins.values()]
+        jobs = [*prepared, *teardown, *build, *retirement, *self._joins.values()]
         for release in self._release_last(_waiting_for(build, among=jobs)):
             jobs.append(jobs.pop(jobs.index(release)))
         for bundle in _bundles(self._main, jobs):
@@ -170,7 +174,9 @@ class _Builder:
 
     def _preparations(self) -> list[_Node]:
         replaced = {
-            item.target: item for item in self._items if item.action is Action.REPLACE and not item.is_impossible
+            item.target: item
+            for item in self._items
+            if item.action is Action.REPLACE and not item.is_impossible and not _goes_last(item)
         }
         nodes: dict[Item, _Node | None] = {}
 
@@ -216,9 +222,10 @@ class _Builder:
     # Teardown.
 
     def _teardown(self) -> list[_Node]:
-        doomed = {item.found: item for item in self._items if item.removes}
-        draining = [node for item in self._items if item.removes for node in self._draining(item, doomed)]
-        nodes = {item: self._add(item, Operation.DELETE, item.reset or ()) for item in self._items if item.removes}
+        going = [item for item in self._items if item.removes and not _goes_last(item)]
+        doomed = {item.found: item for item in going}
+        draining = [node for item in going for node in self._draining(item, doomed)]
+        nodes = {item: self._add(item, Operation.DELETE, item.reset or ()) for item in going}
         for item in (item for item in self._items if item.action is Action.UPDATE):
             pinned = _pinned(item, doomed)
             interim = _without_doomed(item, doomed) | {name: v for one in pinned.values() for name, v in one.items()}
@@ -297,6 +304,9 @@ class _Builder:
         return [*marking, *main.values(), *late.values()]
 
     def _main_step(self, item: Item) -> _Node:
+        if item.draft and _goes_last(item):
+            item.side_effects.append(_ONCE_UNUSED)
+            return self._add(item, Operation.PREPARE)
         return self._add(item, Operation.CREATE if item.draft else Operation.UPDATE, _fields(item, late=False))
 
     def _displaced(self, main: Mapping[Item, _Node]) -> dict[Item, _Node]:
@@ -319,6 +329,28 @@ class _Builder:
                 else:
                     added[item] = self._add(item, Operation.UPDATE, [rank])
         return added
+
+    # What goes only once its users have moved.
+
+    def _retirement(self) -> list[_Node]:
+        nodes = {item: self._add(item, Operation.DELETE) for item in self._items if _goes_last(item)}
+        by_target = {item.found: node for item, node in nodes.items()}
+        by_mark = {succession_mark(item.resource or {}): node for item, node in nodes.items()}
+        for user in self._items if nodes else ():
+            for node in filter(None, (by_target.get(one.target) for one in reliances(user, user.observed))):
+                node.needs.update(self._nodes[user])
+                self._relied_on.add(user)
+        for item, node in nodes.items():
+            node.needs.add(self._joins["prepared"])
+            node.after.update(self._joins["gone", kind] for kind in item.kind.order(item.observed).outlasts)
+            # The oldest goes first, as only the mark of its successor tells a rerun that it is no stranger.
+            if older := by_mark.get(item.kind.marks(item.resource or {}).get(SUCCEEDS, "")):
+                node.needs.add(older)
+        return [*nodes.values(), *(self._add(item, Operation.CREATE) for item in nodes if item.draft)]
+
+
+def _goes_last(item: Item) -> bool:
+    return item.removes and isinstance(item.kind, Succeeding)
 
 
 def _is_written(item: Item) -> bool:

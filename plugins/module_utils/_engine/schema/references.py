@@ -62,7 +62,12 @@ class Ref(Value):
     exact_list: str = ""  # the target's field that lists all such resources, as a pool's `members` does
 
     asked_by: tuple[str, ...] = ()  # the target's other options that ask for such a resource
+    or_kinds: tuple[str, ...] = ()  # further kinds that the name may mean. `link` must then tell them apart.
     shape = "str"
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return self.kind, *self.or_kinds
 
     @property
     def cascades(self) -> bool:

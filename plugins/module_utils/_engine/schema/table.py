@@ -23,7 +23,7 @@ class Table:
 
     @cached_property
     def referred_kinds(self) -> set[str]:
-        return {ref.kind for field in self.fields for ref in _refs_in(field.type)}
+        return {kind for field in self.fields for ref in _refs_in(field.type) for kind in ref.kinds}
 
     @cached_property
     def single_refs(self) -> list[tuple[Field, Ref]]:
@@ -46,6 +46,10 @@ class Table:
             if values.get(field.name) is not None
             for ref, reference in references(field.type, values[field.name])
         ]
+
+    def named_targets(self, values: Values) -> list[tuple[Ref, tuple[str, str]]]:
+        """Each unresolved reference, with every kind and name that it may mean."""
+        return [(ref, (kind, text)) for field, ref, text in self.references(values) for kind in ref.kinds]
 
     def without_references_to(self, values: Values, targets: Container[Target | None]) -> Values:
         """A copy without the list elements, and the other values, that are linked to any of these resources."""
