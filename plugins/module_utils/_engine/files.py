@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
-from .errors import InvalidInput
+from .errors import Failure, InvalidInput
 
 
 def read_text(path: str, most_bytes: int) -> str:
@@ -57,3 +57,21 @@ def atomic_write(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def can_create(file: str) -> bool:
+    directory = Path(file).expanduser().parent
+    return directory.is_dir() and os.access(directory, os.W_OK | os.X_OK)
+
+
+def create_private(file: str, content: bytes) -> None:
+    """Write a file with mode 0600 in one step, unless it exists by now."""
+    path = Path(file).expanduser()
+    try:
+        with suppress(FileExistsError), atomic_write(path, 0o600) as draft:
+            draft.write(content)
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)  # unlike the rename that follows, this fails if another run was faster
+    except OSError as error:
+        raise Failure(f"cannot write {file}: {error.strerror}.") from None

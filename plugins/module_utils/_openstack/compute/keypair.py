@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import InvalidInput, concerning, quoted
-from ..._engine.files import read_text
+from ..._engine.files import can_create, read_text
 from ..._engine.kind import Proposal, Tenancy
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.declaration import STATE
@@ -21,7 +21,7 @@ from ..api.info import NAME_PATTERN, KindQuery
 from ..api.paging import list_all
 from ..api.rest import Listing, rest_kind
 from .base import NovaKind
-from .private_keys import GeneratedKey, can_create, generate_key, store_key, stored_public_key
+from .private_keys import GeneratedKey, generate_key, store_key, stored_public_key
 from .public_keys import LONGEST_KEY, PublicKey
 from .service import NOVA
 

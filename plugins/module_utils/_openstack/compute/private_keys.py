@@ -5,12 +5,11 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..._engine.errors import Failure, InvalidInput
-from ..._engine.files import atomic_write, read_text
+from ..._engine.files import create_private, read_text
 from ..api import sdk
 from .public_keys import LONGEST_KEY
 
@@ -48,22 +47,9 @@ def stored_public_key(file: str) -> str | None:
         ) from None
 
 
-def can_create(file: str) -> bool:
-    directory = Path(file).expanduser().parent
-    return directory.is_dir() and os.access(directory, os.W_OK | os.X_OK)
-
-
 def store_key(key: GeneratedKey, file: str) -> str:
     """Write the key unless the file exists by now, and return the public half of the key that the file holds."""
-    path = Path(file).expanduser()
-    try:
-        with suppress(FileExistsError), atomic_write(path, 0o600) as draft:
-            draft.write(key.private.encode())
-            draft.flush()
-            os.fsync(draft.fileno())
-            os.link(draft.name, path)  # unlike the rename that follows, this fails if another run was faster
-    except OSError as error:
-        raise Failure(f"cannot write {file}: {error.strerror}.") from None
+    create_private(file, key.private.encode())
     if public_key := stored_public_key(file):
         return public_key
     raise Failure(f"{file} was removed just after the key was written to it.")
