@@ -136,7 +136,9 @@ class _Recording:
         listed = {item.found for item in self._items}
         covered = Coverage(cloud, with_resources(self._items), enclosed=False)
         removed = {item.found for item in self._items if item.removes}
-        for kind in (cloud.kinds[name] for name in sorted({one.kind for one in self._own}) if name in cloud.kinds):
+        # A kind whose records all belong to entries need not be listed, which for some takes a request a user.
+        unexplained = self._own - {Made.of(cloud, *target) for target in listed if target}
+        for kind in (cloud.kinds[name] for name in sorted({one.kind for one in unexplained}) if name in cloud.kinds):
             rows = None
             with unchecked_if_refused(cloud, kind):
                 rows = kind.candidates(cloud) if isinstance(kind, WithCandidates) else []
