@@ -72,8 +72,8 @@ class Module:
             for field in self.provider.options
         ]
 
-    def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
-        """Check the input, and return the work to do once connected."""
+    def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result] | Result:
+        """Check the input, and return the work to do once connected, or the result if that takes no cloud."""
         raise NotImplementedError
 
     def refusal(self, arguments: Mapping[str, Any]) -> str | None:
@@ -99,6 +99,8 @@ class Module:
             refuse_references(without(dict(arguments), self.takes_references), context.reference_key)
             connection = Record(self.provider.options).parse(given(arguments, self.connection_options))
             work = self.prepare(given(arguments, self.options), connection, discreet)
+            if isinstance(work, dict):
+                return dict(json.loads(json.dumps(work)))
             with self.provider.connect(connection, connection[TIMEOUT.name], context.cache) as cloud:
                 if self.names_its_target or (self.changes_things and context.check_mode):
                     target = {"target": cloud.target}

@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from .._engine.cloud import Cloud
 from .._engine.errors import concerning
-from .._engine.provider import Provider
+from .._engine.provider import KeyedQuery, OfflineQuery, Provider
 from .._engine.schema.containers import Record
+from .._engine.schema.declaration import TIMEOUT
 from .._engine.schema.fields import Field, Unset
 from .._engine.schema.values import Boolean, Values
 from .module import Context, Module, Result
@@ -25,14 +26,21 @@ class QueryModule(Module):
         self.name, self.summary, self.details = name, query.summary, query.details
         # A filter that dropped out would list everything, and the next task may delete what is listed.
         self.options = [f if isinstance(f.type, Boolean) else replace(f, unset=Unset.REFUSED) for f in query.fields]
-        self.returns = [Field(query.returned_as, ENTRIES, query.returns)]
+        self.returns = (
+            query.result_fields if isinstance(query, KeyedQuery) else [Field(query.returned_as, ENTRIES, query.returns)]
+        )
 
-    def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
+    def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result] | Result:
         with concerning(self.name):
             values = Record(tuple(self.options)).parse(options)
+            if isinstance(self.query, OfflineQuery):
+                answer = self.query.offline_answer(values, context.cache, connection[TIMEOUT.name])
+                return {"changed": False, self.query.returned_as: answer}
 
         def work(cloud: Cloud) -> Result:
             with concerning(self.name):
+                if isinstance(self.query, KeyedQuery):
+                    return {"changed": False, **self.query.result(cloud, values)}
                 return {"changed": False, self.query.returned_as: self.query.answer(cloud, values)}
 
         return work

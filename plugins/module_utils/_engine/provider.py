@@ -34,6 +34,22 @@ class Query(Table, Generic[C]):
         raise NotImplementedError
 
 
+class KeyedQuery(Query[C]):
+    """A query whose result is not one list."""
+
+    result_fields: ClassVar[tuple[Field, ...]]
+
+    def result(self, cloud: C, values: Values) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+class OfflineQuery(Query[C]):
+    """A query about the settings, which logs in nowhere."""
+
+    def offline_answer(self, values: Values, cache: RunCache, timeout: float) -> list[dict[str, Any]]:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True)
 class Provider:
     name: str  # also the name of its action group and its documentation fragment

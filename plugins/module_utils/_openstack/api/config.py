@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,7 @@ _CHOICES = (
 )
 
 
-def _load_clouds(file: str | None, cache: RunCache, timeout: float) -> Any:
+def _load_clouds(file: str | None, cache: RunCache, timeout: float, *, for_login: bool = True) -> Any:
     """The SDK's view of clouds.yaml and the OS_* variables, for this task's directory and environment."""
 
     class Config(sdk.OpenStackConfig):  # defined here, as the SDK may be missing when this file is imported
@@ -69,7 +69,7 @@ def _load_clouds(file: str | None, cache: RunCache, timeout: float) -> Any:
                 cloud.update(profiles.settings_of(str(profile), expand, cache, Deadline(timeout)))
 
         def auth_config_hook(self, config: dict[str, Any]) -> dict[str, Any]:
-            return _with_auth_type(config)
+            return _with_auth_type(config) if for_login else config
 
     try:
         return Config(app_name="plumbline")
@@ -132,6 +132,30 @@ def list_regions(name: str, file: str | None, cache: RunCache, timeout: float) -
         ]
     except sdk.SDKException as error:
         raise InvalidInput(f"The cloud configuration is not valid: {error}") from None
+
+
+def read_settings(names: Collection[str], cache: RunCache, timeout: float) -> list[tuple[str, dict[str, Any]]]:
+    """The named clouds, or all, once for each region. An entry need not be enough to log in with."""
+    config = _load_clouds(None, cache, timeout, for_login=False)
+    known = list(config.get_cloud_names())
+    for name in (name for name in names if name not in known):
+        raise InvalidInput(
+            f"Unknown cloud {quoted(name)}. {_whereabouts(config.config_filename, known)}{suggestion(name, known)}"
+        )
+    found = []
+    for name in (name for name in known if name in (names or known)):
+        try:
+            for region in filter(None, config._get_regions(name)):
+                try:
+                    one = config.get_one(name, region_name=region["name"])
+                except sdk.auth_errors.ClientException:  # such as a missing `auth_url`
+                    one = config.get_one(name, region_name=region["name"], validate=False)
+                found.append((name, dict(one.config)))
+        except (sdk.SDKException, AttributeError, TypeError) as error:
+            raise InvalidInput(f"The settings of cloud {quoted(name)} are not valid: {error}") from None
+        except (LookupError, ValueError):  # the text could be part of a secret
+            raise InvalidInput(f"A setting of cloud {quoted(name)} has braces that name no other setting.") from None
+    return found
 
 
 def _task_settings(options: Values) -> dict[str, Any]:
