@@ -227,7 +227,7 @@ class _Comparison:
             transient |= born_with - {key.id for key in self._rows}
             return ""  # the comparison with the cloud has judged what it made
         named = [key for key in own if (f"/{key.id}/" in f"{path}/" and key.kind != "quota") or _is_quota(key, path)]
-        target = max(named, key=lambda key: path.rindex(key.id) + len(key.id), default=None)
+        target = max(named, key=lambda key: (path.rindex(key.id) + len(key.id), len(key.id)), default=None)
         if target is None:
             effects = " ".join(text for change in self._evidence.changes for text in change.get("side_effects", ()))
             transient |= made if "trial copy" in effects else set()
