@@ -3,6 +3,8 @@
 requires_ansible: '>=2.16.0'
 action_groups:
   openstack:
+    - application_credential
+    - auth
     - availability_zone_info
     - catalog_service
     - catalog_service_info
@@ -16,13 +18,23 @@ action_groups:
     - compute_flavor
     - compute_flavor_access
     - compute_flavor_info
+    - config
     - dns_zone
     - dns_zone_info
     - endpoint
+    - federation_idp
+    - federation_idp_info
+    - federation_mapping
+    - federation_mapping_info
     - floating_ip
     - floating_ip_info
+    - group_assignment
     - host_aggregate
     - host_aggregate_info
+    - identity_domain
+    - identity_domain_info
+    - identity_group
+    - identity_group_info
     - identity_role
     - identity_role_info
     - identity_user
@@ -31,6 +43,8 @@ action_groups:
     - image_info
     - keypair
     - keypair_info
+    - keystone_federation_protocol
+    - keystone_federation_protocol_info
     - lb_health_monitor
     - lb_health_monitor_info
     - lb_l7policy

@@ -10,7 +10,8 @@ module: project
 short_description: Manage a project
 version_added: 0.1.0
 description:
-  - A project that still holds servers, networks, volumes or the like is not deleted.
+  - A project that still holds servers, networks, volumes, containers or the like is not deleted. Its
+    default security group, its quotas and the application credentials for it are deleted with it.
   - An option that is left out is left as it is.
 author:
   - The plumbline.cloud maintainers (@plumbline)

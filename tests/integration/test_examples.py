@@ -26,9 +26,14 @@ OUTLIVE_A_PROJECT = (
     "keypair",
     "host_aggregate",
     "catalog_service",
+    "federation_idp",
+    "federation_mapping",
+    "application_credential",
+    "identity_group",
     "identity_user",
     "identity_role",
     "project",
+    "identity_domain",
 )
 NEEDS_WITHOUT_A_REFERENCE = {"machine_pool": ["server"], "cluster": ["machine_pool"], "cluster_claim": ["cluster_pool"]}
 

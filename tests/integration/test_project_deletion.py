@@ -9,6 +9,8 @@ from tests.support.modules import Modules
 from tests.support.scenario import network
 from tests.support.servers import TINY
 
+RESELLER = "ResellerAdmin"
+
 
 @pytest.fixture
 def admin(tmp_path):
@@ -52,8 +54,87 @@ def test_credentials_that_see_only_their_own_project_delete_none(admin, shared_p
     assert "only an admin can see" in admin.through(proxy).keeps("project", name=shared_project.name)
 
 
-@pytest.mark.usefixtures("designate", "swift")
-def test_optional_services_are_checked_or_named(admin, modules, project):
+def direct_roles(admin_sdk, project_id):
+    query = {"scope_project_id": project_id, "user_id": admin_sdk.current_user_id}
+    return list(admin_sdk.identity.role_assignments(**query))
+
+
+@pytest.mark.usefixtures("designate")
+def test_an_optional_service_is_checked(admin, modules, project):
     modules.run("dns_zone", name=f"{project.name}.test.", email="admin@example.org")
     assert f"dns_zone '{project.name}.test.'" in admin.keeps("project", name=project.name)
-    assert "can list: object_container" in admin.warnings[-1]
+
+
+@pytest.mark.usefixtures("swift")
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_containers_are_found_by_an_admin_without_a_role(admin, modules, project, admin_sdk, is_enabled):
+    modules.run("object_container", name="held")
+    admin.run("project", name=project.name, enabled=is_enabled)
+    try:
+        task = {"name": project.name, "state": "absent"}
+        assert "gets the role `admin`" in " ".join(admin.check("project", **task)["changes"][0]["side_effects"])
+        assert "only a real run looks" in admin.warnings[-1]
+        assert "still holds object_container 'held'" in admin.refuses("project", **task)
+        assert admin_sdk.identity.get_project(project.id).is_enabled == is_enabled
+        assert direct_roles(admin_sdk, project.id) == []
+    finally:
+        admin.run("project", name=project.name, enabled=True)
+
+
+@pytest.mark.usefixtures("swift")
+def test_containers_are_named_before_any_write_where_the_login_can_see_them(
+    admin, modules, project, shared_project, admin_sdk, proxy, tmp_path
+):
+    modules.run("object_container", name="held")
+    admin.run("role_assignment", user=admin_sdk.current_user_id, role="member", project=project.id)
+    assert "object_container 'held'" in admin.through(proxy).keeps("project", name=project.name)
+    refusal = proxy.add(faults.answer(403), service="swift")
+    assert "not known to be empty" in admin.through(proxy).keeps("project", name=project.name)
+    proxy.rules.remove(refusal)
+
+    operator = Modules(shared_project.cloud, tmp_path)
+    grants = [{"user": shared_project.name, "role": one, "project": shared_project.id} for one in ("admin", RESELLER)]
+    admin.run("identity_role", name=RESELLER)
+    try:
+        admin.run("role_assignment", **grants[0])
+        bound = Modules(operator.run("application_credential", name="admin")["cloud"], tmp_path)
+        assert "bound to another project" in bound.keeps("project", name=project.name)
+        admin.run("role_assignment", **grants[1])
+        assert "object_container 'held'" in operator.through(proxy).keeps("project", name=project.name)
+    finally:
+        admin.run_all(*({"role_assignment": grant | {"state": "absent"}} for grant in grants))
+    assert proxy.writes == []
+
+
+def test_nothing_is_left_behind_a_deleted_project(admin, modules, project, admin_sdk):
+    def groups():
+        return [group.id for group in admin_sdk.network.security_groups(name="default") if group.project_id == made]
+
+    name = f"{project.name}-gone"
+    made = admin.run("project", name=name)["id"]
+    try:
+        assert "losses" not in admin.check("project", name=name, state="absent")["changes"][0]
+        assert groups() == []  # looking has not made Neutron create one
+        admin.run("quota", name=name, cores=3, ports=3, volumes=3, pools=3)
+        admin.run("role_assignment", user=project.name, role="member", project=name)
+        modules.run("application_credential", name="other", project=made)
+        list(admin_sdk.network.security_groups(project_id=made))
+        assert groups()
+    finally:
+        (change,) = admin.run("project", name=name, state="absent")["changes"]
+    assert {loss["kind"] for loss in change["losses"]} == {
+        "security_group",
+        "application_credential",
+        "role_assignment",
+    }
+    assert groups() == []
+    assert made not in [quota.project_id for quota in admin_sdk.network.quotas()]
+    assert admin_sdk.load_balancer.get_quota(made).pools != 3
+    assert admin_sdk.block_storage.get(f"/os-quota-sets/{made}").json()["quota_set"]["volumes"] != 3
+    assert list(project.sdk.identity.application_credentials(project.sdk.current_user_id)) == []
+
+
+def test_a_project_below_keeps_its_parent(admin, shared_project, admin_sdk, request):
+    child = admin_sdk.identity.create_project(name=f"{shared_project.name}-below", parent_id=shared_project.id)
+    request.addfinalizer(lambda: admin_sdk.identity.delete_project(child))
+    assert f"still holds project '{child.name}'" in admin.keeps("project", name=shared_project.name)

@@ -25,7 +25,10 @@ ROWS = [
     for file in sorted(Path(__file__).with_name("replacements").glob("*.py"))
     for row in importlib.import_module(f"tests.integration.replacements.{file.stem}").REPLACEMENTS
 ]
-WITHOUT_A_ROW = {"floating_ip": "Only its network is fixed, and every test's project would see a second external one."}
+WITHOUT_A_ROW = {
+    "floating_ip": "Only its network is fixed, and every test's project would see a second external one.",
+    "federation_idp": "Its replacement has the same id, and test_domains_and_federation.py checks what that keeps.",
+}
 REPLACEABLE = sorted(
     name
     for name, kind in OPENSTACK.kinds.items()

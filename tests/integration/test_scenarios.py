@@ -121,8 +121,8 @@ def test_life_of_a_resource(row, request, proxy, admin_sdk):
         story.change("replace", options | {"allow_replace": True})
 
     story.change("delete", {"state": "absent"})
-    # A project's deletion warns of Swift, which runs only if an earlier test has started it.
-    assert [warning for warning in modules.warnings if not warning.endswith("object_container, object.")] == []
+    # Check mode warns of a project's Swift and Barbican, which run only if an earlier test has started them.
+    assert [warning for warning in modules.warnings if not warning.startswith("Check mode cannot log in")] == []
     if row.admin:  # what belongs to no project would outlive this one
         modules.run_all(*undone(story.filled(row.given)))
 

@@ -196,10 +196,88 @@ def _dns_zone_info() -> Any:
     return ZoneInfo()
 
 
+def _application_credential() -> Any:
+    from .identity.credential import ApplicationCredential
+
+    return ApplicationCredential()
+
+
 def _identity_domain() -> Any:
-    from .identity.project import Domain
+    from .identity.domain import Domain
 
     return Domain()
+
+
+def _identity_domain_info() -> Any:
+    from .identity.domain import DomainInfo
+
+    return DomainInfo()
+
+
+def _federation_mapping() -> Any:
+    from .identity.federation import FederationMapping
+
+    return FederationMapping()
+
+
+def _federation_mapping_info() -> Any:
+    from .identity.federation import FederationMappingInfo
+
+    return FederationMappingInfo()
+
+
+def _federation_idp() -> Any:
+    from .identity.federation import IdentityProvider
+
+    return IdentityProvider()
+
+
+def _federation_idp_info() -> Any:
+    from .identity.federation import IdentityProviderInfo
+
+    return IdentityProviderInfo()
+
+
+def _keystone_federation_protocol() -> Any:
+    from .identity.federation import Protocol
+
+    return Protocol()
+
+
+def _keystone_federation_protocol_info() -> Any:
+    from .identity.federation import ProtocolInfo
+
+    return ProtocolInfo()
+
+
+def _identity_group() -> Any:
+    from .identity.group import Group
+
+    return Group()
+
+
+def _group_assignment() -> Any:
+    from .identity.group import GroupAssignment
+
+    return GroupAssignment()
+
+
+def _identity_group_info() -> Any:
+    from .identity.group import GroupInfo
+
+    return GroupInfo()
+
+
+def _auth() -> Any:
+    from .identity.login_queries import Auth
+
+    return Auth()
+
+
+def _config() -> Any:
+    from .identity.login_queries import Config
+
+    return Config()
 
 
 def _project() -> Any:
@@ -254,12 +332,6 @@ def _endpoint() -> Any:
     from .identity.service_catalog import Endpoint
 
     return Endpoint()
-
-
-def _identity_group() -> Any:
-    from .identity.user import Group
-
-    return Group()
 
 
 def _identity_user() -> Any:
@@ -557,14 +629,19 @@ KINDS = {
     "server_volume": Registration(_server_volume, surveyed=True, optional_service="block-storage", deleted_with=("server",)),
     "recordset": Registration(_recordset, surveyed=True, optional_service="dns", deleted_with=("dns_zone",)),
     "dns_zone": Registration(_dns_zone, surveyed=True, optional_service="dns"),
+    "application_credential": Registration(_application_credential, deleted_with=("identity_user",)),
     "identity_domain": Registration(_identity_domain),
+    "federation_mapping": Registration(_federation_mapping),
+    "federation_idp": Registration(_federation_idp),
+    "keystone_federation_protocol": Registration(_keystone_federation_protocol, deleted_with=("federation_idp",)),
+    "identity_group": Registration(_identity_group),
+    "group_assignment": Registration(_group_assignment, deleted_with=("identity_group", "identity_user")),
     "project": Registration(_project),
     "quota": Registration(_quota),
     "identity_role": Registration(_identity_role),
-    "role_assignment": Registration(_role_assignment, deleted_with=("identity_group", "identity_role", "identity_user", "project")),
+    "role_assignment": Registration(_role_assignment, deleted_with=("identity_domain", "identity_group", "identity_role", "identity_user", "project")),
     "catalog_service": Registration(_catalog_service),
     "endpoint": Registration(_endpoint, deleted_with=("catalog_service",)),
-    "identity_group": Registration(_identity_group),
     "identity_user": Registration(_identity_user),
     "image": Registration(_image, surveyed=True),
     "lb_health_monitor": Registration(_lb_health_monitor, surveyed=True, optional_service="load-balancer", deleted_with=("lb_pool", "loadbalancer")),
@@ -606,6 +683,13 @@ QUERIES = {
     "server_interface_info": Registration(_server_interface_info),
     "server_volume_info": Registration(_server_volume_info),
     "dns_zone_info": Registration(_dns_zone_info),
+    "identity_domain_info": Registration(_identity_domain_info),
+    "federation_mapping_info": Registration(_federation_mapping_info),
+    "federation_idp_info": Registration(_federation_idp_info),
+    "keystone_federation_protocol_info": Registration(_keystone_federation_protocol_info),
+    "identity_group_info": Registration(_identity_group_info),
+    "auth": Registration(_auth),
+    "config": Registration(_config),
     "project_info": Registration(_project_info),
     "identity_role_info": Registration(_identity_role_info),
     "catalog_service_info": Registration(_catalog_service_info),

@@ -19,5 +19,4 @@ def test_a_topology_builds_inside_a_project_that_it_creates(shared_project, admi
     finally:
         admin.run("topology", name=name, resources=resources, state="absent")
     assert list(admin_sdk.network.networks(name=name)) == []
-    for group in list(admin_sdk.network.security_groups(project_id=project_id)):  # Neutron's own default
-        admin_sdk.network.delete_security_group(group)
+    assert [group for group in admin_sdk.network.security_groups() if group.project_id == project_id] == []

@@ -13,6 +13,7 @@ EXPOSING = frozenset({
     "floating_ips", "floating_ip_pools", "allowed_cidrs", "members", "client_authentication", "tls_enabled",
     "tls_versions", "tls_ciphers", "visibility", "read_ACL", "write_ACL", "temp_url_key", "temp_url_key_2",
     "sync_to", "offered_for_transfer", "records", "server", "port", "router", "key_name",
+    "group_assignment", "application_credential", "remote_ids", "mapping",
 })  # fmt: skip
 # Fields that decide whether something serves, or keeps its data.
 ENDANGERING = frozenset({

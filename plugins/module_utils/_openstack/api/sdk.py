@@ -34,6 +34,7 @@ __all__ = [
     "SDKException",
     "TCPKeepAliveAdapter",
     "auth_errors",
+    "get_plugin_loader",
     "requests",
     "rsa",
     "serialization",

@@ -11,10 +11,10 @@ from typing import Any, ClassVar
 
 from ..._engine.errors import InvalidInput, ServiceError
 from ..._engine.kind import Proposal, Tenancy
-from ..._engine.plan import Blocker
+from ..._engine.plan import Blocker, Loss
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
-from ..._engine.schema.references import Ref
+from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.rest import NAME, UUID, Listing, RestKind
@@ -51,6 +51,37 @@ DOMAIN = Field(
     wire="domain_id",
 )
 IN_DOMAIN = replace(DOMAIN, doc="List only those of the domain with this name or id.")
+WITH_USERS = Field(
+    "delete_with_users",
+    Boolean(),
+    "Whether deleting it may delete the users, and of a domain the groups, that Keystone takes along.",
+    Role.SETTING,
+    default=False,
+)
+
+
+def party(
+    name: str, kind: str, doc: str, *, required: bool = False, domain_key: str = "domain", exact_list: str = ""
+) -> tuple[Field, Field]:
+    """A reference to what the resource is part of, after the option that narrows it to a domain."""
+    target = Ref(kind, within=((domain_key, f"{name}_domain"),), on_delete=OnDelete.PARENT, exact_list=exact_list)
+    return (
+        Field(f"{name}_domain", Ref("identity_domain"), f"The domain in which O({name}) is looked for.", Role.KEY),
+        Field(name, target, doc, Role.KEY, required=required, wire=f"{name}_id"),
+    )
+
+
+def is_disabling(proposal: Proposal) -> bool:
+    return ENABLED.name in proposal.changing and proposal.values.get(ENABLED.name) is False
+
+
+def still_holding(held: Loss, advice: str = "Delete that first.") -> Blocker:
+    return Blocker(f"it still holds {held}. {advice}", frozenset({held.target}))
+
+
+def immutability_blockers(resource: Resource) -> Iterator[Blocker]:
+    if resource.get("options", {}).get("immutable"):
+        yield Blocker("it has Keystone's option `immutable`. Turn that off first.")
 
 
 class KeystoneKind(RestKind):
@@ -61,7 +92,7 @@ class KeystoneKind(RestKind):
 
     def source(self, cloud: OpenStack, values: Values) -> Listing | None:
         """Nothing is read ahead, as a directory may hold more users than it is willing to list."""
-        return self.listing(cloud) if values else None
+        return self.listing(cloud, values) if values else None
 
     def reshape(self, row: Resource) -> Resource:
         return dict.fromkeys(self.left_out_when_unset) | row
@@ -81,19 +112,21 @@ class KeystoneKind(RestKind):
         return None if is_pending(resource.get("id")) else ONE_AT_A_TIME
 
 
-class DomainMember(KeystoneKind):
-    """A project or a user. The task's own is kept usable, as the task could not finish without it."""
-
-    token_attribute: ClassVar[str]  # where a token names the task's own
-
+class InDomain(KeystoneKind):
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         token = cloud.client.access(cloud.deadline)
         return {"domain_id": (token and token.domain_id) or "default"} | super().draft(cloud, values)
 
+
+class DomainMember(InDomain):
+    """A project or a user. The task's own is kept usable, as the task could not finish without it."""
+
+    token_attribute: ClassVar[str]  # where a token names the task's own
+
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         verbs = {
             "delete": proposal.deletes,
-            "disable": ENABLED.name in proposal.changing and proposal.values.get(ENABLED.name) is False,
+            "disable": is_disabling(proposal),
             "change the password of": "new_password" in proposal.changing,
         }
         own_id = getattr(cloud.client.access(cloud.deadline), self.token_attribute, None)

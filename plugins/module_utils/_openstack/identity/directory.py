@@ -38,7 +38,7 @@ class InDirectory(KeystoneKind):
             return []
         domains = [_DEFAULT_DOMAIN]
         with concerning("Without `domain` every domain is searched"), unless_refused():
-            domains = rest_kind(cloud, "identity_domain").candidates(cloud)
+            domains = rest_kind(cloud, "identity_domain").candidates(cloud.as_found())
         others = [domain for domain in domains if domain["id"] != token.project_domain_id]
         return [] if len(others) > _FEW_DOMAINS and self._spans_domains(cloud, others) else others
 

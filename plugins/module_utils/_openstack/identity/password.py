@@ -6,9 +6,8 @@ from __future__ import annotations
 
 from ..._engine.applying.locks import locked
 from ..._engine.errors import ServiceError
-from ..api.client import Request
 from ..api.cloud import OpenStack
-from .service import KEYSTONE
+from .sessions import by, request_token
 
 # Keystone gives these refusals only after it has found the password right.
 _RIGHT_BUT_NOT_ENOUGH = ("password is expired", "required_auth_methods", "Insufficient auth methods")
@@ -34,11 +33,8 @@ def _refusal_key(user_id: str, password: str) -> str:
 
 
 def _try(cloud: OpenStack, user_id: str, password: str) -> bool:
-    identity = {"methods": ["password"], "password": {"user": {"id": user_id, "password": password}}}
-    url = f"{cloud.client.endpoint(KEYSTONE, cloud.deadline)}/auth/tokens"
-    body = {"auth": {"identity": identity, "scope": "unscoped"}}
     try:
-        cloud.client.send(Request(KEYSTONE, "POST", url, body, is_login=True), cloud.deadline)
+        request_token(cloud, by("password", user={"id": user_id, "password": password}), "unscoped")
     except ServiceError as error:
         if error.status != 401:
             raise

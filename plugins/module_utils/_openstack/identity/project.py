@@ -1,25 +1,35 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Keystone projects, and domains as targets of references."""
+"""Keystone projects."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..._engine.errors import InvalidInput, joined
 from ..._engine.kind import Proposal
-from ..._engine.plan import Blocker
+from ..._engine.plan import Blocker, Loss, SideEffect
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field
 from ..._engine.schema.values import Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
-from ..api.rest import NAME
-from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, KeystoneKind, name_field
-from .project_contents import deletion_blockers
+from .base import (
+    DESCRIPTION,
+    DOMAIN,
+    ENABLED,
+    IN_DOMAIN,
+    DomainMember,
+    immutability_blockers,
+    name_field,
+    still_holding,
+)
+
+if TYPE_CHECKING:
+    from .project_contents import ProjectContents
 
 _ATTRIBUTES = frozenset(
     ("id", "name", "description", "domain_id", "enabled", "is_domain", "parent_id", "tags", "options", "links", "extra")
@@ -31,26 +41,20 @@ def _properties(project: Resource) -> dict[str, Any]:
     return {key: item for key, item in project.items() if key not in _ATTRIBUTES and item is not None}
 
 
-class Domain(KeystoneKind):
-    name = "identity_domain"
-    collection, singular, plural = "/domains", "domain", "domains"
-    filterable = False  # the id of the default domain is "default", which looks like a name
-    fields = (NAME,)
+def _contents(cloud: OpenStack, project: Resource) -> ProjectContents:
+    """Most modules refer to projects and so import this file, but few tasks delete one."""
+    from .project_contents import ProjectContents
 
-    def lookup(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
-        # Only admins may list domains, but anyone may name those that their token does.
-        token = cloud.client.access(cloud.deadline)
-        for part in ("project_domain", "user_domain", "domain") if token else ():
-            domain = {key: getattr(token, f"{part}_{key}") for key in ("id", "name")}
-            if text in domain.values():
-                return [domain]
-        return super().lookup(cloud, text, within)
+    return ProjectContents(cloud, project)
 
 
 class Project(DomainMember):
     name = "project"
     summary = "Manage a project"
-    details = ("A project that still holds servers, networks, volumes or the like is not deleted.",)
+    details = (
+        "A project that still holds servers, networks, volumes, containers or the like is not deleted. Its default "
+        "security group, its quotas and the application credentials for it are deleted with it.",
+    )
     collection, singular, plural = "/projects", "project", "projects"
     sdk_class = "identity.v3.project.Project"
     token_attribute = "project_id"
@@ -83,7 +87,22 @@ class Project(DomainMember):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         refusals = list(super().blockers(cloud, proposal))
-        yield from deletion_blockers(cloud, proposal.resource) if proposal.deletes and not refusals else refusals
+        yield from refusals
+        if proposal.deletes and not refusals:
+            project = proposal.resource
+            yield from immutability_blockers(project)
+            for child in cloud.where(self.listing(cloud), parent_id=project["id"], domain_id=project["domain_id"]):
+                yield still_holding(Loss(self.name, child["id"], child["name"]))
+            yield from _contents(cloud, project).blockers()
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
+        if proposal.deletes and proposal.resource["id"] != cloud.token_project:
+            yield from _contents(cloud, proposal.resource).effects()
+
+    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
+        """The leftovers go first, as nothing would lead a rerun to them once the project is gone."""
+        _contents(cloud, resource).remove_leftovers()
+        super().delete(cloud, resource, values)
 
     def body(self, values: Values) -> dict[str, Any]:
         body = super().body(values)

@@ -162,6 +162,23 @@ _EXTENSIONS = {
 }
 
 
+def _offered(cloud: OpenStack) -> list[_Limits]:
+    return [limits for limits in _SECTIONS.values() if cloud.offers(limits.service.type)]
+
+
+def has_own_limits(cloud: OpenStack, project_id: str) -> bool:
+    return any(
+        limits.options(limits.current(cloud, project_id)) != limits.options(limits.defaults(cloud, project_id))
+        for limits in _offered(cloud)
+    )
+
+
+def remove_limits(cloud: OpenStack, project_id: str) -> None:
+    """In every service, as none tells a limit that was set to its default from one that was never set."""
+    for limits in _offered(cloud):
+        cloud.remove(limits.service, limits.collection + path(project_id))
+
+
 class _Setting(quotas.Usage):
     def limits(self, values: Values) -> dict[quotas.Quota, int]:
         return {

@@ -4,12 +4,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from ..._engine.kind import Proposal
+from ..._engine.plan import Loss
 from ..._engine.schema.values import Resource, Values
 from ..api.cloud import OpenStack
 from ..api.info import NAME_PATTERN, KindQuery
 from .base import DESCRIPTION, DOMAIN, KeystoneKind, name_field
+from .credential_losses import credentials_under
 
 _DOMAIN = replace(DOMAIN, name="domain_id", doc="The name or id of the domain that owns the role. Without it, none.")
 
@@ -30,6 +34,10 @@ class IdentityRole(KeystoneKind):
             for role in super().find(cloud, identity)
             if role.get("domain_id") == identity.get("domain_id") or role["id"] == identity["name"]
         ]
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Loss]:
+        """Keystone deletes all application credentials that a user has for a project on which it held the role."""
+        return credentials_under(cloud, {"role.id": proposal.resource["id"]}).values() if proposal.deletes else ()
 
 
 class IdentityRoleInfo(KindQuery):

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -18,19 +19,10 @@ from ..._engine.store import Filters
 from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack, path
 from ..api.paging import list_all
-from .base import KEYSTONE_ID, ONE_AT_A_TIME
+from .base import KEYSTONE_ID, ONE_AT_A_TIME, party
 from .service import KEYSTONE
 
 _PARTS = ("user", "group", "role", "project", "domain", "system", "inheritance")
-
-
-def _party(name: str, kind: str, doc: str, domain_key: str = "domain") -> tuple[Field, Field]:
-    """A reference, after the option that narrows it to a domain."""
-    target = Ref(kind, within=((domain_key, f"{name}_domain"),), on_delete=OnDelete.PARENT)
-    return (
-        Field(f"{name}_domain", Ref("identity_domain"), f"The domain in which O({name}) is looked for.", Role.KEY),
-        Field(name, target, doc, Role.KEY, required=name == "role", wire=f"{name}_id"),
-    )
 
 
 def _url(grant: Resource) -> str:
@@ -48,7 +40,7 @@ class _Grants:
         return many_wanted
 
     def read(self, cloud: OpenStack, filters: Filters) -> list[Resource]:
-        query = {name.replace("project_id", "scope.project_id").replace("_", "."): filters[name] for name in filters}
+        query = {re.sub("^(?=project|domain)", "scope.", name).replace("_", "."): filters[name] for name in filters}
         grants = []
         for row in list_all(cloud, KEYSTONE, "/role_assignments", "role_assignments", query):
             parts = {name: part.get("id", "all") for name, part in (row | row["scope"]).items() if name in _PARTS}
@@ -67,13 +59,13 @@ class RoleAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
     tenancy = Tenancy.CLOUD
     is_link = True
     fields = (
-        *_party("user", "identity_user", "The user who has the role."),
-        *_party("group", "identity_group", "The group that has the role."),
-        *_party("role", "identity_role", "The role.", domain_key="domain_id"),
-        *_party("project", "project", "The project on which the role is held."),
+        *party("user", "identity_user", "The user who has the role."),
+        *party("group", "identity_group", "The group that has the role."),
+        *party("role", "identity_role", "The role.", required=True, domain_key="domain_id"),
+        *party("project", "project", "The project on which the role is held."),
         Field(
             "domain",
-            Ref("identity_domain"),
+            Ref("identity_domain", on_delete=OnDelete.PARENT),
             "Without O(project), the domain on which the role is held. It is also where the names of the user, group "
             "and project are looked for, unless their own options say otherwise.",
             Role.KEY,
@@ -88,9 +80,9 @@ class RoleAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
             raise InvalidInput("give either user or group.")
         if ("system" in values) == ("project" in values or "domain" in values):
             raise InvalidInput("give either project, domain or system. To narrow a name, use user_domain and its like.")
-        for party in ("user", "group", "project"):
-            if "domain" in values and party in values and not KEYSTONE_ID.fullmatch(values[party]):
-                values.setdefault(f"{party}_domain", values["domain"])
+        for name in ("user", "group", "project"):
+            if "domain" in values and name in values and not KEYSTONE_ID.fullmatch(values[name]):
+                values.setdefault(f"{name}_domain", values["domain"])
         if "project" in values:
             values.pop("domain", None)
         return values

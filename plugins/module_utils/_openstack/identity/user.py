@@ -1,31 +1,28 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Keystone users, and groups as targets of references."""
+"""Keystone users."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
+from ..._engine.kind import Proposal
+from ..._engine.plan import Loss
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
-from ..api.rest import NAME
-from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, name_field
+from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, is_disabling, name_field
+from .credential_losses import credentials_of
 from .directory import InDirectory
 from .password import forget_refusal, is_password_of
 
 _SECRET = Text(longest=4096)
 _NEVER_LOCKED = "ignore_lockout_failure_attempts"
-
-
-class Group(InDirectory):
-    name = "identity_group"
-    collection, singular, plural = "/groups", "group", "groups"
-    fields = (NAME, DOMAIN)
 
 
 class User(DomainMember, InDirectory):
@@ -98,6 +95,11 @@ class User(DomainMember, InDirectory):
         if resource["enabled"] and is_password_of(cloud, resource["id"], values["password"]):
             return rest
         return rest | {"new_password": values["password"]}
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterable[Loss]:
+        """Keystone deletes the application credentials of a user that is disabled."""
+        is_lost = proposal.resource.get("enabled") and is_disabling(proposal)
+        return credentials_of(cloud, proposal.resource["id"]).values() if is_lost else ()
 
     def body(self, values: Values) -> dict[str, Any]:
         body = super().body(values)

@@ -44,3 +44,49 @@
   given: [fixed_ips]
   stays: true
   text: "`fixed_ips` is refused."
+- modules: [project]
+  state: absent
+  text: >-
+    A project that still holds resources is not deleted. Its default security group, its quotas and the application
+    credentials for it are deleted with it.
+- modules: [identity_domain]
+  state: absent
+  text: >-
+    A domain that still has projects, identity providers or roles is not deleted, and one that has users or groups only
+    with `delete_with_users`.
+- modules: [federation_idp, keystone_federation_protocol]
+  state: absent
+  text: While users have logged in through it, it is deleted only with `delete_with_users`.
+- modules: [federation_idp]
+  state: present
+  given: [domain_id]
+  text: Another `domain_id` needs `allow_replace`.
+- modules: [federation_mapping]
+  state: absent
+  text: A mapping that a protocol uses is not deleted.
+- modules: [federation_mapping]
+  state: present
+  omitted: [schema_version]
+  harm: silent
+  text: Omitted `schema_version` stays as it is when the rules change.
+- modules: [application_credential]
+  state: present
+  harm: silent
+  text: >-
+    A credential that exists is kept, and not recreated by every run. A difference, such as another `secret`, needs
+    `allow_replace`. An empty `roles` is refused.
+- modules: [application_credential]
+  state: present
+  registered: true
+  harm: silent
+  text: The result and its `cloud` hold the secret only in the run that generates it. To keep it, give `secret` or `secret_file`.
+- modules: [config]
+  harm: silent
+  text: Passwords, tokens and other secrets are left out unless `show_secrets` is set.
+- modules: [config]
+  given: [clouds]
+  text: A name in `clouds` that no cloud has is an error.
+- modules: [identity_domain_info, identity_group_info]
+  given: [filters]
+  harm: silent
+  text: "`filters` are compared with the result's attributes, under the result's names."

@@ -1,0 +1,76 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: keystone_federation_protocol_info
+short_description: List the protocols of an identity provider
+version_added: 0.1.0
+description:
+  - List the protocols of an identity provider.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: N/A
+    details: It changes nothing.
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  idp:
+    description:
+      - The identity provider. By name or id.
+    type: str
+    aliases:
+      - idp_id
+      - idp_name
+    required: true
+  name:
+    description:
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
+    type: str
+    aliases:
+      - id
+"""
+
+EXAMPLES = r"""
+- name: List a provider's protocols
+  plumbline.cloud.keystone_federation_protocol_info:
+    idp: shop-sso
+  register: accepted
+"""
+
+RETURN = r"""
+protocols:
+  description: The matching resources, with the attribute names of openstacksdk.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.query import QueryModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = QueryModule(OPENSTACK, "keystone_federation_protocol_info")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()
