@@ -41,6 +41,10 @@ class Selecting(Generic[C]):
         """Those that the declared values may mean. With none, a new resource is created beside the others."""
         raise NotImplementedError
 
+    def keeps_namesakes(self, values: Values) -> bool:
+        """Whether a new one goes beside even those that a topology has made, or that `allow_replace` would replace."""
+        return False
+
 
 class Enclosing(Generic[C]):
     """A declaration also accounts for other resources, such as a server's floating IP."""

@@ -113,10 +113,14 @@ def _selected(cloud: Cloud, item: Item, found: list[Resource]) -> list[Resource]
     """What a topology has made stays its entry's resource, and `allow_replace` asks for no namesake beside it."""
     kind, declaration = item.kind, item.declaration
     is_owned = item.owner and any(kind.marks(one).get(OWNER) == mark_value(item.owner) for one in found)
-    if not isinstance(kind, Selecting) or not found or is_owned or declaration.twin_id:
+    if not isinstance(kind, Selecting) or not found or declaration.twin_id:
         return found
-    chosen = kind.select(cloud, found, without(declaration.values, *declaration.ignore_changes))
-    if not chosen and declaration.present and declaration.allow_replace:
+    values = without(declaration.values, *declaration.ignore_changes)
+    keeps_namesakes = declaration.present and kind.keeps_namesakes(values)
+    if is_owned and not keeps_namesakes:
+        return found
+    chosen = kind.select(cloud, found, values)
+    if not chosen and declaration.present and declaration.allow_replace and not keeps_namesakes:
         return found
     item.namesakes |= frozenset(one["id"] for one in found if one not in chosen)
     return chosen
