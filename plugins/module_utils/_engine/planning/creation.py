@@ -98,8 +98,10 @@ def inherit(cloud: Cloud, item: Item) -> None:
     for field in (f for f in kind.fields if f.remembered and f.role is Role.CREATE_ONLY and f.name not in values):
         if unreadable_differences(kind, replacement.resource, {field.name: ""}).get(field, True):
             item.side_effects.append(SideEffect(f"Any {field.name} cannot be read back, so the replacement has none."))
-    rebuilt_singly = {ref.exact_list for child in cloud.kinds.deleted_with(kind.name) for f, ref in child.single_refs}
-    for name in unexportable(cloud, kind, replacement.resource):
+    of_children = [ref for child in cloud.kinds.deleted_with(kind.name) for f, ref in child.single_refs]
+    rebuilt_singly = {ref.exact_list for ref in of_children}
+    stands_for_children = {name for ref in of_children for name in ref.asked_by}
+    for name in (name for name in unexportable(cloud, kind, replacement.resource) if name not in stands_for_children):
         item.side_effects.append(SideEffect(f"No option sets its {name}, so the replacement does not have that."))
     for name, value in kind.export(cloud, replacement.resource).items():
         if name not in item.values and name not in rebuilt_singly:
