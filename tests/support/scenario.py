@@ -17,7 +17,7 @@ def network(name, cidr):
 
 @dataclass(frozen=True)
 class Scenario:
-    """In options, "PROJECT" stands for the name of the scenario's own project."""
+    """In options, "PROJECT" stands for the name of the scenario's own project, and "CAPITAL_ID" for its id."""
 
     kind: str
     key: dict  # the options that identify the resource
@@ -42,7 +42,7 @@ def scenarios_by_service():
 
 
 def filled(options, project):
-    return json.loads(json.dumps(options).replace("PROJECT", project.name))
+    return json.loads(json.dumps(options).replace("CAPITAL_ID", project.id.upper()).replace("PROJECT", project.name))
 
 
 def undone(entries):

@@ -54,7 +54,7 @@ class Endpoints:
         if self._access:
             url = re.sub(r"[%$]\((project|tenant)_id\)s", str(project_id), url)
         if not VERSION_IN_PATH.match(url):
-            return f"{url}/{service.version}"
+            return f"{url}/{service.version}" if service.version else url
         # Upgrades leave old entries in a catalog, such as Keystone's /v2.0 and Nova's /v2/PROJECT.
         listed = re.search(rf"(?<=/)v(\d+(\.\d+)?)(?=(/{re.escape(str(project_id))})?$)", url)
         if listed and float(listed[1]) < float(service.version[1:]) and not self._region.get_endpoint(service.type):

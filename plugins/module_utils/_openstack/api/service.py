@@ -19,7 +19,7 @@ class Service:
 
     title: str
     type: str  # in the catalog
-    version: str  # appended to a catalog URL that has none
+    version: str  # appended to a catalog URL that has none; empty where paths have no version
     paging: Paging
     marks: BodyStore | None = None
     update_method: str = "PUT"
