@@ -18,6 +18,8 @@ action_groups:
     - compute_flavor
     - compute_flavor_access
     - compute_flavor_info
+    - compute_service
+    - compute_service_info
     - config
     - dns_zone
     - dns_zone_info
@@ -31,6 +33,7 @@ action_groups:
     - group_assignment
     - host_aggregate
     - host_aggregate_info
+    - hypervisor_info
     - identity_domain
     - identity_domain_info
     - identity_group
@@ -41,6 +44,7 @@ action_groups:
     - identity_user_info
     - image
     - image_info
+    - image_member
     - keypair
     - keypair_info
     - keystone_federation_protocol
@@ -93,10 +97,21 @@ action_groups:
     - subnets_info
     - topology
     - topology_info
+    - trait
     - volume
+    - volume_backup
+    - volume_backup_info
+    - volume_image_metadata
     - volume_info
+    - volume_manage
+    - volume_retype
+    - volume_service_info
     - volume_snapshot
     - volume_snapshot_info
+    - volume_type
+    - volume_type_access
+    - volume_type_encryption
+    - volume_type_info
   nutanix:
     - nutanix_cloud_info
     - nutanix_cluster

@@ -117,6 +117,12 @@ options:
     description:
       - The file to upload. Once the image has data, another file means replacing it.
     type: path
+  rotate:
+    description:
+      - With another O(filename) or O(checksum), upload a new image and then give the old one a dated
+        name, such as V(debian-20250131-3fa85f64). The old one is kept, and the new one gets what the
+        task leaves out.
+    type: bool
   uri:
     description:
       - A URL from which Glance fetches the data. It is used only on creation, and a later difference
@@ -184,7 +190,14 @@ EXAMPLES = r"""
       os_distro: debian
     allow_replace: true
 
-- name: Tag it and keep it to this project
+- name: Upload each new release under the same name, and keep the earlier ones under dated names
+  plumbline.cloud.image:
+    name: appliance-nightly
+    filename: "{{ playbook_dir }}/appliance.raw"
+    disk_format: raw
+    rotate: true
+
+- name: Tag an image and keep it to this project
   plumbline.cloud.image:
     name: appliance
     tags: [tested]

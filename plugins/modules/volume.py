@@ -10,7 +10,7 @@ module: volume
 short_description: Manage a volume
 version_added: 0.1.0
 description:
-  - A volume is blank, or a copy of one of O(image), O(snapshot) and O(volume).
+  - A volume is blank, or a copy of one of O(image), O(snapshot), O(volume) and O(backup).
   - Deleting one that is attached or has snapshots fails, and names them.
   - An option that is left out is left as it is.
 author:
@@ -62,6 +62,11 @@ options:
     description:
       - The volume to copy. By name or id. It cannot change in place; see O(allow_replace).
     type: str
+  backup:
+    description:
+      - The backup to restore. The task then waits for the data, even with O(wait=false). By name or id.
+        It cannot change in place; see O(allow_replace).
+    type: str
   availability_zone:
     description:
       - The zone to keep it in. It cannot change in place; see O(allow_replace).
@@ -77,8 +82,8 @@ options:
     type: bool
   size:
     description:
-      - The size in GiB, which creating requires unless O(snapshot) or O(volume) gives it. A volume grows
-        in place, also while attached. A smaller size fails, even with O(allow_replace).
+      - The size in GiB, which creating requires unless O(snapshot), O(volume) or O(backup) gives it.
+        A volume grows in place, also while attached. A smaller size fails, even with O(allow_replace).
     type: int
   is_bootable:
     description:

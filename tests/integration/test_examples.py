@@ -9,6 +9,7 @@ from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.ref
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
 from tests.lab.layout import COMPUTES
+from tests.support.back_ends import retired_compute_host, unmanaged_disk
 from tests.support.playbook import ROOT, Ansible
 
 pytestmark = pytest.mark.slow
@@ -25,6 +26,7 @@ OUTLIVE_A_PROJECT = (
     "compute_flavor",
     "keypair",
     "host_aggregate",
+    "volume_type",
     "catalog_service",
     "federation_idp",
     "federation_mapping",
@@ -85,13 +87,15 @@ def test_every_module_has_an_example(name):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.usefixtures("designate", "swift")
+@pytest.mark.usefixtures("cinder_backup", "designate", "swift")
 def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     tasks = [task for name in story() for task in examples(name)]
     ansible = Ansible(tmp_path, only=admin_modules.cloud)
     try:
         # Errors are counted afterwards, so that one run shows every faulty example.
-        run = ansible.run(ansible.play(tasks, ignore_errors=True, vars=VARIABLES))
+        with retired_compute_host("retired") as host, unmanaged_disk("lun-17") as pool:
+            variables = VARIABLES | {"retired_host": host, "storage_pool": pool}
+            run = ansible.run(ansible.play(tasks, ignore_errors=True, vars=variables))
     finally:
         for kind in OUTLIVE_A_PROJECT:
             for name in {task[f"plumbline.cloud.{kind}"]["name"] for task in examples(kind)}:

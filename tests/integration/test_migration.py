@@ -13,7 +13,9 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.differe
 )
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.names import SHARE_NO_NAME
 
+from tests.lab.layout import COMPUTES
 from tests.support import peer
+from tests.support.back_ends import unmanaged_disk
 from tests.support.playbook import ROOT, Ansible
 from tests.support.scenario import filled, scenarios_by_service
 
@@ -109,10 +111,30 @@ def kind_of(module):
 def test_every_module_that_promises_a_result_has_a_scenario():
     sampled = {row.kind for rows in scenarios_by_service().values() for row in rows}
     sampled |= {""}  # `auth` and `config` describe no resource, and test_login_queries.py has their results
+    sampled |= {"compute_service", "volume_manage", "volume_retype"}  # actions, which have a test of their own below
     theirs = peer.documentation(THEIRS)
     assert [
         name for name, module in shared_modules().items() if theirs[name]["return"] and kind_of(module) not in sampled
     ] == []
+
+
+# Tasks whose results no scenario's forecast shows.
+WITHOUT_A_SAMPLE = {
+    "compute_service": {"host": COMPUTES[0], "binary": "nova-compute"},
+    "compute_service_info": {},
+    "volume_manage": {"name": "legacy", "host": "POOL", "source_name": "lun-PROJECT"},
+    "volume_retype": {"volume": "data", "new_type": "fast"},
+    "volume_service_info": {},
+    "volume_type_info": {"name": "fast"},
+}
+
+
+def test_the_tasks_without_a_scenario_return_the_documented_keys(admin_modules, project):
+    with unmanaged_disk(f"lun-{project.name}") as pool:
+        for name, options in filled(WITHOUT_A_SAMPLE, project).items():
+            result = admin_modules.check(name, **options | ({"host": pool} if options.get("host") == "POOL" else {}))
+            told = {key for one in differences() if name in one.modules for key in one.missing_returns}
+            assert set(absent_keys(peer.documentation(THEIRS)[name]["return"], result)) == told, name
 
 
 @pytest.mark.parametrize("service", scenarios_by_service())
@@ -124,7 +146,7 @@ def test_every_return_key_that_we_lack_is_in_the_manual(service, request):
     modules, project = request.getfixturevalue("admin_modules"), request.getfixturevalue("project")
     theirs = peer.documentation(THEIRS)
     for name, module in shared_modules().items():
-        if (row := samples.get(kind_of(module))) is None or not theirs[name]["return"]:
+        if (row := samples.get(kind_of(module))) is None or not theirs[name]["return"] or name in WITHOUT_A_SAMPLE:
             continue
         result = modules.check(row.kind, **filled(row.key | row.options | row.fuller, project))
         if name != row.kind:

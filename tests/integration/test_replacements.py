@@ -28,6 +28,7 @@ ROWS = [
 WITHOUT_A_ROW = {
     "floating_ip": "Only its network is fixed, and every test's project would see a second external one.",
     "federation_idp": "Its replacement has the same id, and test_domains_and_federation.py checks what that keeps.",
+    "volume_backup": "Only one that has failed is replaced, as a new one would hold other data.",
 }
 REPLACEABLE = sorted(
     name

@@ -88,6 +88,18 @@ def _availability_zone_info() -> Any:
     return AvailabilityZoneInfo()
 
 
+def _compute_service() -> Any:
+    from .compute.compute_service import ComputeService
+
+    return ComputeService()
+
+
+def _compute_service_info() -> Any:
+    from .compute.compute_service import ComputeServiceInfo
+
+    return ComputeServiceInfo()
+
+
 def _compute_flavor() -> Any:
     from .compute.flavor import Flavor
 
@@ -104,6 +116,18 @@ def _compute_flavor_access() -> Any:
     from .compute.flavor_access import FlavorAccess
 
     return FlavorAccess()
+
+
+def _hypervisor() -> Any:
+    from .compute.hypervisor import Hypervisor
+
+    return Hypervisor()
+
+
+def _hypervisor_info() -> Any:
+    from .compute.hypervisor import HypervisorInfo
+
+    return HypervisorInfo()
 
 
 def _keypair() -> Any:
@@ -358,6 +382,12 @@ def _image_info() -> Any:
     return ImageInfo()
 
 
+def _image_member() -> Any:
+    from .image.image_member import ImageMember
+
+    return ImageMember()
+
+
 def _lb_health_monitor() -> Any:
     from .load_balancer.health_monitor import HealthMonitor
 
@@ -580,6 +610,12 @@ def _cloud_info() -> Any:
     return CloudInfo()
 
 
+def _trait() -> Any:
+    from .placement.trait import Trait
+
+    return Trait()
+
+
 def _volume() -> Any:
     from .volume.volume import Volume
 
@@ -590,6 +626,42 @@ def _volume_info() -> Any:
     from .volume.volume import VolumeInfo
 
     return VolumeInfo()
+
+
+def _volume_backup() -> Any:
+    from .volume.volume_backup import VolumeBackup
+
+    return VolumeBackup()
+
+
+def _volume_backup_info() -> Any:
+    from .volume.volume_backup import VolumeBackupInfo
+
+    return VolumeBackupInfo()
+
+
+def _volume_image_metadata() -> Any:
+    from .volume.volume_image_metadata import VolumeImageMetadata
+
+    return VolumeImageMetadata()
+
+
+def _volume_manage() -> Any:
+    from .volume.volume_manage import VolumeManage
+
+    return VolumeManage()
+
+
+def _volume_retype() -> Any:
+    from .volume.volume_retype import VolumeRetype
+
+    return VolumeRetype()
+
+
+def _volume_service_info() -> Any:
+    from .volume.volume_service import VolumeServiceInfo
+
+    return VolumeServiceInfo()
 
 
 def _volume_snapshot() -> Any:
@@ -610,6 +682,24 @@ def _volume_type() -> Any:
     return VolumeType()
 
 
+def _volume_type_access() -> Any:
+    from .volume.volume_type_access import VolumeTypeAccess
+
+    return VolumeTypeAccess()
+
+
+def _volume_type_encryption() -> Any:
+    from .volume.volume_type_encryption import VolumeTypeEncryption
+
+    return VolumeTypeEncryption()
+
+
+def _volume_type_info() -> Any:
+    from .volume.volume_type_info import VolumeTypeInfo
+
+    return VolumeTypeInfo()
+
+
 KINDS = {
     "cluster": Registration(_cluster),
     "cluster_claim": Registration(_cluster_claim),
@@ -618,8 +708,10 @@ KINDS = {
     "cluster_record": Registration(_cluster_record),
     "topology_records": Registration(_topology_records),
     "host_aggregate": Registration(_host_aggregate),
+    "compute_service": Registration(_compute_service),
     "compute_flavor": Registration(_compute_flavor),
     "compute_flavor_access": Registration(_compute_flavor_access, deleted_with=("compute_flavor",)),
+    "hypervisor": Registration(_hypervisor),
     "keypair": Registration(_keypair),
     "server": Registration(_server, surveyed=True),
     "server_action": Registration(_server_action),
@@ -644,6 +736,7 @@ KINDS = {
     "endpoint": Registration(_endpoint, deleted_with=("catalog_service",)),
     "identity_user": Registration(_identity_user),
     "image": Registration(_image, surveyed=True),
+    "image_member": Registration(_image_member, deleted_with=("image",)),
     "lb_health_monitor": Registration(_lb_health_monitor, surveyed=True, optional_service="load-balancer", deleted_with=("lb_pool", "loadbalancer")),
     "lb_l7policy": Registration(_lb_l7policy, surveyed=True, optional_service="load-balancer", deleted_with=("lb_listener", "loadbalancer")),
     "lb_l7rule": Registration(_lb_l7rule, surveyed=True, optional_service="load-balancer", deleted_with=("lb_l7policy", "loadbalancer")),
@@ -665,9 +758,16 @@ KINDS = {
     "subnet_pool": Registration(_subnet_pool),
     "object_container": Registration(_object_container, surveyed=True, optional_service="object-store"),
     "object": Registration(_object, surveyed=True, optional_service="object-store"),
+    "trait": Registration(_trait, optional_service="placement"),
     "volume": Registration(_volume, surveyed=True, optional_service="block-storage"),
+    "volume_backup": Registration(_volume_backup, surveyed=True, optional_service="block-storage"),
+    "volume_image_metadata": Registration(_volume_image_metadata, optional_service="block-storage", deleted_with=("volume",)),
+    "volume_manage": Registration(_volume_manage, optional_service="block-storage"),
+    "volume_retype": Registration(_volume_retype, optional_service="block-storage"),
     "volume_snapshot": Registration(_volume_snapshot, surveyed=True, optional_service="block-storage"),
     "volume_type": Registration(_volume_type, optional_service="block-storage"),
+    "volume_type_access": Registration(_volume_type_access, optional_service="block-storage", deleted_with=("volume_type",)),
+    "volume_type_encryption": Registration(_volume_type_encryption, optional_service="block-storage", deleted_with=("volume_type",)),
 }
 QUERIES = {
     "cluster_claim_info": Registration(_cluster_claim_info),
@@ -676,7 +776,9 @@ QUERIES = {
     "machine_pool_info": Registration(_machine_pool_info),
     "host_aggregate_info": Registration(_host_aggregate_info),
     "availability_zone_info": Registration(_availability_zone_info),
+    "compute_service_info": Registration(_compute_service_info),
     "compute_flavor_info": Registration(_compute_flavor_info),
+    "hypervisor_info": Registration(_hypervisor_info),
     "keypair_info": Registration(_keypair_info),
     "server_info": Registration(_server_info),
     "server_group_info": Registration(_server_group_info),
@@ -712,5 +814,8 @@ QUERIES = {
     "object_containers_info": Registration(_object_containers_info),
     "cloud_info": Registration(_cloud_info),
     "volume_info": Registration(_volume_info),
+    "volume_backup_info": Registration(_volume_backup_info),
+    "volume_service_info": Registration(_volume_service_info),
     "volume_snapshot_info": Registration(_volume_snapshot_info),
+    "volume_type_info": Registration(_volume_type_info),
 }

@@ -27,6 +27,8 @@ class Feature(Enum):
     REBUILDING_VOLUME = NOVA, "2.93", "server_action.action", "Rebuilding a server that boots from a volume"
     GROWING_IN_USE = CINDER, "3.42", "volume.size", "Growing an attached volume"
     RESTORING = CINDER, "3.46", "volume.image", "Making a volume from the snapshot of a server that boots from one"
+    BACKING_UP = CINDER, "3.43", "volume_backup.volume", "Taking a backup"
+    RESTORING_BACKUP = CINDER, "3.47", "volume.backup", "Making a volume from a backup"
 
     def __init__(self, service: Service, since: str, option: str, what: str) -> None:
         self.service, self.since, self.option, self._what = service, since, option, what

@@ -18,6 +18,8 @@ REPLACEMENTS = [
         unsampled={
             "snapshot": ONE_SOURCE,
             "volume": ONE_SOURCE,
+            "backup": ONE_SOURCE,
+            "volume_image_metadata": "Nothing tells them from those that the old image gave.",
             "is_bootable": "It follows from the source.",
             "availability_zone": "The lab's Cinder has one zone.",
         },
@@ -44,6 +46,7 @@ REPLACEMENTS = [
             "is_active": "No task omits it, as `state` declares it.",
             "checksum": "It describes the data, which the task gives again.",
         },
+        attached=[{"image_member": {"image": "debian", "project_id": "0" * 32}}],
         unreadable={"filename": __file__},
         change={"container_format": "ovf"},
     ),

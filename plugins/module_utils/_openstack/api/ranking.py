@@ -6,7 +6,8 @@ from __future__ import annotations
 
 # Kinds and fields that decide who can reach or use something.
 EXPOSING = frozenset({
-    "security_group_rule", "floating_ip", "role_assignment", "compute_flavor_access", "lb_listener", "lb_member",
+    "security_group_rule", "floating_ip", "role_assignment", "compute_flavor_access",
+    "volume_type_access", "image_member", "lb_listener", "lb_member",
     "lb_l7policy", "recordset", "security_group_rules", "security_groups", "stateful", "port_security_enabled",
     "is_port_security_enabled", "allowed_address_pairs", "port_settings", "nics", "routes", "host_routes",
     "dns_nameservers", "interfaces", "shared", "external", "shared_with", "is_shared", "port_forwardings",
@@ -24,7 +25,8 @@ ENDANGERING = frozenset({
 # From the ground up, as a person would write a stack.
 KIND_ORDER = (
     "network", "subnet", "router", "security_group", "security_group_rule", "port", "keypair", "server_group",
-    "image", "volume", "volume_snapshot", "object_container", "object", "server", "machine_pool", "server_volume",
+    "image", "volume", "volume_snapshot", "volume_backup",
+    "object_container", "object", "server", "machine_pool", "server_volume",
     "floating_ip", "dns_zone", "recordset", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
     "lb_health_monitor", "lb_l7policy", "lb_l7rule",
 )  # fmt: skip

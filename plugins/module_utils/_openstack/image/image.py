@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from itertools import chain, groupby
 from typing import Any
 
-from ..._engine.errors import Conflict, InvalidInput, NotFound, ServiceError, quoted, unless_refused
+from ..._engine.errors import Conflict, InvalidInput, NotFound, ServiceError, quoted
 from ..._engine.kind import Proposal
 from ..._engine.marks import OWNER, Marks, mark_value
 from ..._engine.plan import Action, Blocker, SideEffect
@@ -22,13 +22,15 @@ from ..._engine.schema.fields import Field, Note, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Beside, Coexisting, Resumable, Selecting
+from ..._engine.traits import Beside, Coexisting, Implying, Resumable, Selecting, Stack
 from ..api.cloud import OpenStack, path
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.marks import Tags
 from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind, rest_kind
+from . import rotation
 from .content import Content, file_of, has_data, has_source, with_content
-from .hashes import Checksum, Hashes, has_checksum, known_digests
+from .hashes import Checksum, Hashes, file_hash, has_checksum, known_digests, known_hashes
+from .members import SharedWith, visible_members
 from .properties import Properties, describes_data, patch, properties_of
 from .service import GLANCE
 from .source import FORMATS, source_formats
@@ -51,34 +53,21 @@ class _Activation(Facet[OpenStack]):
         cloud.post(GLANCE, path("images", resource["id"], "actions", action), None)
 
 
-class _Members(Facet[OpenStack]):
-    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        """No listing has them, and Glance shows them only while the image's visibility lets them use it."""
-        if resource["visibility"] != "shared":
-            return {"shared_with": []}
-        with unless_refused():
-            members = cloud.get(GLANCE, path("images", resource["id"], "members"))["members"]
-            return {"shared_with": [member["member_id"] for member in members]}
-        return {}
-
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        for project_id in delta.current["shared_with"]:
-            cloud.remove(GLANCE, path("images", resource["id"], "members", project_id))
-
-
 def _needs_asking(cloud: OpenStack, image: Resource) -> bool:
     """Admins see every image, and a new one is "shared" though it has no members, so only its members tell."""
     sees_all = bool(cloud.scope or cloud.is_admin)
     return sees_all and image["visibility"] == "shared" and image["owner"] != cloud.project_id
 
 
-def _is_offered(cloud: OpenStack, image: Resource) -> bool:
+def _is_offered(cloud: OpenStack, image: Resource, *, by_id: bool = False) -> bool:
+    """A member can use an image by its id without having accepted it."""
     if not _needs_asking(cloud, image):
         return bool(image["owner"] == cloud.project_id or image["visibility"] != "private")
     try:
-        return bool(cloud.get(GLANCE, path("images", image["id"], "members", cloud.project_id))["status"] == "accepted")
+        member = cloud.get(GLANCE, path("images", image["id"], "members", cloud.project_id))
     except NotFound:
         return False
+    return by_id or bool(member["status"] == "accepted")
 
 
 def _protect_again(cloud: OpenStack, image: Resource) -> None:
@@ -94,7 +83,19 @@ def _is_by_id(values: Values, image: Resource) -> bool:
     return image["id"] in (values.get("id"), values.get("name"))
 
 
-class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
+def _holding_file(cloud: OpenStack, images: list[Resource], values: Values) -> list[Resource]:
+    """Those that hold the declared file, or else those that may: as their upload was cut, or as they have no hash."""
+    if not (file := file_of(cloud, values)):
+        return images
+    filled = [one for one in images if has_data(one)]
+    return (
+        [one for one in filled if known_hashes(one) and file_hash(file, one, values) in known_hashes(one)]
+        or [one for one in images if not has_data(one)]
+        or [one for one in filled if not known_hashes(one)]
+    )
+
+
+class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Selecting[OpenStack]):
     name = "image"
     summary = "Manage an image"
     details = (
@@ -167,6 +168,13 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
         Field(
             "filename", Path(), "The file to upload. Once the image has data, another file means replacing it.", SETTING
         ),
+        Field(
+            "rotate",
+            Boolean(),
+            "With another O(filename) or O(checksum), upload a new image and then give the old one a dated name, such "
+            "as V(debian-20250131-3fa85f64). The old one is kept, and the new one gets what the task leaves out.",
+            SETTING,
+        ),
         Field("uri", Text(longest=8192), "A URL from which Glance fetches the data.", Role.CREATE_ONLY, secret=True),
         Field("use_import", Boolean(), "Send the file through Glance's import, which may convert it.", SETTING),
         Field(
@@ -201,7 +209,16 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
             ListOf(Text()),
             "The projects that are its members.",
             cloud_default=[],
-            facet=_Members(),
+            facet=SharedWith(),
+            described=False,
+            option=False,
+        ),
+        # It comes last, so that the old image makes way only for one that is complete.
+        Field(
+            rotation.PREDECESSORS,
+            ListOf(Text()),
+            "The older images that still have its name.",
+            facet=rotation.Predecessors(),
             described=False,
             option=False,
         ),
@@ -214,6 +231,7 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
             raise InvalidInput("import_method: only web-download is supported, and it needs `uri`.")
         if "filename" in values and "uri" in values:
             raise InvalidInput("give filename or uri, not both.")
+        values = rotation.prepared(values)
         if "owner_domain" in values and "owner" not in values:
             raise InvalidInput("owner_domain: needs `owner`.")
         if "id" in values and not UUID.fullmatch(values["id"]):
@@ -244,9 +262,14 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
             self.visible(), name=text, os_hidden=True, **own
         )
 
+    def keeps_namesakes(self, values: Values) -> bool:
+        return bool(values.get("rotate"))
+
     def select(self, cloud: OpenStack, namesakes: list[Resource], values: Values) -> list[Resource]:
-        if "checksum" not in values or _is_by_id(values, namesakes[0]):
+        if _is_by_id(values, namesakes[0]):
             return namesakes
+        if "checksum" not in values:
+            return _holding_file(cloud, namesakes, values) if values.get("rotate") else namesakes
         hidden = cloud.where(self.visible(), name=values["name"], os_hidden=True, owner=cloud.project_id)
         for images in (namesakes, hidden):
             if certain := [one for one in images if has_data(one) and values["checksum"] in known_digests(one)]:
@@ -269,7 +292,7 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
         if not any(image["id"] == text or rank(image)[:2] == (False, False) for image in found):
             found = [*found, *cloud.where(self.visible(), name=text, os_hidden=True)]
         for images in (group for key, group in groupby(sorted(found, key=rank), rank)):
-            if offered := {image["id"]: image for image in images if _is_offered(cloud, image)}:
+            if offered := {one["id"]: one for one in images if _is_offered(cloud, one, by_id=one["id"] == text)}:
                 return list(offered.values())
         return []
 
@@ -304,7 +327,17 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
             values = values | {"image_name": values["name"]}
         if not values["is_active"] and not has_source(values) and not (resource and has_data(resource)):
             raise InvalidInput("an image without data cannot be inactive. Give `filename` or `uri`.")
+        if values.get("rotate") and rotation.PREDECESSORS not in values:
+            earlier = [] if resource else rotation.predecessors(cloud, values["name"])
+            values = self.inherit(cloud, Proposal(Action.CREATE, values, earlier[-1])) if earlier else values
+            values = values | {rotation.PREDECESSORS: []}
         return with_content(cloud, values, resource)
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        if "shared_with" not in usual:
+            return usual
+        members = visible_members(cloud, resource) or ()
+        return usual | {"shared_with": [one["member_id"] for one in members if stack.accounts_for("image_member", one)]}
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
@@ -319,6 +352,7 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         image, values = proposal.resource, proposal.values
+        yield from rotation.blockers(cloud, proposal)
         if proposal.action is Action.REPLACE and "id" in values:
             yield Blocker("Glance never gives out an id twice, so it cannot be replaced either. Leave `id` out.")
         elif proposal.action is Action.REPLACE and has_data(image) and not has_source(values):
@@ -352,7 +386,9 @@ class Image(RestKind, Coexisting[OpenStack], Resumable, Selecting[OpenStack]):
         return any(map(has_data, cloud.as_found().where(self.visible(), name=values["name"], owner=cloud.project_id)))
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
-        if not proposal.values.get("is_hidden") and self._joins_namesakes(cloud, proposal):
+        if proposal.values.get("rotate"):
+            yield from rotation.effects(cloud, proposal)
+        elif not proposal.values.get("is_hidden") and self._joins_namesakes(cloud, proposal):
             yield SideEffect(
                 "An image with another checksum has this name too. Until that is hidden, renamed or deleted, "
                 "references need an id."

@@ -11,10 +11,11 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput, ServiceError, quoted
 from ..._engine.kind import Health
+from ..._engine.marks import Marks
 from ..._engine.schema.containers import respelled
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
-from ..._engine.schema.values import Boolean, Resource, Text, Values
+from ..._engine.schema.values import Boolean, Resource, Text, Values, without
 from ..._engine.store import Filters
 from ..api import marks, rest
 from ..api.cloud import OpenStack, path
@@ -23,30 +24,52 @@ from .service import CINDER
 
 _KEY = re.compile(r"[a-zA-Z0-9_:. /-]+")
 _CINDERS_OWN_KEYS = ("attached_mode", "readonly")
+RESTORED_FROM = "src_backup_id"  # the key of the metadata in which Cinder records a volume's backup
 _FILTERED_MESSAGES = "3.5"
 _ALLOCATION_UNIT = 8
 _BEING_COPIED = ("backing-up", "uploading")
 
 
-class _Stripped(Text):
+class Stripped(Text):
     """Cinder strips names and descriptions, so text with a space at either end would never be found again."""
 
     def parse(self, given: Any) -> str:
         return super().parse(given).strip()
 
 
-class _MetadataMap(marks.Metadata):
+class Key(Text):
+    def parse(self, given: Any) -> str:
+        if not _KEY.fullmatch(key := super().parse(given)):
+            raise InvalidInput("Cinder allows only ASCII letters, digits, spaces and -_:./")
+        return key
+
+
+class Metadata(marks.Metadata):
+    def __init__(self) -> None:
+        super().__init__(keys=Key())
+
     def parse(self, given: Any) -> dict[str, Any]:
-        metadata = super().parse(given)
+        metadata = without(super().parse(given), RESTORED_FROM)
         for key in metadata:
-            if not _KEY.fullmatch(key):
-                raise InvalidInput(f"key {quoted(key)}: Cinder allows only ASCII letters, digits, spaces and -_:./")
             if key in _CINDERS_OWN_KEYS:
                 raise InvalidInput(f"key {quoted(key)}: Cinder sets it by itself, so leave it out.")
         return metadata
 
     def load(self, observed: Any) -> dict[str, Any]:
-        return {key: item for key, item in super().load(observed).items() if key not in _CINDERS_OWN_KEYS}
+        return without(super().load(observed), *_CINDERS_OWN_KEYS, RESTORED_FROM)
+
+
+def set_metadata(cloud: OpenStack, url: str, resource: Resource, metadata: Values, own_marks: Marks) -> None:
+    """Leave a volume or snapshot with exactly this metadata and these marks, beside what Cinder has recorded."""
+    recorded = {key: item for key, item in resource["metadata"].items() if key == RESTORED_FROM}
+    cloud.put(CINDER, url, {"metadata": metadata | marks.as_metadata(own_marks) | recorded})
+
+
+def act(
+    cloud: OpenStack, volume: Resource, action: Values, microversion: str = "", *, repeatable: bool = False
+) -> None:
+    url = path("volumes", volume["id"], "action")
+    cloud.request(CINDER, "POST", url, action, microversion=microversion, repeatable=repeatable)
 
 
 class _Metadata(Facet[OpenStack]):
@@ -54,22 +77,22 @@ class _Metadata(Facet[OpenStack]):
         self._collection = collection
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        metadata = delta.changed["metadata"] | marks.as_metadata(marks.in_metadata(resource["metadata"]))
+        metadata, kept = delta.changed["metadata"], marks.in_metadata(resource["metadata"])
         url = self._collection + path(resource["id"], "metadata")
         if in_the_way := {key.casefold() for key in respelled(metadata, delta.current["metadata"])}:
             rest = {key: item for key, item in metadata.items() if key.casefold() not in in_the_way}
-            cloud.put(CINDER, url, {"metadata": rest})
-        cloud.put(CINDER, url, {"metadata": metadata})
+            set_metadata(cloud, url, resource, rest, kept)
+        set_metadata(cloud, url, resource, metadata, kept)
 
 
-NAME = replace(rest.NAME, type=_Stripped(blank=True), aliases=("display_name",))
-DESCRIPTION = replace(rest.DESCRIPTION, type=_Stripped(free=True), aliases=("display_description",))
+NAME = replace(rest.NAME, type=Stripped(blank=True), aliases=("display_name",))
+DESCRIPTION = replace(rest.DESCRIPTION, type=Stripped(free=True), aliases=("display_description",))
 STATUS_FILTER = Field("status", Text(), "Only those with this status, such as V(available).", Role.KEY)
 DETAILS = Field("details", Boolean(), "Has no effect, as results always come in full.", Role.SETTING)
 
 
 def metadata_field(collection: str) -> Field:
-    return Field("metadata", _MetadataMap(), "The exact metadata.", facet=_Metadata(collection))
+    return Field("metadata", Metadata(), "The exact metadata.", facet=_Metadata(collection))
 
 
 def in_whole_units(size: int) -> int:
@@ -115,7 +138,7 @@ class CinderKind(RestKind):
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         # Cinder answers 400 to deleting what it is already deleting, so a lost answer calls for a look.
-        cloud.request(CINDER, "DELETE", self.url(resource), repeatable=False)
+        cloud.request(self.service, "DELETE", self.url(resource), repeatable=False)
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         shown = super().present(cloud, resource, values)

@@ -23,5 +23,7 @@ def read_quotas(cloud: OpenStack, service: Service, project: str, wanted: Mappin
 
 
 def _words(name: str) -> str:
+    if name == "backup_gigabytes":
+        return "GiB of backups"
     what, separator, volume_type = name.partition("_")
     return ("GiB" if what == "gigabytes" else what) + (f" of type {quoted(volume_type)}" if separator else "")

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What volumes and snapshots take of Cinder's quotas, in all and for their type."""
+"""What volumes, snapshots and backups take of Cinder's quotas, in all and for their type."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action
 from ..._engine.quotas import Share, Usage
-from ..._engine.schema.values import Resource
+from ..._engine.schema.references import Link
+from ..._engine.schema.values import Resource, Values
 from ..api.cloud import OpenStack
 from ..api.quotas import Counted
 from .service import CINDER
@@ -21,6 +22,11 @@ def _shares(
     """Where Cinder chooses the type, only the totals are known."""
     for suffix in ("", f"_{volume_type}") if volume_type else ("",):
         yield from (Counted(CINDER, name + suffix).share(cloud, amount, of=of) for name, amount in amounts.items())
+
+
+def copied_source(values: Values) -> Link | None:
+    """The source of a new volume, if it is one that gives the size."""
+    return values.get("snapshot") or values.get("volume") or values.get("backup")
 
 
 def new_volume(cloud: OpenStack, size: int, volume_type: str | None = None) -> Iterator[Share]:
@@ -39,7 +45,7 @@ class VolumeUsage(Usage):
     def takes(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Share]:
         volume, values = proposal.resource, proposal.values
         if proposal.action is Action.CREATE:
-            source = values.get("snapshot") or values.get("volume")
+            source = copied_source(values)
             copied = source.resource if source else {}
             size = values.get("size") or copied.get("size") or 0
             yield from new_volume(cloud, size, values.get("volume_type") or copied.get("volume_type"))
@@ -73,3 +79,17 @@ class SnapshotUsage(Usage):
             volumes = cloud.kinds["volume"].lookup(cloud, snapshot["volume_id"], {})
             volume_type = volumes[0]["volume_type"] if volumes else None
             yield from _shares(cloud, {"snapshots": 1, "gigabytes": snapshot["size"]}, volume_type, snapshot["id"])
+
+
+class BackupUsage(Usage):
+    """An incremental backup counts with the whole size of its volume too."""
+
+    def takes(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Share]:
+        if proposal.action is Action.CREATE:
+            size = proposal.values["volume"].resource.get("size") or 0
+            yield from _shares(cloud, {"backups": 1, "backup_gigabytes": size}, None)
+
+    def frees(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Share]:
+        if proposal.deletes:
+            backup = proposal.resource
+            yield from _shares(cloud, {"backups": 1, "backup_gigabytes": backup["size"] or 0}, None, backup["id"])

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from ..._engine.errors import Failure, InvalidInput, quoted
@@ -19,24 +19,31 @@ from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Value, Values, without
 from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Stack, Unwatched
 from ..._engine.waiting import existing, failure_message, settled, watch
-from ..api.cloud import OpenStack, path
+from ..api.cloud import OpenStack
 from ..api.info import NAME_PATTERN, KindQuery
 from ..api.rest import Listing, RestKind, rest_kind
 from ..features import Feature
 from . import server_images, zones
 from .attachments import attached_to, held_by_deleted, holder_ids, holders, ties
-from .base import DESCRIPTION, DETAILS, NAME, STATUS_FILTER, CinderKind, in_whole_units, metadata_field, never_shrinks
+from .base import (
+    DESCRIPTION,
+    DETAILS,
+    NAME,
+    STATUS_FILTER,
+    CinderKind,
+    act,
+    in_whole_units,
+    metadata_field,
+    never_shrinks,
+)
+from .restoring import VolumeMarks, backup_of
 from .service import CINDER
-from .usage import VolumeUsage
+from .usage import VolumeUsage, copied_source
 
 FIXED = Role.FIXED
-_SOURCES = ("image", "snapshot", "volume")
+_SOURCES = ("image", "snapshot", "volume", "backup")
 _COPIED = Unwatched("It came from the source, which may have changed since.")
 _FAILED_BUT_INTACT = ("error_extending", "error_backing-up")
-
-
-def _act(cloud: OpenStack, volume: Resource, action: dict[str, Any], microversion: str = "") -> None:
-    cloud.request(CINDER, "POST", path("volumes", volume["id"], "action"), action, microversion=microversion)
 
 
 def _confirm(cloud: OpenStack, volume: Resource, attribute: str, wanted: object) -> None:
@@ -48,30 +55,33 @@ def _confirm(cloud: OpenStack, volume: Resource, attribute: str, wanted: object)
         raise Failure(f"{attribute} is still {quoted(latest[attribute])}. The {failure_message(cloud, kind, latest)}")
 
 
+def retype(cloud: OpenStack, volume: Resource, wanted: Link, migration_policy: str, *, wait: bool) -> None:
+    act(cloud, volume, {"os-retype": {"new_type": wanted.id, "migration_policy": migration_policy}})
+    if wait:
+        _confirm(cloud, volume, "volume_type", wanted)
+
+
 class _Size(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         microversion = Feature.GROWING_IN_USE.since if resource["attachments"] else ""
-        _act(cloud, resource, {"os-extend": {"new_size": delta.changed["size"]}}, microversion)
+        act(cloud, resource, {"os-extend": {"new_size": delta.changed["size"]}}, microversion)
         if delta.wait:
             _confirm(cloud, resource, "size", delta.changed["size"])
 
 
 class _Type(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        wanted = delta.changed["volume_type"]
-        _act(cloud, resource, {"os-retype": {"new_type": wanted.id, "migration_policy": "on-demand"}})
-        if delta.wait:
-            _confirm(cloud, resource, "volume_type", wanted)
+        retype(cloud, resource, delta.changed["volume_type"], "on-demand", wait=delta.wait)
 
 
 class _Bootable(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        _act(cloud, resource, {"os-set_bootable": {"bootable": delta.changed["is_bootable"]}})
+        act(cloud, resource, {"os-set_bootable": {"bootable": delta.changed["is_bootable"]}})
 
 
 class _ReadOnly(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        _act(cloud, resource, {"os-update_readonly_flag": {"readonly": delta.changed["is_read_only"]}})
+        act(cloud, resource, {"os-update_readonly_flag": {"readonly": delta.changed["is_read_only"]}})
 
 
 def _image_of(volume: Resource) -> str | None:
@@ -86,7 +96,7 @@ def _least_size(values: Values) -> int:
         content = image.resource.get("virtual_size") or image.resource.get("size") or 0
         snapshot = server_images.root_disk(image.resource).get("volume_size") or 0
         return int(max(image.resource.get("min_disk") or 0, -(-content // 2**30), snapshot))
-    source = values.get("snapshot") or values.get("volume")
+    source = copied_source(values)
     return int(source.resource.get("size", 0)) if source else 0
 
 
@@ -137,18 +147,27 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
     name = "volume"
     summary = "Manage a volume"
     details = (
-        "A volume is blank, or a copy of one of O(image), O(snapshot) and O(volume).",
+        "A volume is blank, or a copy of one of O(image), O(snapshot), O(volume) and O(backup).",
         "Deleting one that is attached or has snapshots fails, and names them.",
     )
     collection, singular, plural = "/volumes", "volume", "volumes"
+    mark_store = VolumeMarks()
     usage = VolumeUsage()
     sdk_class = "block_storage.v3.volume.Volume"
     project_attribute = "os-vol-tenant-attr:tenant_id"
     busy_states = (
         *("creating", "downloading", "extending", "retyping", "reverting", "deleting"),
         *("attaching", "detaching", "restoring-backup", "maintenance"),
+        *("managing", "unmanaging", "error_managing_deleting"),
     )
-    failed_states = ("error", "error_deleting", "error_restoring", *_FAILED_BUT_INTACT)
+    failed_states = (
+        "error",
+        "error_deleting",
+        "error_restoring",
+        "error_managing",
+        "error_unmanaging",
+        *_FAILED_BUT_INTACT,
+    )
     fields = (
         NAME,
         DESCRIPTION,
@@ -177,6 +196,14 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             FIXED,
             wire="source_volid",
         ),
+        Field(
+            "backup",
+            Ref("volume_backup", on_delete=OnDelete.KEEP),
+            "The backup to restore. The task then waits for the data, even with O(wait=false).",
+            FIXED,
+            wire="backup_id",
+            read=backup_of,
+        ),
         Field("availability_zone", Text(), "The zone to keep it in.", FIXED),
         Field(
             "volume_type",
@@ -196,7 +223,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
         Field(
             "size",
             Integer(least=1),
-            "The size in GiB, which creating requires unless O(snapshot) or O(volume) gives it. "
+            "The size in GiB, which creating requires unless O(snapshot), O(volume) or O(backup) gives it. "
             "A volume grows in place, also while attached. A smaller size fails, even with O(allow_replace).",
             facet=_Size(),
             fixed_when=lambda wanted, current: wanted < current,
@@ -264,17 +291,21 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
         values = self._with_agreed_multiattach(values, resource)
         if resource:
             return values
-        if "size" not in values and not (values.get("snapshot") or values.get("volume")):
+        if "size" not in values and not copied_source(values):
             raise InvalidInput("creating it requires: size.")
         if values.get("size", least := _least_size(values)) < least:
             raise InvalidInput(f"size: {values['size']} GiB cannot hold its source, which needs {least}.")
         return values
 
     def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
-        if not (resource.get("snapshot_id") or resource.get("source_volid")):
-            derived: Values = {"is_bootable": bool(_image_of(resource))}
-        else:
+        if "backup" in values:
+            derived: Values = {"is_bootable": _COPIED, "metadata": _COPIED}
+        elif resource.get("snapshot_id") or resource.get("source_volid"):
             derived = {"is_bootable": _COPIED}
+        else:
+            entries = stack.entries("volume_image_metadata", (self.name, resource["id"]))
+            is_only_labelled = "image" not in values and any("image_id" in one["image_metadata"] for one in entries)
+            derived = {"is_bootable": bool(_image_of(resource)) and not is_only_labelled}
         return usual | {name: value for name, value in (derived | {"size": _COPIED}).items() if name in usual}
 
     @staticmethod
@@ -305,9 +336,11 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
+        if "backup" in values:  # it has overwritten whatever the volume was made from
+            values = without(values, "image", "snapshot", "volume")
         if "snapshot" in values:  # an image beside it only stands for that snapshot
             values.pop("image", None)
-        if not values.keys() & {"snapshot", "volume"} and values.get("is_bootable") == ("image" in values):
+        if not values.keys() & {"snapshot", "volume", "backup"} and values.get("is_bootable") == ("image" in values):
             del values["is_bootable"]
         return without(values, "volume_type") if values.get("volume_type") == "__DEFAULT__" else values
 
@@ -340,6 +373,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
         body = self.wrap(volume) | ({"OS-SCH-HNT:scheduler_hints": hints} if hints else {})
         # Before that version Cinder copies the empty image, and not its snapshot.
         version = Feature.RESTORING.since if server_images.wanted_root_disk(values) else ""
+        version = Feature.RESTORING_BACKUP.since if values.get("backup") else version
         return self.unwrap(cloud.request(CINDER, "POST", self.collection, body, microversion=version))
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
@@ -351,8 +385,14 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             yield from zones.blockers(cloud, proposal.values)
         if proposal.action is Action.CREATE and server_images.wanted_root_disk(proposal.values):
             yield from Feature.RESTORING.blockers(cloud)
+        if proposal.action is Action.CREATE and proposal.values.get("backup"):
+            yield from Feature.RESTORING_BACKUP.blockers(cloud)
         if proposal.deletes:
             yield from _in_use(cloud, proposal)
+
+    def lock(self, values: Values, resource: Resource) -> Hashable | None:
+        """Cinder restores a backup to one volume at a time."""
+        return ("restoring", str(resource["backup_id"])) if resource.get("backup_id") else None
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         return Beside(creation.values)

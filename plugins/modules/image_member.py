@@ -1,0 +1,166 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: image_member
+short_description: Share an image with a project, or accept one that is shared
+version_added: 0.1.0
+description:
+  - The owner names the other project. That project gives the image's id and a O(status). An admin can
+    do both in one task.
+  - A member can use the image by its id at once, and by its name once it has accepted.
+  - An option that is left out is left as it is.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: full
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  owner:
+    description:
+      - The project that owns the image, for admins. By name or id.
+    type: str
+  image:
+    description:
+      - The image, whose visibility must be V(shared). By name or id.
+    type: str
+    required: true
+  project_id:
+    description:
+      - The id of the project to share it with. Without this and O(project), that of the credentials.
+    type: str
+  project_domain:
+    description:
+      - Narrows O(project). By name or id.
+    type: str
+  project:
+    description:
+      - The project to share it with, for users who may look up projects. By name or id.
+    type: str
+  status:
+    description:
+      - The member's answer, which only that project or an admin can give. One of V(pending), V(accepted),
+        V(rejected), in any letter case.
+    type: str
+  state:
+    description:
+      - Whether the resource should exist. One of V(present), V(absent), in any letter case.
+    type: str
+    default: present
+  allow_replace:
+    description:
+      - Delete and recreate a resource that differs in what cannot change in place, or that has failed.
+        The new one keeps whatever the task leaves out. Without it such a difference fails the task, and
+        check mode reports a C(replace) with a blocker.
+    type: bool
+    default: false
+  ignore_changes:
+    description:
+      - Options that are used on creation, and never compared or audited.
+    type: list
+    elements: str
+"""
+
+EXAMPLES = r"""
+- name: Allow an image to be shared
+  plumbline.cloud.image:
+    name: appliance
+    visibility: shared
+
+- name: Offer it to another project
+  plumbline.cloud.image_member:
+    image: appliance
+    project_id: 6f70656e737461636b20342065766572
+
+- name: As an admin, share it and accept it in one task
+  plumbline.cloud.image_member:
+    image: appliance
+    project: demo
+    status: accepted
+"""
+
+RETURN = r"""
+member:
+  description: The resource, unless it is absent. In check mode a new one is a forecast.
+  returned: success
+  type: dict
+id:
+  description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
+  returned: success
+  type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
+changes:
+  description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
+    C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
+  returned: success
+  type: list
+  elements: dict
+blockers:
+  description: In check mode, the reasons for which a real run would be refused.
+  returned: success
+  type: list
+  elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
+unchecked:
+  description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
+  returned: success
+  type: list
+  elements: dict
+graph:
+  description: The declared resources, each with C(kind), C(name), C(id), C(refers_to) and C(depends_on),
+    which holds positions in this list.
+  returned: success
+  type: list
+  elements: dict
+failures:
+  description: The changes that failed, in the form of RV(changes), each with a C(msg).
+  returned: success
+  type: list
+  elements: dict
+skipped_changes:
+  description: The changes that were not tried because one that they need failed.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.resource import ResourceModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = ResourceModule(OPENSTACK, "image_member")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()
