@@ -15,6 +15,10 @@ action_groups:
     - cluster_info
     - cluster_pool
     - cluster_pool_info
+    - coe_cluster
+    - coe_cluster_info
+    - coe_cluster_template
+    - coe_cluster_template_info
     - compute_flavor
     - compute_flavor_access
     - compute_flavor_info
@@ -93,6 +97,8 @@ action_groups:
     - server_metadata
     - server_volume
     - server_volume_info
+    - stack
+    - stack_info
     - subnet
     - subnets_info
     - topology

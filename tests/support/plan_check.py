@@ -247,7 +247,8 @@ def _ids_in(answer):
     """The ids of the resources in the answer to a creation, which may come in an envelope or as a list."""
     parts = [answer, *answer.values()] if isinstance(answer, dict) else []
     rows = [row for part in parts for row in (part if isinstance(part, list) else [part]) if isinstance(row, dict)]
-    return {str(row.get("id") or row["name"]) for row in rows if "id" in row or "fingerprint" in row}
+    known = (row for row in rows if row.keys() & {"id", "uuid", "fingerprint"})
+    return {str(row.get("id") or row.get("uuid") or row["name"]) for row in known}
 
 
 def _sent(request, below):

@@ -202,6 +202,30 @@ def _server_volume_info() -> Any:
     return ServerVolumeInfo()
 
 
+def _coe_cluster() -> Any:
+    from .container_infra.cluster import Cluster
+
+    return Cluster()
+
+
+def _coe_cluster_info() -> Any:
+    from .container_infra.cluster import ClusterInfo
+
+    return ClusterInfo()
+
+
+def _coe_cluster_template() -> Any:
+    from .container_infra.cluster_template import ClusterTemplate
+
+    return ClusterTemplate()
+
+
+def _coe_cluster_template_info() -> Any:
+    from .container_infra.cluster_template import ClusterTemplateInfo
+
+    return ClusterTemplateInfo()
+
+
 def _recordset() -> Any:
     from .dns.recordset import RecordSet
 
@@ -604,6 +628,18 @@ def _object() -> Any:
     return Object()
 
 
+def _stack() -> Any:
+    from .orchestration.stack import Stack
+
+    return Stack()
+
+
+def _stack_info() -> Any:
+    from .orchestration.stack_info import StackInfo
+
+    return StackInfo()
+
+
 def _cloud_info() -> Any:
     from .overview.cloud_info import CloudInfo
 
@@ -719,6 +755,8 @@ KINDS = {
     "server_interface": Registration(_server_interface, surveyed=True, deleted_with=("server",)),
     "server_metadata": Registration(_server_metadata, surveyed=True, deleted_with=("server",)),
     "server_volume": Registration(_server_volume, surveyed=True, optional_service="block-storage", deleted_with=("server",)),
+    "coe_cluster": Registration(_coe_cluster, surveyed=True, orchestrates=True, optional_service="container-infrastructure-management"),
+    "coe_cluster_template": Registration(_coe_cluster_template, surveyed=True, optional_service="container-infrastructure-management"),
     "recordset": Registration(_recordset, surveyed=True, optional_service="dns", deleted_with=("dns_zone",)),
     "dns_zone": Registration(_dns_zone, surveyed=True, optional_service="dns"),
     "application_credential": Registration(_application_credential, deleted_with=("identity_user",)),
@@ -758,6 +796,7 @@ KINDS = {
     "subnet_pool": Registration(_subnet_pool),
     "object_container": Registration(_object_container, surveyed=True, optional_service="object-store"),
     "object": Registration(_object, surveyed=True, optional_service="object-store"),
+    "stack": Registration(_stack, surveyed=True, orchestrates=True, optional_service="orchestration"),
     "trait": Registration(_trait, optional_service="placement"),
     "volume": Registration(_volume, surveyed=True, optional_service="block-storage"),
     "volume_backup": Registration(_volume_backup, surveyed=True, optional_service="block-storage"),
@@ -784,6 +823,8 @@ QUERIES = {
     "server_group_info": Registration(_server_group_info),
     "server_interface_info": Registration(_server_interface_info),
     "server_volume_info": Registration(_server_volume_info),
+    "coe_cluster_info": Registration(_coe_cluster_info),
+    "coe_cluster_template_info": Registration(_coe_cluster_template_info),
     "dns_zone_info": Registration(_dns_zone_info),
     "identity_domain_info": Registration(_identity_domain_info),
     "federation_mapping_info": Registration(_federation_mapping_info),
@@ -812,6 +853,7 @@ QUERIES = {
     "security_group_rule_info": Registration(_security_group_rule_info),
     "subnets_info": Registration(_subnets_info),
     "object_containers_info": Registration(_object_containers_info),
+    "stack_info": Registration(_stack_info),
     "cloud_info": Registration(_cloud_info),
     "volume_info": Registration(_volume_info),
     "volume_backup_info": Registration(_volume_backup_info),

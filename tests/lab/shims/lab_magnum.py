@@ -5,9 +5,13 @@ The conductor's periodic tasks do not run: lab_magnum_driver.py starts the one j
 
 from magnum.common import rpc_service
 from magnum.conductor.handlers import ca_conductor, cluster_conductor, indirection_api, nodegroup_conductor
+from magnum.drivers.common.driver import Driver
 from magnum.wsgi.api import CONF, application
 
 __all__ = ["application"]
+
+# Magnum would look for its driver at the first request, when an older checkout may have rewritten the entry points.
+Driver.get_driver("vm", "lab", "kubernetes")
 
 _handlers = [part.Handler() for part in (indirection_api, cluster_conductor, ca_conductor, nodegroup_conductor)]
 _conductor = rpc_service.Service.create(CONF.conductor.topic, "lab", _handlers, binary="magnum-conductor")

@@ -120,10 +120,10 @@ def inventory(
 
 
 def orchestrated_ids(cloud: Cloud) -> set[str]:
-    """The ids of all that the project's `Orchestrating` resources have built."""
+    """The ids of all that the project's `Orchestrating` resources have built. The inventory reports failed reads."""
     registrations = cloud.kinds.registrations.items()
     names = (name for name, one in registrations if one.orchestrates and cloud.offers(one.optional_service))
-    return _survey(cloud, (cloud.kinds[name] for name in names), None)[1]
+    return _survey(cloud, (cloud.kinds[name] for name in names), lambda error: None)[1]
 
 
 def _survey(
@@ -132,20 +132,27 @@ def _survey(
     built: set[str] = set()
     parts: dict[Kind[Any], list[Found]] = {kind: [] for kind in kinds}
 
+    def read_built(kind: Orchestrating[Any], resource: Resource) -> None:
+        built.update(list(kind.built_ids(cloud, resource)))
+
     def read(kind: Kind[Any]) -> None:
         refusal = unchecked_if_refused(cloud, kind) if kind.optional_service else nullcontext()
         with suppress(NotOffered), concerning(f"Listing {kind.name}"), refusal:
             parts[kind] = [Found(kind, resource) for resource in kind.everything(cloud)]
             if isinstance(kind, Orchestrating):
-                built.update([one for found in parts[kind] for one in kind.built_ids(cloud, found.resource)])
+                _run([partial(read_built, kind, found.resource) for found in parts[kind]])
 
-    jobs = [Job(kind.name, partial(read, kind)) for kind in parts]
+    _run([partial(read, kind) for kind in parts], failed)
+    return [found for part in parts.values() for found in part], built
+
+
+def _run(reads: Iterable[Callable[[], None]], failed: Callable[[Exception], None] | None = None) -> None:
+    jobs = [Job("", read) for read in reads]
     run_jobs(jobs, LISTINGS_AT_ONCE)
     for error in filter(None, (job.error for job in jobs)):
         if not failed:
             raise error
         failed(error)
-    return [found for part in parts.values() for found in part], built
 
 
 class Coverage:

@@ -1,0 +1,125 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What goes for good when Heat deletes or replaces parts of a stack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..._engine.errors import NotOffered, ServiceError
+from ..._engine.kind import Health, Proposal
+from ..._engine.plan import Action, Loss
+from ..._engine.planning.survey import Found
+from ..._engine.schema.values import Resource
+from ..api.cloud import OpenStack
+from .definition import read_definition
+from .documents import REGISTRY, Document, section
+from .parts import Part, parts_of
+from .service import HEAT, read_once, stack_url
+
+# Heat's types, and the kind of each. Not every one of the first is a kind of this collection.
+_WITH_DATA = {
+    "OS::Cinder::Volume": "volume",
+    "AWS::EC2::Volume": "volume",
+    "OS::Glance::Image": "image",
+    "OS::Glance::WebImage": "image",
+    "OS::Swift::Container": "object_container",
+    "AWS::S3::Bucket": "object_container",
+    "OS::Manila::Share": "share",
+    "OS::Barbican::Secret": "secret",
+    "OS::Designate::Zone": "dns_zone",
+    "OS::Trove::Instance": "database",
+    "OS::Trove::Cluster": "database",
+    "OS::Heat::Stack": "remote_stack",  # what it holds is out of sight
+}
+_KINDS = _WITH_DATA | {
+    "OS::Nova::Server": "server",
+    "AWS::EC2::Instance": "server",
+    "OS::Neutron::Net": "network",
+    "OS::Neutron::ProviderNet": "network",
+    "OS::Neutron::Subnet": "subnet",
+    "OS::Neutron::Router": "router",
+    "OS::Neutron::Port": "port",
+    "OS::Neutron::SecurityGroup": "security_group",
+    "OS::Neutron::FloatingIP": "floating_ip",
+    "OS::Octavia::LoadBalancer": "loadbalancer",
+}
+_MANY = 4  # from this many parts on, listing a kind is cheaper than asking for each
+_ADVICE = (
+    "To keep it, first give it `deletion_policy: Retain` in an update of its own. "
+    "To let it go, set `allow_data_loss: true` on the stack."
+)
+
+
+def losses(cloud: OpenStack, stack: Resource, doomed: Sequence[Part], *, is_allowed: bool) -> Iterator[Loss]:
+    reader = cloud.reading_many() if len(doomed) >= _MANY else cloud.as_found()
+    own = {part.resource_id for part in parts_of(cloud, stack)}
+    for part in (part for part in doomed if part.exists and not part.nested):
+        heat_type = real_type(cloud, stack, part)
+        if heat_type in _KINDS and not _is_retained(cloud, part):
+            for loss in _losses_of(reader, part, heat_type):
+                # A server's own boot volume goes with it where the template says so, unless it is a part itself.
+                is_intended = is_allowed or (loss.is_intended and loss.id not in own)
+                yield loss._replace(is_intended=is_intended, advice=_ADVICE)
+
+
+def real_type(cloud: OpenStack, stack: Resource, part: Part) -> str:
+    """An environment may give a type another name: for one resource, for all, or for all that start alike."""
+    registry, name = read_definition(cloud, stack).environment[REGISTRY], part.type
+    scope = registry.get("resources", {})
+    for step in part.lineage:
+        scope = scope.get(step.name) or scope.get("*") or {} if isinstance(scope, dict) else {}
+    mappings = {key: item for key, item in (registry | scope).items() if isinstance(item, str)}
+    while key := name if name in mappings else next((k for k in mappings if _covers(k, name)), None):
+        target = mappings.pop(key)
+        name = target[:-1] + name[len(key) - 1 :] if target.endswith("*") else target
+    return name
+
+
+def _covers(pattern: str, name: str) -> bool:
+    return pattern.endswith("*") and name.startswith(pattern[:-1])
+
+
+def _losses_of(cloud: OpenStack, part: Part, heat_type: str) -> Iterator[Loss]:
+    name, holds_data = _KINDS[heat_type], heat_type in _WITH_DATA
+    try:
+        resources = cloud.kinds[name].lookup(cloud, part.resource_id, {}) if name in cloud.kinds else None
+    except ServiceError as error:
+        if error.status != 403 and not isinstance(error, NotOffered):
+            raise
+        resources = None
+    if resources is None:
+        yield Loss(name, part.resource_id, part.path, holds_data)
+    for found in (Found(cloud.kinds[name], resource) for resource in resources or ()):
+        never_worked = part.status == "CREATE_FAILED" and found.kind.health(found.resource) is Health.FAILED
+        yield found.loss(part.path)._replace(holds_data=holds_data and not never_worked)
+        effects = found.kind.effects(cloud, Proposal(Action.DELETE, {}, found.resource)) if name == "server" else ()
+        yield from (one for one in effects if isinstance(one, Loss) and one.holds_data)
+
+
+def _is_retained(cloud: OpenStack, part: Part) -> bool:
+    """Heat goes by the template that the part was last built or updated from."""
+    for step in part.lineage:
+        definition = section(_template(cloud, step.stack), "resources").get(step.name) or {}
+        policy = definition.get("deletion_policy") or definition.get("DeletionPolicy")
+        if isinstance(policy, dict) and isinstance(policy.get("get_param"), str):
+            shown = cloud.get(HEAT, stack_url(step.stack), {"resolve_outputs": False})["stack"]["parameters"]
+            policy = shown.get(policy["get_param"])
+        # After a failed update the template may be newer than the part, and its policy not yet in force.
+        if (str(policy).lower() == "retain" or definition.get("external_id")) and _is_settled(cloud, part):
+            return True
+    return False
+
+
+def _is_settled(cloud: OpenStack, part: Part) -> bool:
+    root = part.lineage[0].stack
+
+    def status() -> Any:
+        return cloud.get(HEAT, stack_url(root), {"resolve_outputs": False})["stack"]["stack_status"]
+
+    return read_once(cloud, ("status", root["id"]), status) not in ("UPDATE_FAILED", "UPDATE_IN_PROGRESS")
+
+
+def _template(cloud: OpenStack, stack: Resource) -> Document:
+    return read_once(cloud, ("template", stack["id"]), lambda: dict(cloud.get(HEAT, stack_url(stack, "template"))))

@@ -1,0 +1,135 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What an update would do to each part of a stack, as Heat's preview tells it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..._engine.schema.values import Resource
+from ..api.cloud import OpenStack
+from .definition import Definition
+from .documents import PARAMETERS, calls, section
+from .parts import Part, parts_of
+from .pins import Pins, preview_name
+from .service import HEAT, stack_url
+
+# The preview makes up new members for these, and so says nothing of the real ones.
+_SCALING_GROUPS = ("OS::Heat::AutoScalingGroup", "OS::Heat::InstanceGroup", "AWS::AutoScaling::AutoScalingGroup")
+
+
+@dataclass
+class Forecast:
+    added: set[str] = field(default_factory=set)  # each with its path and type
+    updated: set[Part] = field(default_factory=set)
+    replaced: set[Part] = field(default_factory=set)
+    deleted: set[Part] = field(default_factory=set)
+    at_risk: set[Part] = field(default_factory=set)  # scaling groups that change, and may so replace any member
+    growing: set[Part] = field(default_factory=set)  # nested stacks that gain a part
+
+    @property
+    def doomed(self) -> set[Part]:
+        members = (child for group in self.at_risk for child in group.children)
+        return {one for part in (*self.replaced, *self.deleted, *members) for one in part.with_descendants()}
+
+
+def forecast(
+    cloud: OpenStack, stack: Resource, current: Definition, wanted: Definition, new_secrets: Collection[str]
+) -> Forecast:
+    """Each round previews without the values that the last one found to change, until no more of them do."""
+    preview = _Preview(cloud, stack, current, wanted, new_secrets)
+    pins = Pins(cloud, stack, preview.parts, wanted)
+    gone: set[Part] = set()
+    changing: set[Part] = set()
+    values, asked = pins.values(gone, changing), None
+    while values != asked:
+        outcome, asked = preview.ask(pins.pinned(values)), values
+        gone |= outcome.doomed
+        changing |= preview.changing(outcome)
+        values = pins.values(gone, changing)
+    return outcome
+
+
+class _Preview:
+    def __init__(
+        self, cloud: OpenStack, stack: Resource, current: Definition, wanted: Definition, new_secrets: Collection[str]
+    ) -> None:
+        self._cloud, self._stack, self._current, self._wanted = cloud, stack, current, wanted
+        self._new_secrets = new_secrets
+        self.parts = parts_of(cloud, stack)
+        # Rows name a nested stack as it is called now or as the preview calls it, and two may share the latter.
+        self._named: dict[tuple[str, str], set[Part]] = defaultdict(set)
+        for part in self.parts:
+            for name in (part.stack["name"], preview_name(stack, part.parent)):
+                self._named[name, part.name].add(part)
+        self._holders = {preview_name(stack, part): part for part in self.parts if part.nested}
+
+    def ask(self, definition: Definition) -> Forecast:
+        method, body = definition.request(self._current)
+        url, query = stack_url(self._stack, "preview"), {"show_nested": True}
+        rows = self._cloud.request(HEAT, method, url, body, params=query, is_dry_run=True)["resource_changes"]
+
+        def parts(verdict: str) -> set[Part]:
+            found = (part for row in rows[verdict] for part in self._named[row["stack_name"], row["resource_name"]])
+            return {part for part in found if not _is_scaled(part.parent)}
+
+        # Heat counts every nested stack as updated, and a part that it never came to build as unchanged.
+        outcome = Forecast(updated={part for part in parts("updated") if not part.nested}, deleted=parts("deleted"))
+        outcome.replaced = parts("replaced") - outcome.deleted
+        unbuilt = {part for part in self.parts if not part.id and part.status.startswith(("INIT", "CREATE_FAILED"))}
+        outcome.added = {str(part) for part in unbuilt - outcome.deleted}
+        outcome.updated -= unbuilt
+        for row in rows["added"]:
+            holder = self._holders.get(row["stack_name"])
+            if (holder or row["stack_name"] == self._stack["name"]) and not _is_scaled(holder):
+                outcome.added.add(
+                    f"{f'{holder.path}.' if holder else ''}{row['resource_name']} ({row['resource_type']})"
+                )
+                outcome.growing.update([holder] if holder else [])
+        groups = (part for part in self.parts if part.type in _SCALING_GROUPS and part not in outcome.doomed)
+        outcome.at_risk = {group for group in groups if self._has_new_input(group, outcome)}
+        return outcome
+
+    def changing(self, outcome: Forecast) -> set[Part]:
+        """The parts whose attributes may be others after the update."""
+        changed = {one for part in (*outcome.updated, *outcome.doomed, *outcome.growing) for one in part.lineage}
+        nested = (part for part in self.parts if part.nested and self._outputs_follow_input)
+        return changed | {part for part in nested if self._has_new_input(part, outcome)}
+
+    @cached_property
+    def _outputs_follow_input(self) -> bool:
+        """Whether a nested stack's outputs can change though none of its parts does."""
+        old, new = ([section(one, "outputs") for one in side.nested.values()] for side in (self._current, self._wanted))
+        return any(one not in old or any(calls(one, "get_param")) for one in new)
+
+    def _has_new_input(self, part: Part, outcome: Forecast) -> bool:
+        """Whether anything differs that the root stack passes down towards this part."""
+        top, template = part.lineage[0], self._wanted.template
+        text = [section(template, "resources").get(top.name), template.get("conditions")]
+        if "heat_template_version" not in template:  # the functions of CloudFormation are not followed
+            return bool(self._differences)
+        used = {f"resources.{top.name}", "environment", "conditions"}
+        used |= {f"{PARAMETERS}.{arguments[0]}" for arguments in calls(text, "get_param")}
+        referred = {str(one[0]) for function in ("get_resource", "get_attr") for one in calls(text, function)}
+        moved = {one.lineage[0].name for one in (*outcome.updated, *outcome.doomed, *outcome.growing)}
+        return bool(used & self._differences or referred & moved)
+
+    @cached_property
+    def _differences(self) -> set[str]:
+        def outline(side: Definition) -> dict[str, object]:
+            parts = side.template_outline("")
+            values = {f"{PARAMETERS}.{name}": value for name, value in side.shown_parameters().items()}
+            whole = {"environment": side.environment_outline(""), "conditions": side.template.get("conditions")}
+            return {name: (parts.get(name), values.get(name)) for name in (*parts, *values)} | whole
+
+        old, new = outline(self._current), outline(self._wanted)
+        secrets = {f"{PARAMETERS}.{name}" for name in self._new_secrets}
+        secrets |= {"environment"} if set(self._new_secrets) - self._wanted.parameters.keys() else set()
+        return {name for name in (*old, *new) if old.get(name) != new.get(name)} | secrets
+
+
+def _is_scaled(holder: Part | None) -> bool:
+    return any(part.type in _SCALING_GROUPS for part in (holder.lineage if holder else ()))

@@ -1,0 +1,67 @@
+"""Magnum. Its driver is a stand-in, which the label `lab_most_nodes` makes fail."""
+
+import json
+
+import pytest
+
+from tests.support.magnum import GIVEN, IMAGE, TEMPLATE
+from tests.support.stacks import resource
+
+pytestmark = pytest.mark.usefixtures("magnum", "heat")
+
+
+@pytest.fixture(scope="module")
+def magnum_modules(shared_modules):
+    shared_modules.run_all(*GIVEN)
+    return shared_modules
+
+
+def test_a_failed_resize_is_tried_again_and_only_a_failed_creation_is_replaced(magnum_modules):
+    task = {"name": "tight", "cluster_template_id": "small", "labels": {"lab_most_nodes": 2}}
+    message = magnum_modules.attempt("coe_cluster", node_count=3, **task)["msg"]
+    assert "CREATE_FAILED: A node group failed; default-worker: No valid host" in message
+    assert "allow_replace: true" in magnum_modules.refuses("coe_cluster", node_count=2, **task)
+    made = magnum_modules.run("coe_cluster", node_count=2, allow_replace=True, **task)
+
+    for _attempt in range(2):
+        message = magnum_modules.attempt("coe_cluster", node_count=3, allow_replace=True, **task)["msg"]
+        assert "UPDATE_FAILED" in message
+        assert "allow_replace" not in message
+    healed = magnum_modules.run("coe_cluster", node_count=1, allow_replace=True, **task)
+    assert (healed["id"], healed["cluster"]["status"]) == (made["id"], "UPDATE_COMPLETE")
+
+
+def test_passwords_in_labels_and_proxies_are_never_shown(magnum_modules):
+    def task(password):
+        secrets = {"labels": {"grafana_admin_passwd": password}, "http_proxy": f"http://ops:{password}@proxy.test:3128"}
+        return {"name": "secret", **TEMPLATE, **secrets}
+
+    results = [magnum_modules.run("coe_cluster_template", **task(word)) for word in ("sesame1", "sesame2", "sesame2")]
+    assert [result["changed"] for result in results] == [True, True, False]
+    results += [magnum_modules.run("coe_cluster_template_info"), magnum_modules.run("topology_info")]
+    assert "sesame" not in json.dumps(results)
+    assert "the labels of coe_cluster_template 'secret'." in results[-1]["left_out"]
+
+
+@pytest.mark.exhaustive
+def test_a_template_in_use_stays_as_it_is_though_its_image_is_rotated(magnum_modules):
+    magnum_modules.run("coe_cluster", name="user", cluster_template_id="small")
+    assert "cluster 'user' uses it" in magnum_modules.keeps("coe_cluster_template", name="small")
+    assert "flavor_id cannot change" in magnum_modules.is_blocked(
+        "coe_cluster_template", name="small", flavor_id="m1.small"
+    )
+    magnum_modules.run("image", name="kube", state="absent")
+    magnum_modules.run("image", **IMAGE)
+    assert not magnum_modules.run("coe_cluster_template", name="small", **TEMPLATE)["changed"]
+
+
+@pytest.mark.exhaustive
+def test_a_cluster_in_a_topology_stands_for_its_heat_stack(modules, save):
+    stack = modules.run("stack", name="nodes", template=save("k.yaml", resources={"n": resource("OS::Neutron::Net")}))
+    cluster = {"name": "shop", "cluster_template_id": "small", "labels": {"lab_stack_id": stack["id"]}}
+    topology = {"name": "shop", "resources": [{"coe_cluster": cluster}, *GIVEN]}
+    modules.run("topology", **topology)
+    audit = modules.run("topology", audit=True, report_unmanaged=True, **topology)
+    assert (audit["changes"], audit["undeclared"], audit["unmanaged"]) == ([], [], [])
+    modules.run("topology", state="absent", **topology)
+    assert [list(entry) for entry in modules.run("topology_info")["resources"]] == [["stack"]]

@@ -1,0 +1,127 @@
+"""What guards a Heat stack against a loss or a leak."""
+
+import json
+
+import pytest
+
+from tests.lab.services.heat import call_heat, finished_stack
+from tests.support import faults
+from tests.support.scenario import network
+from tests.support.stacks import effects, lost, param, resource, value
+
+pytestmark = pytest.mark.usefixtures("heat")
+
+NUMBER, TEXT, HIDDEN = {"type": "number"}, {"type": "string"}, {"type": "string", "hidden": True}
+
+
+def test_only_a_real_replacement_needs_allow_replace(shared_modules, proxy, save):
+    """Heat's own preview takes each of these subnets for replaced, whatever changes."""
+    subnet = resource("OS::Neutron::Subnet", network=param("network"), cidr=param("cidr"), name=param("label"))
+    inputs = {"network": TEXT, "label": TEXT, "cidr": TEXT | {"default": "192.0.2.0/24"}}
+    save("subnet.yaml", parameters=inputs, resources={"subnet": subnet})
+    cidr = {"get_attr": ["range", "value", "cidr"]}
+    resources = {
+        "net": resource("OS::Neutron::Net"),
+        "range": value({"cidr": param("cidr")}),
+        "app": resource("subnet.yaml", network={"get_resource": "net"}, cidr=cidr, label=param("label")),
+    }
+    template = save("root.yaml", parameters={"cidr": TEXT, "label": TEXT}, resources=resources)
+
+    def task(cidr, label):
+        return {"name": "nets", "template": template, "parameters": {"cidr": cidr, "label": label}}
+
+    shared_modules.run("stack", **task("10.0.0.0/24", "a"))
+    watched = shared_modules.through(proxy)
+    assert effects(watched.check("stack", **task("10.0.0.0/24", "b"))) == [
+        "Heat updates app.subnet (OS::Neutron::Subnet)."
+    ]
+    message = watched.refuses("stack", **task("10.0.1.0/24", "a"))
+    assert "replace app.subnet (OS::Neutron::Subnet). Set `allow_replace: true`" in message
+    assert proxy.writes == []
+    assert any(request.is_preview for request in proxy.requests)
+
+    result = shared_modules.run("stack", allow_replace=True, **task("10.0.1.0/24", "a"))
+    (old,) = result["changes"][0]["losses"]
+    (new,) = shared_modules.run("subnets_info", name="a")["subnets"]
+    assert (old["kind"], new["cidr"]) == ("subnet", "10.0.1.0/24")
+    assert old["id"] != new["id"]
+
+
+def test_data_in_a_nested_stack_goes_only_when_allowed(shared_project, shared_modules, proxy, save):
+    save("node.yaml", resources={"disk": resource("Shop::Disk", size=1)})
+    resources = {
+        "nodes": resource("OS::Heat::ResourceGroup", count=param("count"), resource_def={"type": "node.yaml"}),
+        "archive": resource("OS::Cinder::Volume", size=1, name="archive") | {"deletion_policy": "Retain"},
+    }
+    template = save("root.yaml", parameters={"count": NUMBER}, resources=resources)
+    aliases = save("aliases.yaml", {"resource_registry": {"Shop::Disk": "OS::Cinder::Volume"}})
+    shared_modules.run("stack", name="data", template=template, environment=[aliases], parameters={"count": 2})
+    watched, shrinking = shared_modules.through(proxy), {"name": "data", "parameters": {"count": 1}}
+
+    plan = watched.check("stack", allow_replace=True, **shrinking)
+    assert lost(plan) == [("volume", "nodes.1.disk")]
+    assert "`allow_data_loss: true` on the stack" in plan["blockers"][0]
+    message = watched.refuses("stack", name="data", state="absent")
+    assert [name in message for name in ("nodes.0.disk", "nodes.1.disk", "archive")] == [True, True, False]
+    assert proxy.writes == []
+
+    shared_modules.run("stack", allow_data_loss=True, **shrinking)
+    assert len(list(shared_project.sdk.block_storage.volumes())) == 2
+    shared_modules.run("stack", name="data", state="absent", allow_data_loss=True)
+    assert [volume.name for volume in shared_project.sdk.block_storage.volumes()] == ["archive"]
+
+
+def test_hidden_values_are_compared_and_never_shown(shared_project, shared_modules, proxy, save):
+    save("inner.yaml", parameters={"token": HIDDEN})
+    letters = HIDDEN | {"constraints": [{"allowed_pattern": "[a-z-]+"}]}
+    template = save(
+        "root.yaml",
+        parameters={"password": letters, "size": NUMBER | {"default": 1}},
+        resources={"inner": resource("inner.yaml"), "copy": value(param("password"))},
+        outputs={
+            "is_second": {"value": {"yaql": {"expression": "$.data = 'sesame-' + 'two'", "data": param("password")}}}
+        },
+    )
+    results = []
+
+    def run(how, password="sesame-one", token="sesame-token", **options):
+        environment = [save("secrets.yaml", {"parameter_defaults": {"token": token}})]
+        given = {"template": template, "environment": environment, "parameters": {"password": password}}
+        results.append(how("stack", name="vault", **given, **options))
+        return results[-1]
+
+    made = run(shared_modules.run)
+    assert not run(shared_modules.run)["changed"]
+    assert "parameter_defaults.token (new secret)" in str(run(shared_modules.check, token="sesame-new")["diff"])
+    assert "does not match pattern" in run(shared_modules.refuses, password="sesame-4")
+
+    call_heat(shared_project.sdk, "PATCH", f"/stacks/vault/{made['id']}", parameters={"password": "sesame-by-hand"})
+    finished_stack(shared_project.sdk, "vault")
+    assert run(shared_modules.check)["diff"]["after"]["parameters"] == {"password": "(new secret)"}
+
+    assert run(shared_modules.run, password="sesame-two")["stack"]["output_values"] == {"is_second": True}
+    kept = shared_modules.run("stack", name="vault", tags=["shop"])["stack"]
+    assert (kept["tags"], kept["output_values"]) == (["shop"], {"is_second": True})
+
+    proxy.add(faults.answer(403, {"error": {"message": "Readers may not."}}), path="/preview$")
+    auditor = shared_modules.through(proxy)
+    assert [one["field"] for one in run(auditor.check)["unchecked"]] == ["hidden_parameters"]
+    assert "sesame" not in json.dumps([results, kept, shared_modules.warnings, auditor.warnings])
+
+
+def test_what_a_stack_built_is_neither_unmanaged_nor_a_stray_nor_exported(project, modules, save):
+    rules = [{"protocol": "tcp", "port_range_min": 22, "port_range_max": 22}]
+    resources = {
+        "port": resource("OS::Neutron::Port", network="shop"),
+        "group": resource("OS::Neutron::SecurityGroup", rules=rules),
+    }
+    topology = {"name": "shop", "resources": network("shop", "10.0.0.0/24")}
+    modules.run("topology", **topology)
+    modules.run("stack", name="guest", template=save("root.yaml", resources=resources))
+
+    audit = modules.run("topology", audit=True, report_unmanaged=True, exact=True, prune=True, **topology)
+    assert (audit["changes"], audit["undeclared"]) == ([], [])
+    assert [(one["kind"], one["name"]) for one in audit["unmanaged"]] == [("stack", "guest")]
+    exported = modules.run("topology_info")
+    assert sorted(kind for entry in exported["resources"] for kind in entry) == ["network", "stack", "subnet"]
+    assert "the template, environment and parameters of stack 'guest'." in exported["left_out"]
