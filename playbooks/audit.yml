@@ -34,6 +34,7 @@
             audit_ignore: "{{ audit_ignore | default(omit) }}"
             prune: "{{ topology_prune | default(omit) }}"
             report_unmanaged: "{{ audit_report_unmanaged | default(true) }}"
+            return_resources: false
             return_approval: "{{ awx_job_id is defined }}"
             concurrency: "{{ topology_concurrency | default(omit) }}"
             timeout: "{{ topology_timeout | default(omit) }}"

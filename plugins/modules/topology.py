@@ -131,6 +131,12 @@ options:
       - Also return RV(unmanaged).
     type: bool
     default: false
+  return_resources:
+    description:
+      - V(false) leaves RV(resources) and RV(outputs) empty. For thousands of entries, Ansible takes longer
+        to pass those on than the task takes to compare them.
+    type: bool
+    default: true
   chdir:
     description:
       - Where relative paths start and C(clouds.yaml) is looked for first. Without it, the playbook's

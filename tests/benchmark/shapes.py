@@ -81,7 +81,7 @@ def _port(name: str, subnet: str, address: IPv4Address, marks: dict[str, str], /
     return _row("ports", name, marks, fixed_ips=fixed_ips, **usual | lists | switches | changed)
 
 
-def _server(name: str, number: int, metadata: dict[str, str], volumes: Iterable[str] = ()) -> list[tuple[str, Row]]:
+def _server(name: str, number: int, marks: dict[str, str], volumes: Iterable[str] = ()) -> list[tuple[str, Row]]:
     address = _FIRST_ADDRESS + 10 + number
     port = _port(name, "net", address, {}, name="", device_id=_id("servers", name), device_owner="compute:nova")
     shown = {"addr": str(address), "version": 4, "OS-EXT-IPS:type": "fixed"}
@@ -89,7 +89,7 @@ def _server(name: str, number: int, metadata: dict[str, str], volumes: Iterable[
         "status": "ACTIVE",
         "created": _BORN,
         "user_id": "user",
-        "metadata": metadata,
+        "metadata": {},
         "image": {"id": _id("images", "cirros")},
         "flavor": {"original_name": "tiny", "vcpus": 1, "ram": 512, "disk": 1, "ephemeral": 0, "swap": 0},
         "addresses": {"net": [shown | {"OS-EXT-IPS-MAC:mac_addr": port[1]["mac_address"]}]},
@@ -105,7 +105,7 @@ def _server(name: str, number: int, metadata: dict[str, str], volumes: Iterable[
         "OS-EXT-STS:power_state": 1,
         "os-extended-volumes:volumes_attached": [{"id": one, "delete_on_termination": False} for one in volumes],
     }
-    return [_row("servers", name, **attributes), port]
+    return [_row("servers", name, marks, **attributes), port]
 
 
 _GIVEN = (
@@ -155,7 +155,11 @@ def members(count: int) -> Iterator[Part]:
     yield from _one_network()
     state = {"provisioning_status": "ACTIVE", "operating_status": "ONLINE", "admin_state_up": True}
     pool_id, names = _id("pools", "pool"), [f"m{number}" for number in range(count - 4)]
-    place = {"vip_subnet_id": _id("subnets", "net"), "vip_network_id": _id("networks", "net"), "vip_port_id": _id("vip")}
+    place = {
+        "vip_subnet_id": _id("subnets", "net"),
+        "vip_network_id": _id("networks", "net"),
+        "vip_port_id": _id("vip"),
+    }
     attributes = {"vip_address": "10.0.0.5", "provider": "amphora", "listeners": [], "pools": [{"id": pool_id}]}
     balancer = _row("loadbalancers", "lb", _marks(name="lb"), **state | place | attributes)
     yield Part({"loadbalancer": {"name": "lb", "vip_subnet": "net"}}, [balancer], is_shared=True)
@@ -166,7 +170,10 @@ def members(count: int) -> Iterator[Part]:
     yield Part({"lb_pool": key | options}, [pool], is_shared=True)
     usual = {"weight": 1, "backup": False, "subnet_id": None, "monitor_address": None, "monitor_port": None}
     for number, name in enumerate(names):
-        key, endpoint = {"name": name, "pool": "pool"}, {"address": str(_FIRST_ADDRESS + 10 + number), "protocol_port": 80}
+        key, endpoint = (
+            {"name": name, "pool": "pool"},
+            {"address": str(_FIRST_ADDRESS + 10 + number), "protocol_port": 80},
+        )
         row = _row(f"pools/{pool_id}/members", name, _marks(**key), **state | usual | endpoint)
         yield Part({"lb_member": key | endpoint}, [row])
 

@@ -37,7 +37,10 @@ class StandIn(ThreadingHTTPServer):
         return {"auth_type": "v3password", "auth": auth | {"project_id": PROJECT_ID}, "region_name": "one"}
 
     def token(self) -> Row:
-        place, domain = {"interface": "public", "region": "one", "region_id": "one"}, {"id": "default", "name": "default"}
+        place, domain = (
+            {"interface": "public", "region": "one", "region_id": "one"},
+            {"id": "default", "name": "default"},
+        )
         catalog = [
             {"id": kind, "type": kind, "name": kind, "endpoints": [place | {"url": f"{self.url}/{kind}/{version}"}]}
             for kind, version in _VERSIONS.items()
@@ -66,8 +69,8 @@ class StandIn(ThreadingHTTPServer):
 
     def _page(self, path: str, query: Mapping[str, str]) -> Row:
         rows = self._holdings.get(path, [])
-        for name in query.keys() & (rows[0] if rows else ()):
-            rows = [row for row in rows if str(row[name]).lower() == query[name].lower()]
+        for name in (query.keys() - {"visibility"}).intersection(rows[0] if rows else ()):
+            rows = [row for row in rows if str(row[name]).lower() == query[name].lower().removeprefix("eq:")]
         plural, start = _plural(path.rpartition("/")[2]), int(query.get("marker", 0))
         links = [{"rel": "next", "href": f"?marker={start + _PAGE}"}] if start + _PAGE < len(rows) else []
         return {plural: rows[start : start + _PAGE], f"{plural}_links": links}

@@ -9,6 +9,7 @@ that export would prune the real one.
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import unquote
@@ -29,18 +30,31 @@ _SHORTEST_SIGNATURE = 16
 
 class Mask:
     def __init__(self, secrets: Iterable[str]) -> None:
-        self._secrets = sorted(filter(str.strip, secrets), key=len, reverse=True)
+        self._secrets = set(filter(str.strip, secrets))
+        self._urls = set(filter(_URL.fullmatch, self._secrets))
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # of the secrets that start with each character
+        for secret in self._secrets:
+            self._lengths[secret[0]].add(len(secret))
 
     def including(self, secrets: Iterable[str]) -> Mask:
         return Mask({*self._secrets, *secrets})
 
     def text(self, message: str) -> str:
         # Plain replacement, as compiling a pattern from every server's user data would take seconds.
-        for secret in self._secrets:
+        for secret in sorted(self._urls.union(self._candidates(message)), key=len, reverse=True):
             message = message.replace(secret, _STARS)
             if url := _URL.fullmatch(secret):
                 message = _without_url(message, url)
         return message
+
+    def _candidates(self, message: str) -> Iterable[str]:
+        """At least the secrets that it holds. Trying thousands of them on each of thousands of lines takes minutes."""
+        if len(self._secrets) < len(message):
+            return self._secrets
+        pieces = (
+            message[at : at + length] for at, first in enumerate(message) for length in self._lengths.get(first, ())
+        )
+        return self._secrets.intersection(pieces)
 
     def result(self, result: Mapping[str, Any]) -> dict[str, Any]:
         """A module's result with its messages masked."""

@@ -120,6 +120,14 @@ class TopologyModule(_StackModule):
         ),
         CONCURRENCY,
         Field("report_unmanaged", Boolean(), "Also return RV(unmanaged).", Role.SETTING, default=False),
+        Field(
+            "return_resources",
+            Boolean(),
+            "V(false) leaves RV(resources) and RV(outputs) empty. For thousands of entries, Ansible takes longer to "
+            "pass those on than the task takes to compare them.",
+            Role.SETTING,
+            default=True,
+        ),
         CHDIR,
     )
     returns = (
@@ -170,7 +178,7 @@ class TopologyModule(_StackModule):
             undeclared = [finding_result(report.cloud, finding) for finding in report.plan.undeclared]
             if undeclared and not goal.audit and not values["console"]:
                 cloud.warn(left_alone(report.plan.undeclared, goal))
-            resources, outputs, public = _resources(report)
+            resources, outputs, public = _resources(report) if values["return_resources"] else ({}, {}, {})
             lines = plan_lines(report, goal, {} if goal.check_mode else public)
             lines[-1:-1] = files.remarks(report, goal)
             own = {"resources": resources, "outputs": outputs, "undeclared": undeclared, "plan": lines}

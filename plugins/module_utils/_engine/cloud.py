@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from .board import Board, Reading
@@ -14,7 +14,7 @@ from .errors import NO_ANSWER, ServiceError
 from .polling import Deadline, SharedPoll, timed_out, wait_until
 from .schema.references import Link
 from .schema.values import Resource
-from .store import Source, Store
+from .store import Keys, Source, Store
 
 if TYPE_CHECKING:
     from .kind import Kind
@@ -43,6 +43,7 @@ class Cloud:
         self.check_mode = False  # no real run follows the plan
         # All views share what follows.
         self.warnings: list[str] = []
+        self._warned: set[str] = set()
         self.secret_values: set[str] = set()  # those that no option declares secret, as they come from a file
         self.refused_kinds: dict[str, str] = {}  # the kinds that this user may not list, each with the reason
         self.polls: dict[Source, SharedPoll] = {}
@@ -103,6 +104,14 @@ class Cloud:
         """The resources whose attributes are exactly these."""
         return self.store.where(self, source, filters)
 
+    def having(self, source: Source, keys: Keys, wanted: Iterable[Hashable], **filters: Any) -> list[Resource]:
+        """Those of them for which `keys` gives any of the wanted ones. Each function gets an index: pass no lambda."""
+        return self.store.where(self, source, filters, keys, tuple(wanted))
+
+    def derived(self, derive: Callable[..., T], *arguments: Hashable) -> T:
+        """`derive(cloud, *arguments)` for the cloud as found, worked out once for as long as the reads are kept."""
+        return self.store.once((derive, self.scope, arguments), lambda: derive(self.as_found(), *arguments))
+
     def wait(self, what: str | Callable[[], str], probe: Callable[[], T | None]) -> T:
         describe = what if callable(what) else lambda: what
 
@@ -120,7 +129,8 @@ class Cloud:
         return wait_until(afresh, self.deadline, describe)
 
     def warn(self, message: str) -> None:
-        if message not in self.warnings:
+        if message not in self._warned:
+            self._warned.add(message)
             self.warnings.append(message)
 
     def about_to_write(self) -> None:

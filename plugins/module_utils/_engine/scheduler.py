@@ -7,6 +7,7 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
@@ -77,39 +78,66 @@ def break_circles(jobs: Sequence[Job]) -> None:
             then.after.discard(first)
 
 
+class _Workers:
+    """Threads that are started when needed. Unlike a pool's, they do not keep an interrupted task's process alive."""
+
+    def __init__(self) -> None:
+        self.running = 0
+        self._threads = 0
+        self._started: SimpleQueue[Job | None] = SimpleQueue()  # None ends a thread
+        self._ended: SimpleQueue[Job] = SimpleQueue()
+
+    def start(self, job: Job, *, in_this_thread: bool) -> None:
+        self.running += 1
+        if in_this_thread:
+            self._work(job)
+            return
+        self._started.put(job)
+        if self._threads < self.running:
+            self._threads += 1
+            Thread(target=self._serve, daemon=True).start()
+
+    def next_ended(self) -> Job:
+        job = self._ended.get()
+        self.running -= 1
+        return job
+
+    def close(self) -> None:
+        while self._threads:
+            self._started.put(None)
+            self._threads -= 1
+
+    def _serve(self) -> None:
+        while job := self._started.get():
+            self._work(job)
+
+    def _work(self, job: Job) -> None:
+        job.execute()
+        self._ended.put(job)
+
+
 def run_jobs(jobs: Sequence[Job], concurrency: int, finished: Callable[[Job], None] = lambda job: None) -> None:
     """Run every job whose needs succeed. `finished` is called on the caller's thread."""
     sorter = check_order(jobs)
-    ended: SimpleQueue[Job] = SimpleQueue()
     lock_queues: dict[Hashable, deque[Job]] = defaultdict(deque)
     free: deque[Job] = deque()  # these wait only for a thread
-    running, is_alone = 0, sum(job.run is not None for job in jobs) == 1
-
-    def work(job: Job) -> None:
-        job.execute()
-        ended.put(job)
-
-    def start(job: Job) -> None:
-        if is_alone or job.run is None:
-            work(job)
-        else:
-            # Unlike a pool's, these threads do not keep the process alive when its task times out or is interrupted.
-            Thread(target=work, args=(job,), daemon=True).start()
-
-    while sorter.is_active():
-        for job in sorter.get_ready():
+    is_alone = sum(job.run is not None for job in jobs) == 1
+    with closing(_Workers()) as workers:
+        while sorter.is_active():
+            for job in sorter.get_ready():
+                queue = lock_queues[job.lock or job]
+                queue.append(job)
+                if len(queue) == 1:
+                    free.append(job)
+            while free and workers.running < concurrency:
+                job = free.popleft()
+                workers.start(job, in_this_thread=is_alone or job.run is None)
+            job = workers.next_ended()
             queue = lock_queues[job.lock or job]
-            queue.append(job)
-            if len(queue) == 1:
-                free.append(job)
-        while free and running < concurrency:
-            start(free.popleft())
-            running += 1
-        job = ended.get()
-        running -= 1
-        queue = lock_queues[job.lock or job]
-        queue.popleft()
-        if queue:
-            free.append(queue[0])
-        sorter.done(job)
-        finished(job)
+            queue.popleft()
+            if queue:
+                free.append(queue[0])
+            else:
+                del lock_queues[job.lock or job]
+            sorter.done(job)
+            finished(job)

@@ -7,14 +7,16 @@ from __future__ import annotations
 import copy
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 from .schema.pending import is_pending
 from .schema.values import Resource
 
 Filters = Mapping[str, Any]
+Keys = Callable[[Resource], Iterable[Hashable]]  # all that a resource is found by, such as the addresses of a port
+T = TypeVar("T")
 
 
 class Source(Hashable, Protocol):
@@ -35,38 +37,50 @@ class _Table:
 
     def __init__(self, rows: Iterable[Resource] = ()) -> None:
         self.rows = list(rows)
-        self._indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[Resource]]] = {}
+        self._indexes: dict[tuple[tuple[str, ...], Keys | None], dict[tuple[Any, ...], list[Resource]]] = {}
 
     def add(self, row: Resource) -> None:
         self.rows.append(row)
-        for keys, index in self._indexes.items():
-            index[tuple(map(row.get, keys))].append(row)
+        for names, keys in self._indexes:
+            self._enter(row, names, keys)
 
-    def select(self, filters: Filters) -> list[Resource]:
-        keys = tuple(filters)
-        if keys not in self._indexes:
-            self._indexes[keys] = defaultdict(list)
+    def _enter(self, row: Resource, names: tuple[str, ...], keys: Keys | None) -> None:
+        for key in set(keys(row)) if keys else [None]:
+            self._indexes[names, keys][(key, *map(row.get, names))].append(row)
+
+    def select(self, filters: Filters, keys: Keys | None, wanted: Iterable[Hashable]) -> Iterable[Resource]:
+        names = tuple(filters)
+        if (names, keys) not in self._indexes:
+            self._indexes[names, keys] = defaultdict(list)
             for row in self.rows:
-                self._indexes[keys][tuple(map(row.get, keys))].append(row)
-        return self._indexes[keys].get(tuple(filters.values()), [])
+                self._enter(row, names, keys)
+        index = self._indexes[names, keys]
+        return {id(row): row for key in wanted for row in index.get((key, *filters.values()), ())}.values()
 
 
 class Store:
     """Answers questions about the cloud as it will be: what a plan creates is in, what it replaces is out."""
 
     def __init__(self, *, many_wanted: bool = False) -> None:
-        self._many_wanted = many_wanted
+        self.many_wanted = many_wanted
         self._lock = threading.Lock()
-        self._reads: dict[Hashable, Future[_Table]] = {}
+        self._reads: dict[Hashable, Future[Any]] = {}
         self._by_id: dict[tuple[Source, str], Resource] = {}
         self._drafts: dict[Source, _Table] = defaultdict(_Table)
         self._hidden: set[tuple[str, str]] = set()
 
-    def where(self, cloud: Any, source: Source, filters: Filters) -> list[Resource]:
+    def where(
+        self,
+        cloud: Any,
+        source: Source,
+        filters: Filters,
+        keys: Keys | None = None,
+        wanted: Sequence[Hashable] = (None,),
+    ) -> list[Resource]:
         table = self._table(cloud, source, filters)
         with self._lock:
-            found = [row for row in table.select(filters) if (source.kind, row["id"]) not in self._hidden]
-            return [*found, *self._drafts[source].select(filters)]
+            found = (row for row in table.select(filters, keys, wanted) if (source.kind, row["id"]) not in self._hidden)
+            return [*found, *self._drafts[source].select(filters, keys, wanted)]
 
     def assume(self, source: Source, draft: Resource) -> None:
         with self._lock:
@@ -91,21 +105,21 @@ class Store:
             return _Table()
         if seen := self._by_id.get((source, filters.get("id", ""))):
             return _Table([seen])
-        sent = {} if source.reads_whole(self._many_wanted) else filters
-        table = self._once((source, tuple(sorted(sent.items()))), lambda: source.read(cloud, sent))
+        sent = {} if source.reads_whole(self.many_wanted) else filters
+        table = self.once((source, tuple(sorted(sent.items()))), lambda: _Table(source.read(cloud, sent)))
         if sent:
             self._by_id.update({(source, row["id"]): row for row in table.rows})
         return table
 
-    def _once(self, key: Hashable, read: Callable[[], list[Resource]]) -> _Table:
+    def once(self, key: Hashable, read: Callable[[], T]) -> T:
         """The first thread to ask reads; the others get its answer, or its error."""
-        mine: Future[_Table] = Future()
+        mine: Future[T] = Future()
         with self._lock:
             future = self._reads.setdefault(key, mine)
         if future is mine:
             try:
-                mine.set_result(_Table(read()))
+                mine.set_result(read())
             except Exception as error:
                 mine.set_exception(error)
                 raise
-        return future.result()
+        return cast(T, future.result())

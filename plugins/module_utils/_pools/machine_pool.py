@@ -20,7 +20,7 @@ from .._engine.provider import Query
 from .._engine.schema.declaration import FOLLOW_IMAGE
 from .._engine.schema.fields import Field, Role
 from .._engine.schema.values import Integer, Resource, Text, Values
-from .machines import POOL, membership, presented
+from .machines import POOL, by_pool, membership, presented
 from .platform import Platform
 from .sizing import Sizing
 
@@ -102,8 +102,8 @@ class MachinePool(Composite[Any]):
     def _default_cluster(self, cloud: Cloud, item: Item) -> str | None:
         """That of the topology, or of the one that has yet to hand the pool over."""
         former, kind = item.declaration.marked_by, self.platform.machine_kind(cloud)
-        wanted = {OWNER: former, CLUSTER: former, POOL: mark_value(item.values["name"])}
-        is_still_there = former and any(wanted.items() <= kind.marks(one).items() for one in kind.everything(cloud))
+        machines = cloud.derived(by_pool, kind).get((former, mark_value(item.values["name"])), ()) if former else ()
+        is_still_there = any(kind.marks(one).get(OWNER) == former for one in machines)
         return unquote(former) if former and is_still_there else item.owner
 
     def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:

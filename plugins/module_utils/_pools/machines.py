@@ -55,10 +55,23 @@ def membership(marks: Marks) -> dict[str, str | None]:
 def by_cluster(cloud: Cloud, kind: Kind[Any]) -> dict[str, list[Resource]]:
     """By the mark of each cluster, its machines, with `worker-9` before `worker-10`."""
     grouped = defaultdict(list)
-    for machine in sorted(kind.everything(cloud), key=lambda one: (len(one["name"]), one["name"], one["id"])):
+    for machine in _in_order(cloud, kind):
         for cluster in clusters_of(kind.marks(machine)):
             grouped[cluster].append(machine)
     return grouped
+
+
+def by_pool(cloud: Cloud, kind: Kind[Any]) -> dict[tuple[str | None, str | None], list[Resource]]:
+    """Machines, or other parts of pools, in the same order, by the marks of their cluster and pool."""
+    grouped = defaultdict(list)
+    for machine in _in_order(cloud, kind):
+        marks = kind.marks(machine)
+        grouped[marks.get(CLUSTER), marks.get(POOL)].append(machine)
+    return grouped
+
+
+def _in_order(cloud: Cloud, kind: Kind[Any]) -> list[Resource]:
+    return sorted(kind.everything(cloud), key=lambda one: (len(one["name"]), one["name"], one["id"]))
 
 
 def at_rest(cloud: Cloud, kind: Kind[Any], machines: Sequence[Resource], asked: Declaration) -> list[Resource]:

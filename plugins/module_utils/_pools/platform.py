@@ -19,6 +19,10 @@ POWER = "power_state"
 RUNNING, STOPPED = "running", "stopped"
 
 
+def _names(cloud: Cloud, kind: Kind[Any]) -> set[str]:
+    return {machine["name"] for machine in kind.everything(cloud)}
+
+
 @dataclass(frozen=True)
 class Platform:
     machine: Kind[Any]  # it carries marks, and has the fields `name` and `power_state`
@@ -39,9 +43,9 @@ class Platform:
         """The values with which a machine is deleted. The template may be empty."""
         return template
 
-    def namesakes(self, cloud: Cloud, prefix: str) -> list[Resource]:
-        """At least the machines whose names start with this, whoever has made them."""
-        return self.machine_kind(cloud).everything(cloud)
+    def taken_names(self, cloud: Cloud, prefix: str) -> set[str]:
+        """At least the machines' names that start with this, whoever has made them."""
+        return cloud.derived(_names, self.machine_kind(cloud))
 
     def has_run(self, failed_machine: Resource) -> bool:
         """Whether it came up before it failed, so that its disks may hold something."""

@@ -20,9 +20,10 @@ from .._engine.planning.unlisted import deletion
 from .._engine.schema.fields import Role
 from .._engine.schema.values import Resource, Values, without
 from .machines import (
+    POOL,
     REPLACES,
     at_rest,
-    by_cluster,
+    by_pool,
     digest,
     has_failed,
     is_running,
@@ -139,8 +140,7 @@ class Sizing:
             item.needs += [traffic.readiness(needs)] if needs else []
 
     def _members(self) -> list[Resource]:
-        machines = by_cluster(self._cloud, self._kind).get(self._marks[CLUSTER], ())
-        return [machine for machine in machines if self._marks.items() <= self._kind.marks(machine).items()]
+        return list(self._cloud.derived(by_pool, self._kind).get((self._marks[CLUSTER], self._marks[POOL]), ()))
 
     def _count(self, members: list[Resource]) -> int:
         values = self._values
@@ -184,7 +184,7 @@ class Sizing:
     def _free_names(self) -> Iterator[str]:
         """Skips the names of machines outside the pool too, as the engine would take such a one for the new machine."""
         prefix = f"{self._values['cluster']}-{self._values['name']}-"
-        taken = {machine["name"] for machine in self._platform.namesakes(self._cloud.as_found(), prefix)}
+        taken = self._platform.taken_names(self._cloud.as_found(), prefix)
         names = (f"{prefix}{number}" for number in itertools.count())
         yield from (name for name in names if name not in taken)
 

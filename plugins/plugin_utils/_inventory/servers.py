@@ -60,12 +60,13 @@ def read_servers(connection: Values, selection: Selection, cache: RunCache) -> l
         by_project: dict[str, list[Resource]] = defaultdict(list)
         for server in cloud.where(kind.visible() if selection.all_projects else kind.listing(cloud)):
             by_project[server["tenant_id"]].append(server)
+        cloud = cloud.reading_projects(len(by_project))
         region = cloud.region.get_region_name()
         place = {"name": connection["cloud"]} | ({"region": region} if region else {})
 
         def present(project_id: str) -> list[dict[str, Any]]:
-            project = cloud.within(Ref("project").link({"id": project_id}))
-            volumes = _volumes_by_server(project) if selection.expand_hostvars else None
+            project = cloud if cloud.lists_all_projects else cloud.within(Ref("project").link({"id": project_id}))
+            volumes = project.derived(_volumes_by_server) if selection.expand_hostvars else None
             return [
                 kind.present(project, server, {})
                 | {"cloud": place}

@@ -61,6 +61,7 @@ class Inspector:
         self._replaced: dict[str, Resource] = {}  # the id of a draft to the resource that it replaces
         self._drafts: dict[str, Resource] = {}  # and the other way round
         self._successors: set[str] = set()  # the replacements that an interrupted run has built
+        self._twin_ids = {declaration.twin_id for declaration in goal.declarations}
         self._identities = Identities(goal)
         self._seen: dict[object, Item] = {}
 
@@ -195,8 +196,9 @@ class Inspector:
         """Without a mark only the id tells twins apart, so each run in another project would add more of them."""
         if item.resource or not item.declaration.twin_id or item.kind.mark_store or has_pending(identity):
             return
-        known = {declaration.twin_id for declaration in self._goal.declarations}
-        if others := [one["id"] for one in item.kind.find(cloud.as_found(), identity) if one["id"] not in known]:
+        if others := [
+            one["id"] for one in item.kind.find(cloud.as_found(), identity) if one["id"] not in self._twin_ids
+        ]:
             raise Failure(f"this kind carries no marks, so its twin_id must be its id. It may be: {joined(others)}.")
 
     def _let_settle(self, cloud: Cloud, item: Item) -> Cloud:

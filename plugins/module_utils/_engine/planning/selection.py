@@ -16,7 +16,7 @@ from ..marks import KEY
 from ..schema.declaration import Declaration
 from ..schema.pending import has_pending
 from ..schema.values import suggestion
-from .entry_index import EntryIndex, names_of, references_of
+from .entry_index import EntryIndex, Name, names_of, references_of
 from .item import Item
 from .patterns import matches_any
 from .survey import Found
@@ -41,8 +41,9 @@ class Selection:
             raise self._no_match(self._unlisted_patterns[0], " To delete what is no longer listed, also set `prune`.")
         chosen = {one for one in self.entries if self._names(one, self.patterns)}
         index, unseen = EntryIndex(self.entries), [] if destroys else list(chosen)
+        visited: set[tuple[Name, tuple[str, ...]]] = set()
         while unseen:
-            new = set(_needs(index, unseen.pop())) - chosen
+            new = set(_needs(index, unseen.pop(), visited)) - chosen
             chosen |= new
             unseen += new
         return [one for one in self.entries if one in chosen]
@@ -74,14 +75,15 @@ class Selection:
         return InvalidInput(f"only: {quoted(pattern)} names no entry.{hint or advice}")
 
 
-def _needs(index: EntryIndex, entry: Declaration) -> Iterator[Declaration]:
+def _needs(index: EntryIndex, entry: Declaration, visited: set[tuple[Name, tuple[str, ...]]]) -> Iterator[Declaration]:
     """What it refers to, a network's subnets, and the entries that it follows on those, such as their router."""
     references = references_of(entry)
     yield from (one for ref, name in references for one in index.named.get(name, ()))
-    used = [name for ref, name in references if not ref.completes]
+    follows = entry.kind.order(entry.values).follows
+    used = [name for ref, name in references if not ref.completes and (name, follows) not in visited]
+    visited.update((name, follows) for name in used)  # a network's many ports would each walk all that is on it
     completers = [one for name in used for ref, one in index.referrers.get(name, ()) if ref.completes]
     yield from completers
-    follows = entry.kind.order(entry.values).follows
     near = [*used, *(name for one in completers for name in names_of(one))]
     yield from (one for name in near for ref, one in index.referrers.get(name, ()) if one.kind.name in follows)
     for attribute in entry.template.attributes if entry.template else ():

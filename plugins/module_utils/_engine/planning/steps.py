@@ -407,23 +407,35 @@ def _bundles(main: Mapping[Item, _Node], jobs: Sequence[Job]) -> Iterator[_Node]
             and (bundle := item.kind.bundle(item.values, item.draft))
         ):
             bundles[bundle].append(node)
+    followers = _followers(jobs)
     for members in (members for members in bundles.values() if len(members) > 1):
         outside = {other for member in members for other in member.needs | member.after}.difference(members)
-        if not outside.isdisjoint(_waiting_for(members, among=jobs)):
+        if not outside.isdisjoint(_following(members, followers)):
             continue  # they come one after another, as in a roll
         label = f"a bundle with {members[0].label}"
         node = _Node(label=label, after=outside, lock=members[0].lock, operation=Operation.BUNDLE, members=members)
         for member in members:
             member.after.add(node)
+        followers[node] += members
+        for other in outside:
+            followers[other].append(node)
         yield node
 
 
 def _waiting_for(jobs: Iterable[Job], among: Iterable[Job]) -> set[Job]:
     """The jobs that have to wait for any of these, directly or not."""
+    return _following(jobs, _followers(among))
+
+
+def _followers(jobs: Iterable[Job]) -> dict[Job, list[Job]]:
     followers: dict[Job, list[Job]] = defaultdict(list)
-    for job in among:
+    for job in jobs:
         for other in job.needs | job.after:
             followers[other].append(job)
+    return followers
+
+
+def _following(jobs: Iterable[Job], followers: Mapping[Job, list[Job]]) -> set[Job]:
     found: set[Job] = set()
     unseen = list(jobs)
     while unseen:

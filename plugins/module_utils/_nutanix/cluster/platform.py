@@ -56,8 +56,8 @@ class _Machines(Platform):
     def template(self, pool: Values) -> Values:
         return super().template(pool) | ({LABELS.name: pool[LABELS.name]} if LABELS.name in pool else {})
 
-    def namesakes(self, cloud: Cloud, prefix: str) -> list[Resource]:
-        return Machine().marked_or_not(cast(Nutanix, cloud), prefix)
+    def taken_names(self, cloud: Cloud, prefix: str) -> set[str]:
+        return {machine["name"] for machine in Machine().marked_or_not(cast(Nutanix, cloud), prefix)}
 
     def places(self, cloud: Cloud, pool: Values, machines: Sequence[Resource]) -> list[Values]:
         domains = pool.get(DOMAINS) or [self.machine.read(cloud, machine, _PLACE) for machine in machines]

@@ -19,6 +19,8 @@ from .client import READS, Answer, Client, Request
 from .ranking import ENDANGERING, EXPOSING, KIND_ORDER
 from .service import Service, version_order
 
+_FEW_PROJECTS = 3
+
 
 def path(*segments: object) -> str:
     """A URL path in which each segment stays one segment, whatever it holds."""
@@ -34,6 +36,7 @@ class OpenStack(Cloud):
         super().__init__(kinds, timeout)
         self.region, self.run_cache = region, cache
         self.client = Client(region, cache, on_write=self.written.set)
+        self.lists_all_projects = False
         self.seen_extensions: set[str] = set()  # those of Neutron whose collections have answered, in any view
 
     @property
@@ -81,6 +84,12 @@ class OpenStack(Cloud):
         """Whether the token has the role `admin`, whose case policies ignore. None for a login that names no roles."""
         access = self.client.access(self.deadline)
         return "admin" in map(str.lower, access.role_names) if access else None
+
+    def reading_projects(self, count: int) -> OpenStack:
+        """A view for the resources of so many projects. Past a few, one listing of a kind serves them all."""
+        view = self.within(None)
+        view.lists_all_projects = count > _FEW_PROJECTS
+        return view
 
     def offers(self, service: str) -> bool:
         return self.client.url_of(service, self.deadline) is not None

@@ -42,6 +42,10 @@ class KindQuery(Query[OpenStack]):
         wanted = values.get("filters", {})
         return str(values.get("project_id") or wanted.get("project_id") or wanted.get("tenant_id") or cloud.project_id)
 
+    def reader(self, cloud: OpenStack, listed: list[Resource]) -> OpenStack:
+        """The view in which `admits` and `present` read what else they need."""
+        return cloud.reading_many() if len(listed) > 1 else cloud
+
     def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
         return True
 
@@ -53,7 +57,7 @@ class KindQuery(Query[OpenStack]):
         if values.get("all_projects") and cloud.is_admin is False:
             cloud.warn("These credentials lack the role admin, so `all_projects` lists only what they may see.")
         listed = self.resources(cloud, values)
-        reader = cloud.reading_many() if len(listed) > 1 else cloud
+        reader = self.reader(cloud, listed)
         found = [resource for resource in listed if self.admits(reader, resource, values)]
         presented = ((resource, self.present(reader, resource, values)) for resource in found)
         return [shown for resource, shown in presented if _has(resource | shown, values.get("filters", {}))][

@@ -47,13 +47,14 @@ class Listing:
     of: RestKind
     url_path: str
     project_id: str | None
+    is_whole: bool = False  # it is read at once though it spans all projects
 
     @property
     def kind(self) -> str:
         return self.of.name
 
     def reads_whole(self, many_wanted: bool) -> bool:
-        return not self.of.filterable or (many_wanted and self.project_id is not None)
+        return self.is_whole or not self.of.filterable or (many_wanted and self.project_id is not None)
 
     def read(self, cloud: OpenStack, filters: Filters) -> list[Resource]:
         if is_pending(self.project_id) or "known%20after%20apply" in self.url_path:
@@ -105,9 +106,8 @@ class RestKind(Kind[OpenStack], WithCandidates[OpenStack]):
         return self.listing(cloud, values)
 
     def listing(self, cloud: OpenStack, values: Mapping[str, Any] | None = None) -> Listing:
-        return Listing(
-            self, self.collection_path(values or {}), None if self.tenancy is Tenancy.CLOUD else cloud.project_id
-        )
+        project_id = None if self.tenancy is Tenancy.CLOUD or cloud.lists_all_projects else cloud.project_id
+        return Listing(self, self.collection_path(values or {}), project_id, cloud.lists_all_projects)
 
     def visible(self) -> Listing:
         return Listing(self, self.collection, None)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..._engine.errors import InvalidInput, concerning, quoted
 from ..._engine.kind import Health
-from ..._engine.marks import OWNER, Marks, mark_value
+from ..._engine.marks import CLUSTER, OWNER, Marks, mark_value
 from ..._engine.planning.composite import Planning
 from ..._engine.planning.item import Item, Stage
 from ..._engine.planning.resolver import name_of
@@ -20,7 +20,7 @@ from ..._engine.planning.survey import Found, inventory
 from ..._engine.planning.unlisted import deletion
 from ..._engine.schema.references import Link
 from ..._engine.schema.values import Resource, Values
-from ..._pools.machines import REPLACES, has_failed, is_running, part, pool_marks
+from ..._pools.machines import POOL, REPLACES, by_pool, has_failed, is_running, part, pool_marks
 from ..._pools.platform import POWER, RUNNING
 from ..._pools.traffic import Traffic
 from ..api.cloud import OpenStack
@@ -70,7 +70,8 @@ class Memberships(Traffic):
     def _read_members(self) -> list[Resource]:
         pool, cloud, kind = self._pool, self._found, self._kind
         if pool.values.get(LB_POOLS.name) or any(_BALANCED in self._servers.marks(m) for m in self._machines.values()):
-            members = kind.everything(cloud) if cloud.offers(kind.optional_service) else []
+            grouped = cloud.derived(by_pool, kind) if cloud.offers(kind.optional_service) else {}
+            members = grouped.get((self._marks[CLUSTER], self._marks[POOL]), [])
         elif not self._machines and not pool.declaration.present and not pool.owner:  # they were deleted by hand
             members = [found.resource for found in inventory(cloud, [kind])]
         else:

@@ -48,7 +48,7 @@ def pools(cloud: OpenStack, entries: Mapping[Target, Values], leave_out: Callabl
             leave_out(f"{title}, as its marks do not hold its whole name. Its machines are listed as servers.")
         elif any(template != templates[0] for template in templates):
             leave_out(f"{title}, as its machines differ. They are listed as servers.")
-        elif any(not referrers[part].issubset(parts) for part in parts) or not _can_be_shared(templates[0]):
+        elif {one for part in parts for one in referrers[part]}.difference(parts) or not _can_be_shared(templates[0]):
             leave_out(f"{title}, as some of its machines have what no other can share. They are listed as servers.")
         else:
             zones = sorted({entries["server", one["id"]].get(_ZONE, "") for one in machines} - {""})

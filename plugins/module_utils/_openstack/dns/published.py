@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
-from ..network.floating.addresses import floating_ips
+from ..network.floating.addresses import floating_ips, floating_kind
 from ..network.service import NEUTRON
 from .base import FOLDED_NAME
 
@@ -24,14 +24,19 @@ def is_published_by_neutron(cloud: OpenStack, recordset: Resource) -> bool:
 
 
 def _addresses(cloud: OpenStack, name: str, zone: str) -> Iterator[str]:
-    for address in floating_ips(cloud):  # filtering by an attribute that Neutron lacks is an error
-        if address.get("dns_name") == name and _means(address["dns_domain"], zone):
+    for address in cloud.having(floating_kind(cloud).listing(cloud), _dns_name, [name]):
+        if _means(address["dns_domain"], zone):
             yield address["floating_ip_address"]
-    for port in (one for one in cloud.where(rest_kind(cloud, "port").listing(cloud)) if one.get("dns_name") == name):
+    for port in cloud.having(rest_kind(cloud, "port").listing(cloud), _dns_name, [name]):
         networks = cloud.kinds["network"].lookup(cloud, port["network_id"], {})
         if any(_means(one.get("dns_domain") or "", zone) for one in (port, *networks)):
             yield from (one["ip_address"] for one in port["fixed_ips"])
             yield from (one["floating_ip_address"] for one in floating_ips(cloud, port_id=port["id"]))
+
+
+def _dns_name(resource: Resource) -> list[str | None]:
+    """It is no filter, as filtering by an attribute that Neutron lacks is an error."""
+    return [resource.get("dns_name")]
 
 
 def _means(dns_domain: str, zone: str) -> bool:

@@ -19,13 +19,14 @@ from ..._engine.schema.facets import Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
+from ..._engine.store import Keys
 from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
 from ..api.info import NAME_PATTERN, KindQuery
 from ..api.rest import NAME, UUID, rest_kind
 from .base import FOLDED_NAME, DesignateKind
 from .marks import DESCRIPTION
-from .names import absolute, checked, is_below
+from .names import absolute, checked
 from .service import DESIGNATE
 
 PRIMARY, SECONDARY = "PRIMARY", "SECONDARY"
@@ -66,17 +67,27 @@ class _Nesting(Facet[OpenStack]):
     """Designate does not show a zone's parent, but refuses to delete the parent first."""
 
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        parents = [zone for zone in _neighbours(cloud, resource) if is_below(resource[FOLDED_NAME], zone[FOLDED_NAME])]
+        parents = _neighbours(cloud, resource, _own_name, _names_above(resource))
         return {"parent": max(parents, key=lambda zone: len(zone["name"]))["id"] if parents else None}
 
 
-def _neighbours(cloud: OpenStack, zone: Resource) -> list[Resource]:
-    """The project's zones on the same pool of name servers."""
-    return [one for one in cloud.kinds["dns_zone"].everything(cloud) if one.get("pool_id") == zone.get("pool_id")]
+def _own_name(zone: Resource) -> list[str]:
+    return [zone[FOLDED_NAME]]
+
+
+def _names_above(zone: Resource) -> list[str]:
+    labels = zone[FOLDED_NAME].split(".")
+    return [".".join(labels[start:]) for start in range(1, len(labels))]
+
+
+def _neighbours(cloud: OpenStack, zone: Resource, keys: Keys, names: list[str]) -> list[Resource]:
+    """The project's zones on the same pool of name servers that have any of these names as a key."""
+    zones = cloud.having(rest_kind(cloud, "dns_zone").listing(cloud), keys, names)
+    return [one for one in zones if one.get("pool_id") == zone.get("pool_id")]
 
 
 def subzones(cloud: OpenStack, zone: Resource) -> list[Resource]:
-    return [one for one in _neighbours(cloud, zone) if is_below(one[FOLDED_NAME], zone[FOLDED_NAME])]
+    return _neighbours(cloud, zone, _names_above, _own_name(zone))
 
 
 _TYPE = Field(

@@ -118,6 +118,11 @@ def _address_of(cloud: OpenStack, server: Link, values: Values) -> Values:
     return {"address": addresses[0]}
 
 
+def _endpoints(member: Resource) -> list[str]:
+    """Check mode may assume a member of which it knows only the name."""
+    return [endpoint(member)] if member.keys() >= {"address", "protocol_port"} else []
+
+
 def _ignores_weights(cloud: OpenStack, values: Values) -> bool:
     root = values.get("load_balancer")
     if not root:  # check mode has assumed the pool
@@ -212,9 +217,11 @@ class Member(NestedChild, Serving[OpenStack], WithExtraResults[OpenStack]):
     def reshape(self, row: Resource) -> Resource:
         return super().reshape(row) | {"address": ADDRESS.type.load(row["address"])}
 
-    def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
-        members = super().find(cloud, identity)
-        return [one for one in members if "address" not in identity or endpoint(one) == endpoint(identity)]
+    def rows(self, cloud: OpenStack, identity: Values, **filters: Any) -> list[Resource]:
+        if "address" not in identity:
+            return super().rows(cloud, identity)
+        members = cloud.having(self.listing(cloud, identity), _endpoints, [endpoint(identity)])
+        return [one | {self.parent_key: str(identity["pool"])} for one in members]
 
     def place(self, values: Values) -> str:
         return f"member at {endpoint(values)}"

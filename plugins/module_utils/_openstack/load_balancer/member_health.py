@@ -19,8 +19,11 @@ _ADVICE = (
 
 
 def monitor_of(cloud: OpenStack, member: Resource) -> Resource | None:
-    monitors = cloud.kinds["lb_health_monitor"].everything(cloud)
-    return next((one for one in monitors if one["pool_id"] == member["pool_id"] and one["admin_state_up"]), None)
+    return cloud.derived(_monitors_by_pool).get(member["pool_id"])
+
+
+def _monitors_by_pool(cloud: OpenStack) -> dict[str, Resource]:
+    return {one["pool_id"]: one for one in cloud.kinds["lb_health_monitor"].everything(cloud) if one["admin_state_up"]}
 
 
 def ailment(member: Resource, monitor: Resource | None) -> str:

@@ -49,6 +49,10 @@ def crowded_addresses(port: Resource) -> list[str]:
     return [address for address in addresses if families[":" in address] > 1]
 
 
+def _addresses(port: Resource) -> list[str]:
+    return [one["ip_address"] for one in port["fixed_ips"]]
+
+
 def filters_by_default(cloud: OpenStack, port: Resource) -> bool:
     """Whether a new port on the same network has port security."""
     networks = cloud.kinds["network"].lookup(cloud, port["network_id"], {})
@@ -66,9 +70,13 @@ def group_loans(cloud: OpenStack, ports: Iterable[Resource]) -> Iterator[Loan]:
         yield Loan("security_groups", default or Ref("security_group").link({"id": group_id}), default is not None)
 
 
+def _group_names(cloud: OpenStack) -> dict[str, str]:
+    return {one["id"]: one["name"] for one in cloud.where(rest_kind(cloud, "security_group").listing(cloud))}
+
+
 def _octavias_groups(cloud: OpenStack, port: Resource) -> list[Link]:
     """Octavia puts a group in place of those of a `vip_port`. It is usually in Octavia's own project."""
-    own = {one["id"]: one["name"] for one in cloud.where(rest_kind(cloud, "security_group").listing(cloud))}
+    own = cloud.derived(_group_names)
     groups = [one for one in port.get("security_groups", ()) if own.get(one, "lb-").startswith("lb-")]
     balancer = balancer_on(cloud, port) if groups else None
     names = (None, f"lb-{balancer.id}") if balancer else ()
@@ -255,10 +263,12 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
     def _taken_addresses(self, cloud: OpenStack, values: Values) -> Iterator[Blocker]:
         wanted = {address["ip_address"] for address in values.get("fixed_ips", ()) if "ip_address" in address}
         itself = self.find(cloud, self.identity(values)) if wanted else []
-        for port in cloud.where(self.listing(cloud), network_id=itself[0]["network_id"]) if itself else ():
-            taken = wanted.intersection(address["ip_address"] for address in port["fixed_ips"]) - {PENDING}
-            if taken and port not in itself:
-                holder = holder_of(port)
+        if not itself:
+            return
+        known = sorted(wanted - {PENDING})
+        for port in cloud.having(self.listing(cloud), _addresses, known, network_id=itself[0]["network_id"]):
+            if port not in itself:
+                holder, taken = holder_of(port), set(known).intersection(_addresses(port))
                 message = f"fixed_ips: {min(taken)} is in use by {holder.described(cloud)}."
                 yield Blocker(message, frozenset({holder, ("port", port["id"])}))
 

@@ -10,6 +10,7 @@ from ..._engine.errors import NotOffered, ServiceError, quoted, unless_refused
 from ..._engine.plan import Blocker
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
+from ..api.rest import rest_kind
 from ..compute import soft_deletion
 
 # Octavia's providers agree on nothing but the load balancer's id at the end of the VIP port's name or device id.
@@ -60,14 +61,20 @@ def holder_of(port: Resource) -> Holder:
 
 def balancer_on(cloud: OpenStack, port: Resource) -> Holder | None:
     """The load balancer that was given this port as its `vip_port`. Octavia leaves no sign of that on the port."""
-    kind = cloud.kinds["loadbalancer"]
+    kind = rest_kind(cloud, "loadbalancer")
     if holder_of(port).kind == "port" and cloud.offers(kind.optional_service):
         with unless_refused():
-            holders = (
-                Holder(kind.name, one["id"]) for one in kind.everything(cloud) if one["vip_port_id"] == port["id"]
-            )
-            return next(holders, None)
+            balancers = cloud.having(kind.listing(cloud), _vip_ports, [port["id"]])
+            return next((Holder(kind.name, one["id"]) for one in balancers), None)
     return None
+
+
+def _vip_ports(balancer: Resource) -> list[str | None]:
+    return [balancer.get("vip_port_id")]
+
+
+def subnet_ids(port: Resource) -> list[str]:
+    return [one["subnet_id"] for one in port["fixed_ips"]]
 
 
 def is_by_product(port: Resource) -> bool:

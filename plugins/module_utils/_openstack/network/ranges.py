@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 import ipaddress
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from ..._engine.errors import joined, quoted
 from ..._engine.plan import Blocker
@@ -13,7 +13,7 @@ from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import Link
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
-from ..api.rest import rest_kind
+from ..api.rest import Listing, rest_kind
 
 
 def subnet_of(cloud: OpenStack, link: Link) -> Resource:
@@ -23,11 +23,37 @@ def subnet_of(cloud: OpenStack, link: Link) -> Resource:
     return next(iter(cloud.kinds["subnet"].lookup(cloud, link.id, {})), link.resource)
 
 
-def subnets_on(cloud: OpenStack, network: Link) -> Iterator[Resource]:
-    """The project's own come first, so a caller that stops there saves a read. They may then come again."""
+def subnets_on(cloud: OpenStack, network: Link, address: str | None = None) -> Iterator[Resource]:
+    """All, or those that may hold the address.
+
+    The project's own come first, so a caller that stops there saves a read. They may then come again.
+    """
     kind = rest_kind(cloud, "subnet")
     for listing in [kind.listing(cloud), *([] if network.pending else [kind.visible()])]:
-        yield from cloud.where(listing, network_id=network)
+        yield from (
+            overlapping(cloud, listing, network, address) if address else cloud.where(listing, network_id=network)
+        )
+
+
+def overlapping(cloud: OpenStack, listing: Listing, network: Link, cidr: str) -> list[Resource]:
+    """The network's subnets that may share an address with this range. Of two that do, one starts with the other."""
+    starts = _starts(cidr)
+    wanted = [None, ("within", starts[-1]), *(("is", start) for start in starts)]
+    return cloud.having(listing, _range_keys, wanted, network_id=network)
+
+
+def _range_keys(subnet: Resource) -> list[Hashable]:
+    if not has_range(subnet):
+        return [None]
+    starts = _starts(subnet["cidr"])
+    return [("is", starts[-1]), *(("within", start) for start in starts)]
+
+
+def _starts(cidr: str) -> list[str]:
+    """The family and the bits of each range that holds this one, from the widest to itself."""
+    block = ipaddress.ip_network(cidr)
+    bits = f"{block.version}{int(block.network_address):0{block.max_prefixlen}b}"
+    return [bits[: length + 1] for length in range(block.prefixlen + 1)]
 
 
 def has_range(subnet: Resource) -> bool:
@@ -53,11 +79,7 @@ def outside(
     if subnet:
         if not may_hold(found := subnet_of(cloud, subnet), address):
             yield Blocker(f"{option} {address} is outside subnet {quoted(found['name'])}, which has {found['cidr']}.")
-    elif network:
-        cidrs = set()
-        for one in subnets_on(cloud, network):
-            if may_hold(one, address):
-                return
-            cidrs.add(one["cidr"])
+    elif network and not any(subnets_on(cloud, network, address)):
+        cidrs = {one["cidr"] for one in subnets_on(cloud, network)}
         if cidrs:
             yield Blocker(f"{option} {address} is in no subnet of its network, which has {joined(sorted(cidrs))}.")

@@ -111,6 +111,10 @@ class _StockRules(Facet[OpenStack]):
         )
 
 
+def _group_ids(port: Resource) -> list[str]:
+    return list(port.get("security_groups", ()))
+
+
 class SecurityGroup(NeutronKind):
     name = "security_group"
     summary = "Manage a security group and, if wanted, its exact rules"
@@ -162,9 +166,8 @@ class SecurityGroup(NeutronKind):
 
     @staticmethod
     def _users(cloud: OpenStack, group: Resource, advice: str) -> Iterator[Blocker]:
-        for port in cloud.where(rest_kind(cloud, "port").listing(cloud)):
-            if group["id"] in port.get("security_groups", ()):
-                yield in_use_by(cloud, port, advice)
+        for port in cloud.having(rest_kind(cloud, "port").listing(cloud), _group_ids, [group["id"]]):
+            yield in_use_by(cloud, port, advice)
 
     def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
         usual = super().implied(cloud, resource, values, usual, stack)

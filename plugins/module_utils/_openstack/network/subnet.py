@@ -23,9 +23,9 @@ from ..._engine.traits import Beside, Coexisting, Stack, Unwatched
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, UUID, Listing, RestKind, rest_kind
-from . import subnet_gateway
+from . import ranges, subnet_gateway
 from .base import ROUTE, NeutronKind, route_key, tags_field
-from .port_holders import holder_of, in_use_by, is_users_port
+from .port_holders import holder_of, in_use_by, is_users_port, subnet_ids
 from .service import NEUTRON
 from .usage import WithOwnPorts
 
@@ -206,9 +206,9 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             subnet = proposal.resource
             # Neutron takes autoconfigured addresses off their ports by itself, except for a router's.
             is_autoconfigured = subnet.get("ipv6_address_mode") in ("slaac", "dhcpv6-stateless")
-            for port in cloud.where(rest_kind(cloud, "port").visible(), network_id=subnet["network_id"]):
-                is_on_it = any(address["subnet_id"] == subnet["id"] for address in port["fixed_ips"])
-                if is_on_it and (holder_of(port).kind == "router" if is_autoconfigured else is_users_port(port)):
+            ports = rest_kind(cloud, "port").visible()
+            for port in cloud.having(ports, subnet_ids, [subnet["id"]], network_id=subnet["network_id"]):
+                if holder_of(port).kind == "router" if is_autoconfigured else is_users_port(port):
                     yield in_use_by(cloud, port, "Remove or move that first.")
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
@@ -222,8 +222,9 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             update_subnet()
 
     def _overlaps(self, cloud: OpenStack, values: Values) -> Iterator[Blocker]:
-        siblings = cloud.as_found().where(self.listing(cloud), network_id=values["network"]) if "cidr" in values else []
-        for other in (other for other in siblings if _overlap(values, other)):
+        if not ranges.has_range(values):
+            return
+        for other in ranges.overlapping(cloud.as_found(), self.listing(cloud), values["network"], values["cidr"]):
             message = (
                 f"cidr {values['cidr']} overlaps {other['cidr']} of subnet {quoted(other['name'])} on that network."
             )
@@ -239,14 +240,8 @@ def _pools_around(network: ipaddress.IPv4Network | ipaddress.IPv6Network, gatewa
     first, last = network[1], network[-2 if network.version == 4 else -1]
     taken: Any = gateway and ipaddress.ip_address(gateway)
     is_inside = taken and taken.version == network.version and first <= taken <= last
-    ranges: Any = [(first, taken - 1), (taken + 1, last)] if is_inside else [(first, last)]
-    return [{"start": str(start), "end": str(end)} for start, end in ranges if start <= end]
-
-
-def _overlap(values: Values, other: Resource) -> bool:
-    return not is_pending(values["cidr"]) and ipaddress.ip_network(values["cidr"]).overlaps(
-        ipaddress.ip_network(other["cidr"])
-    )
+    spans: Any = [(first, taken - 1), (taken + 1, last)] if is_inside else [(first, last)]
+    return [{"start": str(start), "end": str(end)} for start, end in spans if start <= end]
 
 
 def _of_external_network(cloud: OpenStack, text: str) -> list[Resource]:
@@ -259,6 +254,10 @@ def _of_external_network(cloud: OpenStack, text: str) -> list[Resource]:
 
 def _is_usable(cloud: OpenStack, subnet: Resource) -> bool:
     return bool(cloud.kinds["network"].lookup(cloud, subnet["network_id"], {}))
+
+
+def _usable_network_ids(cloud: OpenStack) -> set[str]:
+    return {network["id"] for network in rest_kind(cloud, "network").candidates(cloud)}
 
 
 def _check_against_cidr(values: Values) -> None:
@@ -304,4 +303,8 @@ class SubnetsInfo(KindQuery):
     def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
         if values.get("all_projects"):
             return True
-        return resource["project_id"] == self.project_id(cloud, values) or _is_usable(cloud, resource)
+        if resource["project_id"] == self.project_id(cloud, values):
+            return True
+        if cloud.store.many_wanted:  # an admin sees the subnets of every project
+            return resource["network_id"] in cloud.derived(_usable_network_ids)
+        return _is_usable(cloud, resource)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from ..._engine.kind import Proposal
 from ..._engine.quotas import Share
+from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from ..api.quotas import Counted
 from ..api.rest import rest_kind
@@ -22,7 +23,10 @@ class WithOwnPorts(Counted):
     def frees(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Share]:
         yield from super().frees(cloud, proposal)
         if proposal.deletes or "interfaces" in proposal.changing:
-            for port in cloud.where(rest_kind(cloud, "port").listing(cloud)):
-                ties = (port["network_id"], port["device_id"], *(one["subnet_id"] for one in port["fixed_ips"]))
-                if proposal.resource.get("id") in ties and port["device_owner"].startswith("network:"):
-                    yield PORTS.share(cloud, of=port["id"])
+            for port in cloud.having(rest_kind(cloud, "port").listing(cloud), _made_for, [proposal.resource.get("id")]):
+                yield PORTS.share(cloud, of=port["id"])
+
+
+def _made_for(port: Resource) -> list[str]:
+    ties = [port["network_id"], port["device_id"], *(one["subnet_id"] for one in port["fixed_ips"])]
+    return ties if port["device_owner"].startswith("network:") else []

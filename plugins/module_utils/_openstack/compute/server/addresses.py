@@ -80,8 +80,11 @@ def _network_of(nic: Values) -> str:
 
 def _is_routed(cloud: OpenStack, network_id: str) -> bool:
     gateways = {one["id"] for one in cloud.kinds["router"].everything(cloud) if one.get("external_gateway_info")}
-    ports = cloud.where(rest_kind(cloud, "port").listing(cloud), network_id=network_id)
-    return any(port.get("device_id") in gateways for port in ports)
+    return bool(cloud.having(rest_kind(cloud, "port").listing(cloud), _device, gateways, network_id=network_id))
+
+
+def _device(port: Resource) -> list[str | None]:
+    return [port.get("device_id")]
 
 
 def _receiver(cloud: OpenStack, nics: Sequence[Values]) -> Values:

@@ -28,15 +28,17 @@ class _Zone(Text):
         return wanted.partition(":")[0] in ("", current)  # admins may write zone:host
 
 
+def _members(group: Resource) -> list[str]:
+    return list(group.get("members", ()))
+
+
 class _Placement(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         zone = resource.get("OS-EXT-AZ:availability_zone")
         observed = {"availability_zone": zone} if zone else {}
         if any(field.name == "server_group" for field in fields):
-            groups = cloud.kinds["server_group"].everything(cloud)
-            observed["server_group"] = next(
-                (one["id"] for one in groups if resource["id"] in one.get("members", ())), ""
-            )
+            groups = cloud.having(rest_kind(cloud, "server_group").listing(cloud), _members, [resource["id"]])
+            observed["server_group"] = next((one["id"] for one in groups), "")
         return observed
 
 

@@ -432,5 +432,8 @@ class ServerInfo(KindQuery):
     def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
         return [kind.visible() if values.get("all_projects") else kind.listing(cloud)]
 
+    def reader(self, cloud: OpenStack, listed: list[Resource]) -> OpenStack:
+        return super().reader(cloud, listed).reading_projects(len({server["tenant_id"] for server in listed}))
+
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         return super().present(cloud.within(Ref("project").link({"id": resource["tenant_id"]})), resource, values)

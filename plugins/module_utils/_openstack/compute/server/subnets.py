@@ -35,7 +35,7 @@ def unusable_address(cloud: OpenStack, nic: Values) -> Iterator[Blocker]:
     address, network = nic.get("fixed_ip"), nic.get("network")
     yield from ranges.outside(cloud, "nics: fixed_ip", address, network)
     if address and network and not is_pending(address) and ":" in address:
-        subnet = next((one for one in ranges.subnets_on(cloud, network) if ranges.holds(one, address)), {})
+        subnet = next((one for one in ranges.subnets_on(cloud, network, address) if ranges.holds(one, address)), {})
         if (mode := subnet.get("ipv6_address_mode")) in ("slaac", "dhcpv6-stateless"):
             cidr = subnet["cidr"]
             yield Blocker(f"fixed_ip {address} cannot be chosen, as {cidr} gives out its addresses by {mode}.")

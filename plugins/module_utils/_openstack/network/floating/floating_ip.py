@@ -343,11 +343,14 @@ def _occupied(cloud: OpenStack, target: Target, rival: Resource) -> Blocker:
     )
 
 
+def _users_port_ids(cloud: OpenStack) -> set[str]:
+    return {port["id"] for port in cloud.kinds["port"].everything(cloud)}
+
+
 def _briefest(cloud: OpenStack, target: Values) -> Values:
     """The fewest options that single out a target, and that mean the same in another project."""
     server = ("server",) if "server" in target else ()
-    ports = {port["id"] for port in cloud.kinds["port"].everything(cloud)}
-    device = ("port",) if target["port"] in ports else server
+    device = ("port",) if target["port"] in cloud.derived(_users_port_ids) else server
     for names in (
         device,
         (*server, "nat_destination") if server else (),
