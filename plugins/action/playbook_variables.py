@@ -10,7 +10,8 @@ from typing import Any
 from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._engine.errors import joined
+from ..module_utils._engine.errors import InvalidInput, joined
+from ..module_utils._engine.schema.entries import check_size
 from ..plugin_utils import _core
 from ..plugin_utils._variables import Variables, problems_in_name, problems_in_switch
 
@@ -26,6 +27,10 @@ class ActionModule(ActionBase):
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> Any:
         super().run(tmp, task_vars)
         options, given = self.validate_argument_spec(ARGUMENT_SPEC)[1], task_vars or {}
+        try:  # before Ansible, which would write out every alias to template the entries
+            check_size(entries if isinstance(entries := given.get("topology_resources"), list) else ())
+        except InvalidInput as error:
+            return _core.never_templated({"changed": False, "failed": True, "msg": str(error)})
         ours = Variables(options["prefixes"])
         problems = [*ours.unknown(given), *ours.mistaken_for_region(given, _core.extra_vars_arguments())]
         checks = dict.fromkeys(ours.naming, problems_in_name) | dict.fromkeys(ours.switches, problems_in_switch)

@@ -6,13 +6,14 @@ import signal
 import sys
 from collections.abc import Collection
 from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
 
 from tests.lab.layout import LB_DELAY
 from tests.lab.lifecycle import is_ready
 from tests.lab.steps import LabError, say
 
-from .cases import CASES, Benchmark
-from .contenders import CONTENDERS, prepare
+from .cases import CASES, ON_THE_STAND_IN, Benchmark
+from .contenders import CONTENDERS, OURS, prepare
 from .report import Result, render
 from .workspace import BenchmarkError
 
@@ -26,6 +27,7 @@ def _arguments() -> argparse.Namespace:
     )
     parser.add_argument("cases", nargs="*", metavar="CASE", help="default: all")
     parser.add_argument("--only", action="append", choices=CONTENDERS, help="run this contender only; may be repeated")
+    parser.add_argument("--earlier", type=Path, metavar="VENV", help="of a checkout to compare many-networks with")
     arguments = parser.parse_args()
     if unknown := set(arguments.cases) - set(CASES):
         parser.error(f"unknown case {', '.join(sorted(unknown))}; choose from {', '.join(CASES)}")
@@ -47,14 +49,16 @@ def _run(names: Collection[str], benchmark: Benchmark) -> dict[str, Result]:
 def main() -> int:
     arguments = _arguments()
     names, contenders = arguments.cases or list(CASES), arguments.only or CONTENDERS
-    if not is_ready():
+    if ON_THE_STAND_IN.keys() >= set(names):
+        contenders = [OURS]
+    elif not is_ready():
         raise LabError("the lab is not running; run `make lab-up`")
     if LB_DELAY.exists():
         say(f"warning: {LB_DELAY} exists, and any delay in it slows every load balancer change")
     with ExitStack() as cleanup:
         with redirect_stdout(sys.stderr):
             versions = [prepare(contender) for contender in contenders]
-            results = _run(names, Benchmark(contenders, cleanup))
+            results = _run(names, Benchmark(contenders, cleanup, arguments.earlier and arguments.earlier.resolve()))
         failed = [name for name in names if name not in results]
         facts = [*versions, f"{os.cpu_count()} cores, shared with the lab", *(f"**{name} failed**" for name in failed)]
         print(render(results), "\n".join(f"- {fact}" for fact in facts), sep="\n\n", flush=True)

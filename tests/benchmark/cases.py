@@ -4,13 +4,27 @@ import filecmp
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from functools import cached_property, partial
+from pathlib import Path
 
 from tests.lab.lifecycle import require
 from tests.lab.steps import say, wait_for
 
-from .contenders import OURS, PEER, TERRAFORM, inventory, playbook, terraform_apply, terraform_plan
+from . import sizes
+from .contenders import (
+    CONTENDERS,
+    FLOOR,
+    OURS,
+    PEER,
+    TERRAFORM,
+    bare_calls,
+    inventory,
+    playbook,
+    terraform_apply,
+    terraform_plan,
+)
 from .estate import BALANCED_PORTS, Entry, estate
 from .report import Result, Target
+from .shapes import SHAPES
 from .workspace import BenchmarkError, Run, Workspace, new_workspace
 
 NETWORKS = 50
@@ -31,13 +45,16 @@ def _topology(copies: int) -> list[Entry]:
 
 
 def _create(space: Workspace, contender: str, copies: int = 1) -> Run:
+    if contender == FLOOR:
+        return bare_calls(space, "create", estate(copies))
     if contender == TERRAFORM:
         return terraform_apply(space, estate(copies))
     return playbook(space, contender, _topology(copies) if contender == OURS else estate(copies), changes=True)
 
 
 class Benchmark:
-    def __init__(self, contenders: Collection[str], cleanup: ExitStack) -> None:
+    def __init__(self, contenders: Collection[str], cleanup: ExitStack, earlier: Path | None = None) -> None:
+        self.earlier = earlier
         self._contenders = contenders
         self._cleanup = cleanup
         self._estates: dict[tuple[str, int], tuple[Workspace, Run]] = {}
@@ -52,7 +69,7 @@ class Benchmark:
                 space.project.sdk.network.create_network(name=name)
             run = partial(playbook, space, tasks=tasks, changes=False)
             result = self._compare({OURS: lambda: _median(lambda: run(OURS)), PEER: lambda: run(PEER)})
-        result.faster_than(PEER, 10)
+        result.faster_than(PEER, 13)
         result.at_most("logins", 1)
         return result
 
@@ -66,11 +83,12 @@ class Benchmark:
                     runs.append(_create(space, OURS))
             return _median([*runs, self._estate(OURS)[1]].pop)
 
-        result = self._compare(
-            {OURS: ours, PEER: lambda: self._estate(PEER)[1], TERRAFORM: lambda: self._estate(TERRAFORM)[1]}
-        )
-        result.faster_than(PEER, 7)
-        result.faster_than(TERRAFORM, 1.5)
+        def once(contender: str) -> Run:
+            return self._estate(contender)[1]
+
+        result = self._compare({OURS: ours, **{one: partial(once, one) for one in (PEER, TERRAFORM, FLOOR)}})
+        result.faster_than(PEER, 8)
+        result.faster_than(TERRAFORM, 2)
         return result
 
     def estate_tasks(self) -> Result:
@@ -80,14 +98,14 @@ class Benchmark:
             return playbook(self._estate(OURS)[0], OURS, estate(), changes=False)
 
         result = self._compare({OURS: partial(_median, ours), PEER: partial(self._audit, PEER)})
-        result.faster_than(PEER, 6)
+        result.faster_than(PEER, 10)
         return result
 
     def audit(self) -> Result:
         """the unchanged estate, as one topology in check mode"""
-        result = self._compare({contender: partial(self._audit, contender) for contender in (OURS, PEER, TERRAFORM)})
-        result.faster_than(PEER, 30)
-        result.faster_than(TERRAFORM, 1.3)
+        result = self._compare({contender: partial(self._audit, contender) for contender in CONTENDERS})
+        result.faster_than(PEER, 38)
+        result.faster_than(TERRAFORM, 2)
         result.at_most("requests", 30)
         return result
 
@@ -117,8 +135,13 @@ class Benchmark:
 
     def pool(self) -> Result:
         """a machine pool from 0 to 50, beside a loop of servers"""
-        result = self._compare({OURS: lambda: self._pool_runs[0], PEER: _loop_of_servers})
-        result.faster_than(PEER, 4)
+        result = self._compare(
+            {OURS: lambda: self._pool_runs[0], **{one: partial(_single_servers, one) for one in (PEER, FLOOR)}}
+        )
+        if result.is_near_floor():  # Then the cloud is the limit, whatever the ratio.
+            result.near_floor()
+        else:
+            result.faster_than(PEER, 4)
         return result
 
     def pool_again(self) -> Result:
@@ -189,6 +212,8 @@ class Benchmark:
             space = self._estate(contender, copies)[0]
             if contender == OURS:
                 run = _median(lambda: playbook(space, OURS, _topology(copies), "--check", changes=False))
+            elif contender == FLOOR:
+                run = _median(lambda: bare_calls(space, "audit"))
             elif contender == TERRAFORM:
                 run = _median(lambda: terraform_plan(space))
             else:  # Its check mode skips several kinds, so only a real run compares them all.
@@ -203,11 +228,11 @@ def _add_network(space: Workspace) -> str:
     return str(network.id)
 
 
-def _loop_of_servers() -> Run:
+def _single_servers(contender: str) -> Run:
     with new_workspace() as space:
         _add_network(space)
         tasks = [("server", {"name": f"workers-{index}", **_MACHINE}) for index in range(MACHINES)]
-        return playbook(space, PEER, tasks, changes=True)
+        return bare_calls(space, "create", tasks) if contender == FLOOR else playbook(space, PEER, tasks, changes=True)
 
 
 def _fill_with_servers(space: Workspace) -> None:
@@ -251,6 +276,20 @@ def _upload_image() -> Run:
     return run
 
 
+def _growth(shape: str) -> Callable[[Benchmark], Result]:
+    def case(benchmark: Benchmark) -> Result:
+        return sizes.growth(shape, benchmark.earlier)
+
+    case.__doc__ = f"{sizes.SMALL:,} and {sizes.LARGE:,} entries: {SHAPES[shape].__doc__}"
+    return case
+
+
+def _limits(benchmark: Benchmark) -> Result:
+    """input past each limit of a topology"""
+    return sizes.limits()
+
+
+ON_THE_STAND_IN = {f"many-{shape}": _growth(shape) for shape in SHAPES} | {"limits": _limits}
 # In running order: inventory adds servers to the estate that scale audits.
 CASES: dict[str, Callable[[Benchmark], Result]] = {
     "tasks": Benchmark.tasks,
@@ -264,4 +303,5 @@ CASES: dict[str, Callable[[Benchmark], Result]] = {
     "pool-again": Benchmark.pool_again,
     "scale": Benchmark.scale,
     "inventory": Benchmark.inventory,
+    **ON_THE_STAND_IN,
 }

@@ -1,4 +1,4 @@
-"""The three tools under comparison: how each is installed, run, and checked to have done the job."""
+"""The tools under comparison: how each is installed, run, and checked to have done the job."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from .estate import Entry
 from .terraform_estate import as_terraform
 from .workspace import BenchmarkError, Run, Workspace
 
-OURS, PEER, TERRAFORM = CONTENDERS = ("plumbline.cloud", "openstack.cloud", "terraform")
+OURS, PEER, TERRAFORM, FLOOR = CONTENDERS = ("plumbline.cloud", "openstack.cloud", "terraform", "bare-api")
 
 _TOOLS = HOME / "benchmark"
 PEER_COLLECTIONS = _TOOLS / "ansible"
@@ -27,6 +27,8 @@ _TERRAFORM_PACKAGES = ("terraform=1.15.5", "terraform-provider-openstack=1.31.0"
 
 def prepare(contender: str) -> str:
     """Install the contender if need be, and describe the versions that will run."""
+    if contender == FLOOR:
+        return f"{FLOOR}: concurrent calls from Python's standard library"
     if contender == TERRAFORM:
         install = partial(conda_create, _TERRAFORM_HOME, _TERRAFORM_PACKAGES)
         once(_TOOLS / "terraform.done", "installing Terraform", install, " ".join(_TERRAFORM_PACKAGES))
@@ -80,15 +82,25 @@ def terraform_plan(space: Workspace) -> Run:
     return _terraform(space, "plan", "-detailed-exitcode")
 
 
-def _ansible(space: Workspace, collection: str, program: str, *arguments: str | Path) -> Run:
-    defaults = space.folder / "ansible.cfg"
+def bare_calls(space: Workspace, job: str, entries: Sequence[Entry] = ()) -> Run:
+    """`job` is "audit" or "create"."""
+    script = Path(__file__).with_name("floor.py")
+    return space.measure([sys.executable, "-I", script, job, space.write("entries.json", entries)], {})
+
+
+def ansible_variables(folder: Path, collection: str = OURS) -> dict[str, str]:
+    defaults = folder / "ansible.cfg"
     defaults.touch()
-    variables = {
+    return {
         "ANSIBLE_CONFIG": str(defaults),
         # This checkout is found through site-packages; the path only keeps the user's own collections out.
-        "ANSIBLE_COLLECTIONS_PATH": str(PEER_COLLECTIONS if collection == PEER else space.folder),
-        "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": str(program == "ansible-inventory"),
+        "ANSIBLE_COLLECTIONS_PATH": str(PEER_COLLECTIONS if collection == PEER else folder),
     }
+
+
+def _ansible(space: Workspace, collection: str, program: str, *arguments: str | Path) -> Run:
+    variables = ansible_variables(space.folder, collection)
+    variables["ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED"] = str(program == "ansible-inventory")
     return space.measure([Path(sys.executable).with_name(program), *arguments], variables)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from .contenders import OURS
+from .contenders import FLOOR, OURS
 from .workspace import Run
+
+_NEAR_FLOOR = 1.1
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,14 @@ class Result:
             ratio = self.runs[rival].seconds / self.runs[OURS].seconds
             self.targets.append(Target(f"speed against {rival}", ratio, times, is_minimum=True, unit="x"))
 
+    def is_near_floor(self) -> bool:
+        """Whether our run took at most a tenth longer than the bare API calls, if both ran."""
+        return self.runs.keys() >= {OURS, FLOOR} and self.runs[OURS].seconds <= _NEAR_FLOOR * self.runs[FLOOR].seconds
+
+    def near_floor(self) -> None:
+        ratio = self.runs[OURS].seconds / self.runs[FLOOR].seconds
+        self.targets.append(Target(f"time against {FLOOR}", ratio, _NEAR_FLOOR, unit="x"))
+
     def at_most(self, figure: str, limit: float) -> None:
         """Limit one of the fields of our own run."""
         if OURS in self.runs:
@@ -39,7 +49,15 @@ class Result:
 
 def render(results: dict[str, Result]) -> str:
     figures = [
-        (case, contender, f"{run.seconds:.1f} s", run.requests, run.logins, f"{run.peak_mib:.0f} MiB")
+        (
+            case,
+            contender,
+            f"{run.seconds:.1f} s",
+            f"{run.cpu_seconds:.1f} s",
+            run.requests,
+            run.logins,
+            f"{run.peak_mib:.0f} MiB",
+        )
         for case, result in results.items()
         for contender, run in result.runs.items()
     ]
@@ -55,7 +73,7 @@ def render(results: dict[str, Result]) -> str:
         for target in result.targets
     ]
     tables: list[tuple[Sequence[str], Sequence[Sequence[object]]]] = [
-        (("Case", "Contender", "Time", "Requests", "Logins", "Peak memory"), figures),
+        (("Case", "Contender", "Time", "CPU time", "Requests", "Logins", "Peak memory"), figures),
         (("Case", "Measure", "Result", "Target", "Verdict"), targets),
     ]
     return "\n\n".join(_table(header, rows) for header, rows in tables if rows)

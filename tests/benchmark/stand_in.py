@@ -36,6 +36,10 @@ class StandIn(ThreadingHTTPServer):
         auth = {"auth_url": f"{self.url}/identity/v3", "user_id": "user", "password": "unchecked"}
         return {"auth_type": "v3password", "auth": auth | {"project_id": PROJECT_ID}, "region_name": "one"}
 
+    @property
+    def logins(self) -> int:
+        return sum(request.endswith("/auth/tokens") for request in self.requests)
+
     def token(self) -> Row:
         place, domain = (
             {"interface": "public", "region": "one", "region_id": "one"},

@@ -1,4 +1,4 @@
-"""Run a command and write its seconds and peak KiB to a file: stopwatch.py FILE COMMAND...
+"""Run a command and write its seconds, CPU seconds and peak KiB to a file: stopwatch.py FILE COMMAND...
 
 A child's peak starts at its parent's size, so the parent has to be a process as small as this one.
 """
@@ -13,5 +13,6 @@ if __name__ == "__main__":
     began = time.monotonic()
     status = subprocess.call(sys.argv[2:])
     seconds = time.monotonic() - began
-    Path(sys.argv[1]).write_text(f"{seconds} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}")
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    Path(sys.argv[1]).write_text(f"{seconds} {usage.ru_utime + usage.ru_stime} {usage.ru_maxrss}")
     sys.exit(status)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,6 +28,7 @@ class BenchmarkError(Exception):
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     peak_mib: float  # The resident size of the largest process.
     requests: int
     logins: int
@@ -46,26 +47,33 @@ class Workspace:
         return path
 
     def measure(self, command: Sequence[str | Path], variables: Mapping[str, str]) -> Run:
-        figures = self.folder / "figures"
-        inherited = {name: value for name, value in os.environ.items() if not _FOREIGN_VARIABLE.fullmatch(name)}
-        clouds = self.write("clouds.yaml", {"clouds": {"benchmark": self.project.cloud}})
-        offsets = {log: log.stat().st_size for log in map(access_log, APIS)}
-        result = subprocess.run(
-            [sys.executable, _STOPWATCH, figures, *command],
-            env={**inherited, "OS_CLIENT_CONFIG_FILE": str(clouds), "OS_CLOUD": "benchmark", **variables},
-            cwd=self.folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if result.returncode:
-            ending = f"{result.stdout[-2000:]}{result.stderr[-2000:]}"
-            raise BenchmarkError(f"{Path(command[0]).name} exited with {result.returncode}:\n{ending}")
+        offsets = {log: log.stat().st_size for log in map(access_log, APIS) if log.exists()}
+        run = measure(self.folder, self.project.cloud, command, variables)
         requests = list(_client_requests(offsets))
-        seconds, peak_kib = map(float, figures.read_text().split())
-        logins = sum(" POST /v3/auth/tokens" in line for line in requests)
-        return Run(seconds, peak_kib / 1024, len(requests), logins, result.stdout)
+        return replace(run, requests=len(requests), logins=sum(" POST /v3/auth/tokens" in line for line in requests))
+
+
+def measure(
+    folder: Path, cloud: object, command: Sequence[str | Path], variables: Mapping[str, str], status: int = 0
+) -> Run:
+    """Run a command that must exit with this status. Counting its requests is left to the caller."""
+    figures, clouds = folder / "figures", folder / "clouds.yaml"
+    inherited = {name: value for name, value in os.environ.items() if not _FOREIGN_VARIABLE.fullmatch(name)}
+    clouds.write_text(json.dumps({"clouds": {"benchmark": cloud}}))
+    result = subprocess.run(
+        [sys.executable, _STOPWATCH, figures, *command],
+        env={**inherited, "OS_CLIENT_CONFIG_FILE": str(clouds), "OS_CLOUD": "benchmark", **variables},
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if result.returncode != status:
+        ending = f"{result.stdout[-2000:]}{result.stderr[-2000:]}"
+        raise BenchmarkError(f"{Path(command[0]).name} exited with {result.returncode}:\n{ending}")
+    seconds, cpu_seconds, peak_kib = map(float, figures.read_text().split())
+    return Run(seconds, cpu_seconds, peak_kib / 1024, 0, 0, result.stdout)
 
 
 @contextmanager

@@ -112,7 +112,10 @@ class SavedPlan:
     @classmethod
     def unpacked(cls, packed: str) -> SavedPlan:
         try:
-            return cls._parsed(zlib.decompressobj().decompress(base64.b64decode(packed), _MOST_BYTES).decode(), "it")
+            data = zlib.decompressobj().decompress(base64.b64decode(packed), _MOST_BYTES + 1)
+            if len(data) > _MOST_BYTES:
+                raise InvalidInput(f"it is larger than the limit of {_MOST_BYTES} bytes.")
+            return cls._parsed(data.decode(), "it")
         except (ValueError, zlib.error):
             raise InvalidInput(f"it {_NO_PLAN}.") from None
 

@@ -28,7 +28,7 @@ def declare_all(
     kinds: Mapping[str, Kind[Any]], entries: Sequence[Any], steering: Values, split: Splitter | None = None
 ) -> list[Declaration]:
     """Tells of all the entries that are wrong, and not only of the first."""
-    _check_size(entries)
+    check_size(entries)
     declarations, problems = [], []
     for number, entry in enumerate(entries, 1):
         try:
@@ -45,7 +45,7 @@ def kind_name(key: object) -> str:
     return str(key).removeprefix(_FULL_NAME)
 
 
-def _check_size(entries: Sequence[Any]) -> None:
+def check_size(entries: Sequence[Any]) -> None:
     """YAML aliases let a short file stand for an endless structure, so count before anything else walks it."""
     count = 0
     for number, entry in enumerate(entries, 1):
