@@ -6,6 +6,14 @@ action_groups:
     - application_credential
     - auth
     - availability_zone_info
+    - baremetal_deploy_template
+    - baremetal_inspect
+    - baremetal_node
+    - baremetal_node_action
+    - baremetal_node_info
+    - baremetal_port
+    - baremetal_port_group
+    - baremetal_port_info
     - catalog_service
     - catalog_service_info
     - cloud_info
@@ -99,6 +107,14 @@ action_groups:
     - server_volume_info
     - stack
     - stack_info
+    - share
+    - share_access
+    - share_access_info
+    - share_info
+    - share_network
+    - share_network_info
+    - share_type
+    - share_type_info
     - subnet
     - subnets_info
     - topology

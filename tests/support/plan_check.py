@@ -262,6 +262,6 @@ def _sent(request, below):
         headers = {name.replace("x-remove-", "x-"): value for name, value in request.headers.items()}
         return {name: value for name, value in headers.items() if name.startswith("x-container-")} or {"content": None}
     if isinstance(body, list):  # a JSON patch
-        return {one["path"][1:].replace("~1", "/").replace("~0", "~"): one.get("value") for one in body}
+        return {one["path"].split("/")[1].replace("~1", "/").replace("~0", "~"): one.get("value") for one in body}
     is_wrapped = body and len(body) == 1 and isinstance(next(iter(body.values())), dict)
     return next(iter(body.values())) if is_wrapped else body or {}

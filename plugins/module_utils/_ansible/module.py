@@ -60,8 +60,7 @@ class Module:
 
     @property
     def argument_spec(self) -> dict[str, Any]:
-        """The module's own options win, so that a kind which takes long can give `timeout` another default."""
-        return argument_spec(self.connection_options) | argument_spec(self.options)
+        return argument_spec([*self.options, *self.connection_options])
 
     @property
     def connection_options(self) -> list[Field]:

@@ -10,6 +10,54 @@ from typing import Any
 from .._engine.registry import Registration
 
 
+def _baremetal_deploy_template() -> Any:
+    from .baremetal.deploy_template import DeployTemplate
+
+    return DeployTemplate()
+
+
+def _baremetal_inspect() -> Any:
+    from .baremetal.inspection import Inspection
+
+    return Inspection()
+
+
+def _baremetal_node() -> Any:
+    from .baremetal.node import Node
+
+    return Node()
+
+
+def _baremetal_node_action() -> Any:
+    from .baremetal.node_action import NodeAction
+
+    return NodeAction()
+
+
+def _baremetal_port() -> Any:
+    from .baremetal.port import Port
+
+    return Port()
+
+
+def _baremetal_port_group() -> Any:
+    from .baremetal.port_group import PortGroup
+
+    return PortGroup()
+
+
+def _baremetal_node_info() -> Any:
+    from .baremetal.queries import NodeInfo
+
+    return NodeInfo()
+
+
+def _baremetal_port_info() -> Any:
+    from .baremetal.queries import PortInfo
+
+    return PortInfo()
+
+
 def _cluster() -> Any:
     from .cluster.pools import Cluster
 
@@ -650,6 +698,52 @@ def _trait() -> Any:
     from .placement.trait import Trait
 
     return Trait()
+def _share() -> Any:
+    from .share.share import Share
+
+    return Share()
+
+
+def _share_info() -> Any:
+    from .share.share import ShareInfo
+
+    return ShareInfo()
+
+
+def _share_access() -> Any:
+    from .share.share_access import ShareAccess
+
+    return ShareAccess()
+
+
+def _share_access_info() -> Any:
+    from .share.share_access import ShareAccessInfo
+
+    return ShareAccessInfo()
+
+
+def _share_network() -> Any:
+    from .share.share_network import ShareNetwork
+
+    return ShareNetwork()
+
+
+def _share_network_info() -> Any:
+    from .share.share_network import ShareNetworkInfo
+
+    return ShareNetworkInfo()
+
+
+def _share_type() -> Any:
+    from .share.share_type import ShareType
+
+    return ShareType()
+
+
+def _share_type_info() -> Any:
+    from .share.share_type import ShareTypeInfo
+
+    return ShareTypeInfo()
 
 
 def _volume() -> Any:
@@ -737,6 +831,12 @@ def _volume_type_info() -> Any:
 
 
 KINDS = {
+    "baremetal_deploy_template": Registration(_baremetal_deploy_template, optional_service="baremetal"),
+    "baremetal_inspect": Registration(_baremetal_inspect, optional_service="baremetal"),
+    "baremetal_node": Registration(_baremetal_node, optional_service="baremetal"),
+    "baremetal_node_action": Registration(_baremetal_node_action, optional_service="baremetal"),
+    "baremetal_port": Registration(_baremetal_port, optional_service="baremetal", deleted_with=("baremetal_node",)),
+    "baremetal_port_group": Registration(_baremetal_port_group, optional_service="baremetal", deleted_with=("baremetal_node",)),
     "cluster": Registration(_cluster),
     "cluster_claim": Registration(_cluster_claim),
     "cluster_pool": Registration(_cluster_pool),
@@ -798,6 +898,10 @@ KINDS = {
     "object": Registration(_object, surveyed=True, optional_service="object-store"),
     "stack": Registration(_stack, surveyed=True, orchestrates=True, optional_service="orchestration"),
     "trait": Registration(_trait, optional_service="placement"),
+    "share": Registration(_share, surveyed=True, optional_service="shared-file-system"),
+    "share_access": Registration(_share_access, surveyed=True, optional_service="shared-file-system", deleted_with=("share",)),
+    "share_network": Registration(_share_network, surveyed=True, optional_service="shared-file-system"),
+    "share_type": Registration(_share_type, optional_service="shared-file-system"),
     "volume": Registration(_volume, surveyed=True, optional_service="block-storage"),
     "volume_backup": Registration(_volume_backup, surveyed=True, optional_service="block-storage"),
     "volume_image_metadata": Registration(_volume_image_metadata, optional_service="block-storage", deleted_with=("volume",)),
@@ -809,6 +913,8 @@ KINDS = {
     "volume_type_encryption": Registration(_volume_type_encryption, optional_service="block-storage", deleted_with=("volume_type",)),
 }
 QUERIES = {
+    "baremetal_node_info": Registration(_baremetal_node_info),
+    "baremetal_port_info": Registration(_baremetal_port_info),
     "cluster_claim_info": Registration(_cluster_claim_info),
     "cluster_info": Registration(_cluster_info),
     "cluster_pool_info": Registration(_cluster_pool_info),
@@ -855,6 +961,10 @@ QUERIES = {
     "object_containers_info": Registration(_object_containers_info),
     "stack_info": Registration(_stack_info),
     "cloud_info": Registration(_cloud_info),
+    "share_info": Registration(_share_info),
+    "share_access_info": Registration(_share_access_info),
+    "share_network_info": Registration(_share_network_info),
+    "share_type_info": Registration(_share_type_info),
     "volume_info": Registration(_volume_info),
     "volume_backup_info": Registration(_volume_backup_info),
     "volume_service_info": Registration(_volume_service_info),

@@ -1,0 +1,135 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: baremetal_inspect
+short_description: Inspect the hardware of a bare-metal node
+version_added: 0.1.0
+description:
+  - The node is inspected on every run. Ironic updates its properties, and may add ports.
+  - An available node is made manageable for that, and then available again, which takes O(allow_cleaning).
+  - An option that is left out is left as it is.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: full
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  name:
+    description:
+      - The node. By name or id.
+    type: str
+    aliases:
+      - id
+      - uuid
+  mac:
+    description:
+      - The address of one of its ports, in place of O(name).
+    type: str
+  allow_cleaning:
+    description:
+      - Whether this node's disks may be erased. Most clouds clean a node on its way to V(available),
+        so that way is refused without this, unless the node has automated cleaning turned off.
+    type: bool
+    default: false
+  timeout:
+    description:
+      - Seconds allowed for reading the cloud, and again for changing each resource, retries and waits
+        included.
+    type: int
+    default: 1800
+    aliases: []
+"""
+
+EXAMPLES = r"""
+- name: Find out what a manageable machine has
+  plumbline.cloud.baremetal_inspect:
+    name: rack4-01
+  register: inspected
+"""
+
+RETURN = r"""
+node:
+  description: The resource, unless it is absent. In check mode a new one is a forecast.
+  returned: success
+  type: dict
+id:
+  description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
+  returned: success
+  type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
+changes:
+  description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
+    C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
+  returned: success
+  type: list
+  elements: dict
+blockers:
+  description: In check mode, the reasons for which a real run would be refused.
+  returned: success
+  type: list
+  elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
+unchecked:
+  description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
+  returned: success
+  type: list
+  elements: dict
+graph:
+  description: The declared resources, each with C(kind), C(name), C(id), C(refers_to) and C(depends_on),
+    which holds positions in this list.
+  returned: success
+  type: list
+  elements: dict
+failures:
+  description: The changes that failed, in the form of RV(changes), each with a C(msg).
+  returned: success
+  type: list
+  elements: dict
+skipped_changes:
+  description: The changes that were not tried because one that they need failed.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.resource import ResourceModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = ResourceModule(OPENSTACK, "baremetal_inspect")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()
