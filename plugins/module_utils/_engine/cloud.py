@@ -56,6 +56,11 @@ class Cloud:
         raise NotImplementedError
 
     @property
+    def has_project(self) -> bool:
+        """False for credentials of the whole system, and for a service that runs without any."""
+        return True
+
+    @property
     def user_id(self) -> str:
         """Empty where resources never belong to a user."""
         return ""

@@ -36,7 +36,7 @@ def inspection_jobs(items: Sequence[Item], inspect: Callable[[Item], None]) -> l
         joins["kind", item.kind.name].after.add(job)
         for kind in item.kind.part_kinds if isinstance(item.kind, Composite) else ():
             joins["parts", kind].needs.add(job)
-        for name in filter(None, (item.values.get("name"), item.declaration.twin_id)):
+        for name in filter(None, (item.values.get("name"), item.values.get("id"), item.declaration.twin_id)):
             joins["name", item.kind.name, name].needs.add(job)
     for item, job in jobs.items():
         if item.action is not Action.NONE:

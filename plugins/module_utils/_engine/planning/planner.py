@@ -11,6 +11,7 @@ from types import MappingProxyType
 from ..board import Reading
 from ..cloud import Cloud
 from ..errors import Failure, InvalidInput, explain, joined, origin
+from ..kind import Tenancy
 from ..plan import Plan
 from ..scheduler import Job, run_jobs
 from ..schema.fields import Role
@@ -113,6 +114,8 @@ def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], problems: Problems) -
     existing = [item for item in items if item.resource]
     if not goal.owner or not (existing or goal.is_thorough) or (goal.only and not goal.prune):
         return {}
+    if not cloud.has_project and items and all(item.kind.tenancy is Tenancy.CLOUD for item in items):
+        return {None: []}
     if goal.destroy:
         return {None: inventory(cloud, marked_kinds(cloud))}
     # A plain run only counts what is undeclared, so a service that its entries do not use must not hold it up.

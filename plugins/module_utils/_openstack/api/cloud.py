@@ -44,6 +44,10 @@ class OpenStack(Cloud):
         return f"{self.token_project} {self.region.get_region_name()}"
 
     @property
+    def has_project(self) -> bool:
+        return bool(self.token_project)
+
+    @property
     def user_id(self) -> str:
         access = self.client.access(self.deadline)
         return str(access.user_id) if access else ""
