@@ -149,9 +149,10 @@ def test_a_topology_lives_without_keystone(proxy, tmp_path):
         {"baremetal_port": {"address": other_mac, "node": node_id, "port_group": f"bond-{node_id}"}},
     ]
     assert len(basic.run("topology", name="rack", resources=entries)["changes"]) == 3
-    audit = basic.run("topology", name="rack", resources=entries, audit=True)
+    audit = basic.run("topology", name="rack", resources=entries, audit=True, report_unmanaged=True)
     assert (audit["changes"], audit["undeclared"]) == ([], [])
-    assert not basic.run("topology", name="rack", resources=[{"baremetal_node": node}], prune=True).get("failures")
+    audit = basic.run("topology", name="rack", resources=entries[:2], audit=True)
+    assert [one["name"] for one in audit["undeclared"]] == [other_mac]
 
     def as_if_open(request, forward):
         assert "authorization" not in request.headers

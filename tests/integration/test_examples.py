@@ -20,10 +20,15 @@ IN_THE_STORY = [name for name in MODULES if not name.startswith("nutanix_")]
 VARIABLES = {
     "topology_resources": [{"network": {"name": "shop"}}],
     "billing_password": "correct horse",
+    "bmc_password": "battery staple",
+    "node_driver": "fake-hardware",
     "ssd_hosts": list(COMPUTES[:2]),
 }
 OUTLIVE_A_PROJECT = (
     "compute_flavor",
+    "baremetal_deploy_template",
+    "share",  # which keeps its type in use
+    "share_type",
     "keypair",
     "host_aggregate",
     "volume_type",
@@ -87,7 +92,7 @@ def test_every_module_has_an_example(name):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.usefixtures("cinder_backup", "designate", "swift")
+@pytest.mark.usefixtures("cinder_backup", "designate", "ironic", "manila", "swift")
 def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     tasks = [task for name in story() for task in examples(name)]
     ansible = Ansible(tmp_path, only=admin_modules.cloud)

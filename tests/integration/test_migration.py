@@ -105,7 +105,9 @@ def absent_keys(documented, result, prefix=""):
 def kind_of(module):
     """The kind whose scenario gives a sample of the module's result."""
     query = getattr(module, "query", None)
-    return getattr(query, "kind", "") if query else module.name
+    return (
+        getattr(query, "kind", "") if query else {"baremetal_inspect": "baremetal_node"}.get(module.name, module.name)
+    )
 
 
 def test_every_module_that_promises_a_result_has_a_scenario():
@@ -149,11 +151,11 @@ def test_every_return_key_that_we_lack_is_in_the_manual(service, request):
         if (row := samples.get(kind_of(module))) is None or not theirs[name]["return"] or name in WITHOUT_A_SAMPLE:
             continue
         result = modules.check(row.kind, **filled(row.key | row.options | row.fuller, project))
-        if name != row.kind:
+        if hasattr(module, "query"):
             key, kind = module.query.returned_as, OPENSTACK.kinds[row.kind]
             required = {one.name for one in module.options if one.required}
             found = [] if required else modules.run(name)[key]
-            result = {key: found or [result[kind.returned_as or kind.name]]}
+            result = {field.name: found or [result[kind.returned_as or kind.name]] for field in module.returns}
         told = {key for one in differences() if name in one.modules for key in one.missing_returns}
         assert set(absent_keys(theirs[name]["return"], result)) == told, name
         for key in told:

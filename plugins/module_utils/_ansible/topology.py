@@ -303,7 +303,9 @@ def _unmanaged(report: Report, goal: Goal) -> list[Result]:
                 (Found(cloud.kinds[outcome.change.kind], resource), outcome.change.inputs.declared | outcome.values)
             )
     # The plan of an audit has reported the services that cannot be read.
-    held = inventory(cloud, surveyed_kinds(cloud) if cloud.has_project else (), (lambda error: None) if goal.audit else None)
+    held = inventory(
+        cloud, surveyed_kinds(cloud) if cloud.has_project else (), (lambda error: None) if goal.audit else None
+    )
     others = []
     for one in unaccounted(cloud, held, declared):
         try:

@@ -15,6 +15,7 @@ EXPOSING = frozenset({
     "tls_versions", "tls_ciphers", "visibility", "read_ACL", "write_ACL", "temp_url_key", "temp_url_key_2",
     "sync_to", "offered_for_transfer", "records", "server", "port", "router", "key_name",
     "group_assignment", "application_credential", "remote_ids", "mapping",
+    "share_access", "access_level",
 })  # fmt: skip
 # Fields that decide whether something serves, or keeps its data.
 ENDANGERING = frozenset({
@@ -28,5 +29,5 @@ KIND_ORDER = (
     "image", "volume", "volume_snapshot", "volume_backup",
     "object_container", "object", "server", "machine_pool", "server_volume",
     "floating_ip", "dns_zone", "recordset", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
-    "lb_health_monitor", "lb_l7policy", "lb_l7rule",
+    "lb_health_monitor", "lb_l7policy", "lb_l7rule", "share_network", "share", "share_access",
 )  # fmt: skip
