@@ -105,8 +105,6 @@ action_groups:
     - server_metadata
     - server_volume
     - server_volume_info
-    - stack
-    - stack_info
     - share
     - share_access
     - share_access_info
@@ -115,6 +113,8 @@ action_groups:
     - share_network_info
     - share_type
     - share_type_info
+    - stack
+    - stack_info
     - subnet
     - subnets_info
     - topology

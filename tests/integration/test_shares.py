@@ -20,7 +20,7 @@ def test_a_share_shrinks_only_on_request_and_never_below_its_data(shared_modules
     assert "allow_shrink" in modules.refuses("share", size=4, allow_replace=True, **key)
     refused = modules.attempt("share", size=2, allow_shrink=True, **key)
     assert "it still has 5 GiB, and is available" in refused["msg"]
-    assert "data loss" in refused["msg"]
+    assert "smaller than the current used space" in refused["msg"]
     assert "is protected" in modules.refuses("share", state="absent", **key)
     shrunk = modules.run("share", size=3, allow_shrink=True, protect=False, **key)["share"]
     assert (shrunk["id"], shrunk["size"], shrunk["metadata"]) == (made["id"], 3, {})

@@ -698,6 +698,8 @@ def _trait() -> Any:
     from .placement.trait import Trait
 
     return Trait()
+
+
 def _share() -> Any:
     from .share.share import Share
 

@@ -66,7 +66,7 @@ def patch(cloud: OpenStack, url_path: str, changes: Mapping[str, Any]) -> None:
 class _Listing(Listing):
     """Ironic cannot filter by name or id, but takes either in a URL."""
 
-    takes_names: bool
+    takes_names: bool = True
 
     def reads_whole(self, many_wanted: bool) -> bool:
         return many_wanted
