@@ -9,3 +9,7 @@ minor_changes:
   - volume - ``backup`` restores a backup into a new volume.
   - volume - the metadata key ``src_backup_id``, which Cinder sets when it restores, is no longer compared, written or removed.
   - Audits, exports and the check before a project's deletion include volume backups.
+bugfixes:
+  - >-
+    A volume that was restored from the backup of a topology's volume no longer counts as that topology's, so a destroy leaves it. Give its entry
+    ``adopt: true`` where it has taken the original's place.

@@ -68,6 +68,21 @@ def test_a_restored_volume_does_not_pass_for_the_original(modules, project, prox
     assert "is protected" in modules.keeps("volume_backup", name="nightly")
 
 
+def test_a_copy_that_another_tool_restores_belongs_to_no_topology(modules, project):
+    storage, stack = project.sdk.block_storage, {"name": "shop", "resources": [DATA]}
+    modules.run("topology", **stack)
+    (made,) = modules.run_all(backup("nightly"))
+    body = {"volume": {"name": "copy", "size": 1, "backup_id": made["id"]}}
+    storage.post("/volumes", json=body, microversion="3.47", raise_exc=True)
+    assert modules.run("volume", name="copy")["volume"]["metadata"]["plumbline.owner"] == "shop"
+    modules.run("topology", state="absent", **stack)
+    assert [one.name for one in storage.volumes()] == ["copy"]
+    adopting = {"name": "shop", "resources": [{"volume": {"name": "copy", "adopt": True}}]}
+    assert modules.run("topology", **adopting)["changed"]
+    modules.run("topology", state="absent", **adopting)
+    assert list(storage.volumes()) == []
+
+
 @pytest.mark.exhaustive
 def test_a_topology_restores_into_volumes_of_its_own(modules, project):
     modules.run_all(

@@ -1,5 +1,6 @@
 from tests.support.api import LIFE, Api
 
+_OF_A_TYPE = ("volumes_", "snapshots_", "gigabytes_")
 _IMAGE_METADATA = "volume.os-set_image_metadata volume.os-unset_image_metadata volume.volume_image_metadata"
 
 
@@ -24,7 +25,9 @@ def read(reader):
         yield "volume_type", volume_type
         yield from _parts_of(reader, volume_type)
     yield from (("volume_snapshot", row) for row in reader.get("cinder", "/snapshots/detail"))
-    yield from reader.quota("cinder", "/os-quota-sets")
+    for kind, quota in reader.quota("cinder", "/os-quota-sets"):
+        # Each type that any test creates adds unlimited quotas to every project.
+        yield kind, {name: limit for name, limit in quota.items() if limit != -1 or not name.startswith(_OF_A_TYPE)}
 
 
 API = Api(

@@ -28,7 +28,7 @@ _MOST_NAMED = 5
 
 
 def _services(cloud: OpenStack, values: Values) -> list[Resource]:
-    query = {name: values[name] for name in ("host", "binary") if name in values}
+    query: Values = {name: values[name] for name in ("host", "binary") if name in values}
     return list_all(cloud, NOVA, "/os-services", "services", query)
 
 

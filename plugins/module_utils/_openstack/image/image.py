@@ -327,7 +327,7 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
             values = values | {"image_name": values["name"]}
         if not values["is_active"] and not has_source(values) and not (resource and has_data(resource)):
             raise InvalidInput("an image without data cannot be inactive. Give `filename` or `uri`.")
-        if values.get("rotate") and rotation.PREDECESSORS not in values:
+        if rotation.PREDECESSORS not in values and rotation.takes_over(values, resource or {}):
             earlier = [] if resource else rotation.predecessors(cloud, values["name"])
             values = self.inherit(cloud, Proposal(Action.CREATE, values, earlier[-1])) if earlier else values
             values = values | {rotation.PREDECESSORS: []}

@@ -21,7 +21,7 @@ from ..._engine.schema.values import Resource, Values, without
 from ..api.cloud import OpenStack
 from ..api.marks import in_tags, with_marks
 from ..api.rest import rest_kind
-from .content import has_data
+from .content import has_data, has_source
 from .members import share, visible_members
 from .properties import patch
 
@@ -35,6 +35,12 @@ def prepared(values: Values) -> Values:
     if values.get("rotate") and ("id" in values or not values.keys() & {"filename", "checksum"}):
         raise InvalidInput("rotate: needs `filename` or `checksum` to tell the images apart, and no `id`.")
     return values
+
+
+def takes_over(values: Values, image: Resource) -> bool:
+    """Older images make way only for one that will have data, and that listings will show."""
+    gets_data = has_source(values) or bool(image and has_data(image))
+    return bool(values.get("rotate") and gets_data and not values.get("is_hidden", image.get("os_hidden")))
 
 
 def predecessors(cloud: OpenStack, name: str, successor_id: str | None = None) -> list[Resource]:
