@@ -217,6 +217,9 @@ class Stack(Protocol):
     def wanted(self, target: Target) -> Values:
         """The values of the resource's entry, and once those have been compared also what `exact` would put back."""
 
+    def is_removed(self, target: Target) -> bool:
+        """Whether the plan deletes or replaces the resource."""
+
     def is_enclosed(self, target: Target) -> bool:
         """Whether an entry's options ask for the resource, as a server's do for its floating IP."""
 

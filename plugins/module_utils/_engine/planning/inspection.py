@@ -244,7 +244,8 @@ class Inspector:
         differing = [field for field in kind.differing(item.values, item.observed) if not field.late]
         record_differences(cloud, item, differing)
         causes = [f for f in differing if f.needs_replacement(item.values[f.name], item.observed[f.name])]
-        causes += [f for f, ref, link in kind.references(item.values) if f.role is Role.KEY and self._is_new(link)]
+        renewed = ((f, ref) for f, ref, link in kind.references(item.values) if self._is_new(link))
+        causes += [f for f, ref in renewed if f.role is Role.KEY or (ref.cascades and f.type is ref and f.compared)]
         by_mark = unreadable_differences(kind, resource, item.values)
         causes += [field for field, differs in by_mark.items() if differs]
         if not causes and not has_failed:

@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import permutations
 
 from ..board import Reading
 from ..cloud import Cloud
@@ -62,6 +63,19 @@ class PlannedStack:
 
     def wanted(self, target: Target) -> Values:
         return self._planned[target].values | self.repairs.get(target, {}) if target in self._planned else {}
+
+    def is_removed(self, target: Target) -> bool:
+        return target in self._planned and self._planned[target].removes
+
+    @cached_property
+    def _ties(self) -> set[tuple[Target, Target]]:
+        links = (item for item in self._items if item.declared and item.kind.is_link)
+        ends = ({one.target for one in reliances(item, item.values)} for item in links)
+        return {pair for targets in ends for pair in permutations(targets, 2)}
+
+    def ties(self, first: Target, second: Target) -> bool:
+        """Whether an entry of its own links the two, as one joins a subnet to someone else's router."""
+        return (first, second) in self._ties
 
     def is_enclosed(self, target: Target) -> bool:
         return self._covered.encloses(target)

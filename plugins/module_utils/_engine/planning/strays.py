@@ -43,6 +43,7 @@ def as_stray(cloud: Cloud, stack: PlannedStack, found: Found) -> Stray | None:
     observed = kind.describe(cloud, found.resource)
     links = [Reliance(field, ref, link.target) for field, ref, link in kind.references(observed)]
     holds = [one for one in links if one.target in stack.owned and one.ref.on_delete is not OnDelete.KEEP]
+    holds = [one for one in holds if not stack.ties(found.target, one.target)]
     parents = [one for one in links if one.ref.on_delete is OnDelete.PARENT]
     # Someone's own rule may name the topology's group, and their own pool may reach a member through its subnet.
     is_part_of_anothers = parents and not kind.is_link and not any(one in holds for one in parents)
@@ -92,7 +93,7 @@ def removal(cloud: Cloud, stack: PlannedStack, stray: Stray) -> Item | str:
     if not all(one.role is Role.UPDATABLE and (one.clearable or isinstance(one.type, ListOf)) for one in fields):
         return "It cannot be detached, and `exact` deletes nobody's own resource. List it, or remove it."
     names = {one.field.name for one in holds}
-    kept = found.kind.without_references_to({name: observed[name] for name in names}, stack.owned)
+    kept = found.kind.without_references_to({name: observed[name] for name in names}, {one.target for one in holds})
     item = unlisted(cloud, found, found.kind.identity(observed) | dict.fromkeys(names, "") | kept)
     item.declaration = replace(item.declaration, present=True)
     item.action, item.observed = Action.UPDATE, observed
