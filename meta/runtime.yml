@@ -5,6 +5,10 @@ action_groups:
   openstack:
     - application_credential
     - auth
+    - address_group
+    - address_group_info
+    - address_scope
+    - address_scope_info
     - availability_zone_info
     - baremetal_deploy_template
     - baremetal_inspect
@@ -78,18 +82,30 @@ action_groups:
     - machine_pool
     - machine_pool_info
     - network
+    - network_agent
+    - network_agent_info
+    - network_segment
+    - network_segment_info
     - networks_info
+    - neutron_rbac_policies_info
+    - neutron_rbac_policy
     - object
     - object_container
     - object_containers_info
     - port
+    - port_forwarding
+    - port_forwarding_info
     - port_info
     - project
     - project_info
+    - qos_policy
+    - qos_policy_info
     - quota
     - recordset
     - role_assignment
     - router
+    - router_interface
+    - router_interface_info
     - routers_info
     - security_group
     - security_group_info
@@ -116,10 +132,14 @@ action_groups:
     - stack
     - stack_info
     - subnet
+    - subnet_pool
+    - subnet_pool_info
     - subnets_info
     - topology
     - topology_info
     - trait
+    - trunk
+    - trunk_info
     - volume
     - volume_backup
     - volume_backup_info

@@ -93,6 +93,12 @@ options:
       - The exact tags.
     type: list
     elements: str
+  qos_policy:
+    description:
+      - The QoS policy of its ports that have none of their own. By name or id. V(false) means none.
+    type: raw
+    aliases:
+      - qos_policy_id
   state:
     description:
       - Whether the resource should exist. One of V(present), V(absent), in any letter case.

@@ -138,6 +138,12 @@ options:
       - The exact tags.
     type: list
     elements: str
+  qos_policy:
+    description:
+      - Its QoS policy. By name or id. V(false) means none.
+    type: raw
+    aliases:
+      - qos_policy_id
   state:
     description:
       - Whether the resource should exist. One of V(present), V(absent), in any letter case.

@@ -73,7 +73,7 @@ options:
     type: str
   remote_address_group:
     description:
-      - The id of the address group at the other end. Null and empty text are refused.
+      - The address group at the other end. By name or id. Null and empty text are refused.
     type: str
   description:
     description:

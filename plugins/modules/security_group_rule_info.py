@@ -87,7 +87,7 @@ options:
     type: str
   remote_address_group:
     description:
-      - Only rules with this value. Null and empty text are refused.
+      - Only rules with this value. By name or id. Null and empty text are refused.
     type: str
   description:
     description:

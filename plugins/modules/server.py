@@ -77,8 +77,8 @@ options:
         only on attaching. C(floating_ip) gives it an address from that external network, or that very
         address, or with V(false) none. C(access: true) makes it the one that gives C(access_ipv4). One
         with a network may also give its port C(port_security_enabled), C(security_groups), C(allowed_address_pairs),
-        C(extra_dhcp_opts), C(description), C(admin_state_up), C(qos_policy_id) and C(port_tags). Null
-        and empty text are refused.'
+        C(extra_dhcp_opts), C(description), C(admin_state_up), C(qos_policy) and C(port_tags). Null and
+        empty text are refused.'
       - Key C(network) or C(net-name) or C(net-id) or C(uuid). The network. By name or id.
       - Key C(port) or C(port-name) or C(port-id). An existing port. By name or id.
       - Key C(fixed_ip) or C(v4-fixed-ip) or C(v6-fixed-ip). The address on the network.
@@ -92,7 +92,7 @@ options:
       - Key C(extra_dhcp_opts). The exact extra DHCP options.
       - Key C(description). The port's description.
       - Key C(admin_state_up). Whether the port carries traffic.
-      - Key C(qos_policy_id). The id of the port's QoS policy. V(false) means none.
+      - Key C(qos_policy) or C(qos_policy_id). Its QoS policy. By name or id. V(false) means none.
       - Key C(port_tags). The port's exact tags.
     type: list
     elements: raw

@@ -104,7 +104,7 @@ options:
     type: str
   host_routes:
     description:
-      - The exact routes that DHCP hands out.
+      - The exact routes that DHCP hands out, apart from those that Neutron adds between segments.
     type: list
     elements: dict
     suboptions:

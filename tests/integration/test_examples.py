@@ -10,6 +10,7 @@ from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provide
 
 from tests.lab.layout import COMPUTES
 from tests.support.back_ends import retired_compute_host, unmanaged_disk
+from tests.support.network_agents import registered_agent
 from tests.support.playbook import ROOT, Ansible
 
 pytestmark = pytest.mark.slow
@@ -98,7 +99,7 @@ def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     ansible = Ansible(tmp_path, only=admin_modules.cloud)
     try:
         # Errors are counted afterwards, so that one run shows every faulty example.
-        with retired_compute_host("retired") as host, unmanaged_disk("lun-17") as pool:
+        with registered_agent("network1"), retired_compute_host("retired") as host, unmanaged_disk("lun-17") as pool:
             variables = VARIABLES | {"retired_host": host, "storage_pool": pool}
             run = ansible.run(ansible.play(tasks, ignore_errors=True, vars=variables))
     finally:

@@ -19,6 +19,9 @@ SCENARIOS = [row for rows in scenarios_by_service().values() for row in rows]
 
 # The rows that the contrary profile cannot take, each with the words that its refusal must have.
 _REFUSED = {"router": ("extension", "router"), "floating_ip": ("extension", "router"), "server_group": ("2.64", "2.60")}
+_REFUSED |= dict.fromkeys(("router_interface", "port_forwarding"), ("extension", "router"))
+_REFUSED |= {name: ("extension", name.removeprefix("network_")) for name in ("trunk", "network_segment")}
+_REFUSED |= {"qos_policy": ("extension", "qos")}
 # It takes such a row with these changes.
 _REDUCED = {
     "server_group": {

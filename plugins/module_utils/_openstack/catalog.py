@@ -550,6 +550,42 @@ def _lb_pool_info() -> Any:
     return PoolInfo()
 
 
+def _address_group() -> Any:
+    from .network.address_group import AddressGroup
+
+    return AddressGroup()
+
+
+def _address_group_info() -> Any:
+    from .network.address_group import AddressGroupInfo
+
+    return AddressGroupInfo()
+
+
+def _address_scope() -> Any:
+    from .network.address_scope import AddressScope
+
+    return AddressScope()
+
+
+def _address_scope_info() -> Any:
+    from .network.address_scope import AddressScopeInfo
+
+    return AddressScopeInfo()
+
+
+def _network_agent() -> Any:
+    from .network.agent import NetworkAgent
+
+    return NetworkAgent()
+
+
+def _network_agent_info() -> Any:
+    from .network.agent import NetworkAgentInfo
+
+    return NetworkAgentInfo()
+
+
 def _floating_ip() -> Any:
     from .network.floating.floating_ip import FloatingIp
 
@@ -586,6 +622,42 @@ def _port_info() -> Any:
     return PortInfo()
 
 
+def _port_forwarding() -> Any:
+    from .network.port_forwarding import PortForwarding
+
+    return PortForwarding()
+
+
+def _port_forwarding_info() -> Any:
+    from .network.port_forwarding import PortForwardingInfo
+
+    return PortForwardingInfo()
+
+
+def _qos_policy() -> Any:
+    from .network.qos_policy import QosPolicy
+
+    return QosPolicy()
+
+
+def _qos_policy_info() -> Any:
+    from .network.qos_policy import QosPolicyInfo
+
+    return QosPolicyInfo()
+
+
+def _neutron_rbac_policies_info() -> Any:
+    from .network.rbac_policy import RbacPoliciesInfo
+
+    return RbacPoliciesInfo()
+
+
+def _neutron_rbac_policy() -> Any:
+    from .network.rbac_policy import RbacPolicy
+
+    return RbacPolicy()
+
+
 def _router() -> Any:
     from .network.router import Router
 
@@ -596,6 +668,18 @@ def _routers_info() -> Any:
     from .network.router import RoutersInfo
 
     return RoutersInfo()
+
+
+def _router_interface() -> Any:
+    from .network.router_interface import RouterInterface
+
+    return RouterInterface()
+
+
+def _router_interface_info() -> Any:
+    from .network.router_interface import RouterInterfaceInfo
+
+    return RouterInterfaceInfo()
 
 
 def _default_security_group_rule() -> Any:
@@ -628,16 +712,16 @@ def _security_group_rule_info() -> Any:
     return SecurityGroupRuleInfo()
 
 
-def _neutron_rbac_policy() -> Any:
-    from .network.sharing import RbacPolicy
-
-    return RbacPolicy()
-
-
 def _network_segment() -> Any:
-    from .network.subnet import NetworkSegment
+    from .network.segment import NetworkSegment
 
     return NetworkSegment()
+
+
+def _network_segment_info() -> Any:
+    from .network.segment import NetworkSegmentInfo
+
+    return NetworkSegmentInfo()
 
 
 def _subnet() -> Any:
@@ -646,16 +730,34 @@ def _subnet() -> Any:
     return Subnet()
 
 
-def _subnet_pool() -> Any:
-    from .network.subnet import SubnetPool
-
-    return SubnetPool()
-
-
 def _subnets_info() -> Any:
     from .network.subnet import SubnetsInfo
 
     return SubnetsInfo()
+
+
+def _subnet_pool() -> Any:
+    from .network.subnet_pool import SubnetPool
+
+    return SubnetPool()
+
+
+def _subnet_pool_info() -> Any:
+    from .network.subnet_pool import SubnetPoolInfo
+
+    return SubnetPoolInfo()
+
+
+def _trunk() -> Any:
+    from .network.trunk import Trunk
+
+    return Trunk()
+
+
+def _trunk_info() -> Any:
+    from .network.trunk import TrunkInfo
+
+    return TrunkInfo()
 
 
 def _object_container() -> Any:
@@ -885,17 +987,24 @@ KINDS = {
     "lb_flavor": Registration(_lb_flavor, optional_service="load-balancer"),
     "lb_member": Registration(_lb_member, surveyed=True, optional_service="load-balancer", deleted_with=("lb_pool", "loadbalancer")),
     "lb_pool": Registration(_lb_pool, surveyed=True, optional_service="load-balancer", deleted_with=("loadbalancer",)),
+    "address_group": Registration(_address_group, surveyed=True),
+    "address_scope": Registration(_address_scope, surveyed=True),
+    "network_agent": Registration(_network_agent),
     "floating_ip": Registration(_floating_ip, surveyed=True),
     "network": Registration(_network, surveyed=True),
     "port": Registration(_port, surveyed=True),
+    "port_forwarding": Registration(_port_forwarding, surveyed=True, deleted_with=("port", "server")),
+    "qos_policy": Registration(_qos_policy, surveyed=True),
+    "neutron_rbac_policy": Registration(_neutron_rbac_policy, surveyed=True, deleted_with=("address_group", "address_scope", "network", "qos_policy", "security_group", "subnet_pool")),
     "router": Registration(_router, surveyed=True),
+    "router_interface": Registration(_router_interface, surveyed=True),
     "default_security_group_rule": Registration(_default_security_group_rule),
     "security_group": Registration(_security_group, surveyed=True),
     "security_group_rule": Registration(_security_group_rule, surveyed=True, deleted_with=("security_group",)),
-    "neutron_rbac_policy": Registration(_neutron_rbac_policy),
-    "network_segment": Registration(_network_segment),
+    "network_segment": Registration(_network_segment, deleted_with=("network",)),
     "subnet": Registration(_subnet, surveyed=True, deleted_with=("network",)),
-    "subnet_pool": Registration(_subnet_pool),
+    "subnet_pool": Registration(_subnet_pool, surveyed=True),
+    "trunk": Registration(_trunk, surveyed=True),
     "object_container": Registration(_object_container, surveyed=True, optional_service="object-store"),
     "object": Registration(_object, surveyed=True, optional_service="object-store"),
     "stack": Registration(_stack, surveyed=True, orchestrates=True, optional_service="orchestration"),
@@ -953,13 +1062,23 @@ QUERIES = {
     "loadbalancer_info": Registration(_loadbalancer_info),
     "lb_member_info": Registration(_lb_member_info),
     "lb_pool_info": Registration(_lb_pool_info),
+    "address_group_info": Registration(_address_group_info),
+    "address_scope_info": Registration(_address_scope_info),
+    "network_agent_info": Registration(_network_agent_info),
     "floating_ip_info": Registration(_floating_ip_info),
     "networks_info": Registration(_networks_info),
     "port_info": Registration(_port_info),
+    "port_forwarding_info": Registration(_port_forwarding_info),
+    "qos_policy_info": Registration(_qos_policy_info),
+    "neutron_rbac_policies_info": Registration(_neutron_rbac_policies_info),
     "routers_info": Registration(_routers_info),
+    "router_interface_info": Registration(_router_interface_info),
     "security_group_info": Registration(_security_group_info),
     "security_group_rule_info": Registration(_security_group_rule_info),
+    "network_segment_info": Registration(_network_segment_info),
     "subnets_info": Registration(_subnets_info),
+    "subnet_pool_info": Registration(_subnet_pool_info),
+    "trunk_info": Registration(_trunk_info),
     "object_containers_info": Registration(_object_containers_info),
     "stack_info": Registration(_stack_info),
     "cloud_info": Registration(_cloud_info),

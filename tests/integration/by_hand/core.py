@@ -139,9 +139,8 @@ ELSEWHERE = {
         "lb_l7policy": ("rules",),
     },
     "test_undeclared.py changes it in a test of its own": {
-        "network": ("shared_with", "port_security_enabled"),
+        "network": ("port_security_enabled",),
         "subnet": ("gateway_ip",),
-        "security_group": ("shared_with",),
         "server": ("locked", "port_settings", "security_groups"),
         "volume": ("offered_for_transfer", "is_read_only"),
         "image": ("shared_with",),
@@ -150,7 +149,6 @@ ELSEWHERE = {
     "test_undeclared_access.py changes it, or has the fault proxy show it": {
         "port": ("is_port_security_enabled",),
         "server": ("further_addresses",),
-        "floating_ip": ("port_forwardings",),
     },
     "it is given to create the resource, or follows from what is": {
         "server": ("flavor",),
@@ -162,11 +160,10 @@ ELSEWHERE = {
         "dns_zone": ("email", "masters"),
     },
     "it takes an admin, an extension, a certificate or a boot volume that this stack lacks": {
-        "network": ("shared", "external", "is_default", "qos_policy_id"),
+        "network": ("shared", "external", "is_default"),
         "subnet": ("network_segment",),
         "router": ("enable_snat",),
-        "port": ("mac_address", "binding_profile", "qos_policy_id"),
-        "floating_ip": ("qos_policy_id",),
+        "port": ("mac_address", "binding_profile"),
         "server": ("volume_size", "volume_type", "terminate_volume"),
         "lb_listener": (
             *_TLS,

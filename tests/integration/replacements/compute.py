@@ -48,7 +48,8 @@ REPLACEMENTS = [
             "config_drive": True,
             "power_state": "stopped",
         },
-        unsampled=dict.fromkeys(("auto_ip", "floating_ips", "floating_ip_pools"), IN_NICS),
+        unsampled=dict.fromkeys(("auto_ip", "floating_ips", "floating_ip_pools"), IN_NICS)
+        | {"port_forwarding": "It rules out a floating IP, so test_neutron_kinds.py replaces a server with one."},
         attached=[
             {"server_interface": {"server": "db", "network": "c"}},
             {"server_volume": {"server": "db", "volume": "logs"}},

@@ -32,7 +32,7 @@ def reasons(result, kind):
 
 
 @pytest.mark.exhaustive
-def test_a_server_that_says_nothing_is_watched(modules, project, proxy):
+def test_a_server_that_says_nothing_is_watched(modules, project):
     neutron, nova = project.sdk.network, project.sdk.compute
     modules.run_all(*network("theirs", "10.0.0.0/24"), {"keypair": {"name": "theirs", "public_key": PUBLIC_KEY}})
     default = neutron.find_security_group("default")
@@ -44,18 +44,7 @@ def test_a_server_that_says_nothing_is_watched(modules, project, proxy):
     assert "icmp from 0.0.0.0/0" in reasons(result, "server")["security_groups"]
     assert "cannot be read back" in reasons(result, "server")["userdata"]
 
-    def forward(answer):
-        rule = {"protocol": "tcp", "external_port": 22, "internal_ip_address": server["private_v4"]}
-        answer["floatingips"][0]["port_forwardings"] = [rule | {"internal_port_id": port_id}]
-
-    # The lab's Neutron has no port forwarding.
     port_id = server["interfaces"][0]["port_id"]
-    modules.run("floating_ip", name="forwarder")
-    proxy.add(faults.edit_json(forward), service="neutron", path="/floatingips")
-    (finding,) = run(modules.through(proxy), stack, exact=True)["undeclared"]
-    assert (finding["kind"], finding["risk"]) == ("floating_ip", "exposes")
-    assert "server 'db'" in " ".join(finding["summary"])
-
     rule = neutron.create_security_group_rule(security_group_id=default.id, **SSH)
     addresses = [{"ip_address": server["private_v4"]}, {"ip_address": "10.0.0.2"}]
     neutron.update_port(port_id, name="named", security_groups=[], port_security_enabled=False, fixed_ips=addresses)

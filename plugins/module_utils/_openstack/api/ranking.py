@@ -10,7 +10,9 @@ EXPOSING = frozenset({
     "volume_type_access", "image_member", "lb_listener", "lb_member",
     "lb_l7policy", "recordset", "security_group_rules", "security_groups", "stateful", "port_security_enabled",
     "is_port_security_enabled", "allowed_address_pairs", "port_settings", "nics", "routes", "host_routes",
-    "dns_nameservers", "interfaces", "shared", "external", "shared_with", "is_shared", "port_forwardings",
+    "dns_nameservers", "interfaces", "shared", "external", "shared_with", "is_shared",
+    "neutron_rbac_policy", "port_forwarding", "router_interface", "addresses", "sub_ports",
+    "network_port", "internal_ip",
     "floating_ips", "floating_ip_pools", "allowed_cidrs", "members", "client_authentication", "tls_enabled",
     "tls_versions", "tls_ciphers", "visibility", "read_ACL", "write_ACL", "temp_url_key", "temp_url_key_2",
     "sync_to", "offered_for_transfer", "records", "server", "port", "router", "key_name",
@@ -25,9 +27,12 @@ ENDANGERING = frozenset({
 })  # fmt: skip
 # From the ground up, as a person would write a stack.
 KIND_ORDER = (
-    "network", "subnet", "router", "security_group", "security_group_rule", "port", "keypair", "server_group",
+    "address_scope", "subnet_pool", "qos_policy", "network", "network_segment", "subnet", "router", "router_interface",
+    "address_group", "security_group", "security_group_rule", "neutron_rbac_policy", "port", "trunk",
+    "keypair", "server_group",
     "image", "volume", "volume_snapshot", "volume_backup",
     "object_container", "object", "server", "machine_pool", "server_volume",
-    "floating_ip", "dns_zone", "recordset", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
+    "floating_ip", "port_forwarding",
+    "dns_zone", "recordset", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
     "lb_health_monitor", "lb_l7policy", "lb_l7rule", "share_network", "share", "share_access",
 )  # fmt: skip

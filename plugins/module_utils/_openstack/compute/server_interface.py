@@ -21,6 +21,7 @@ from ..._engine.schema.values import Resource, Values
 from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
+from ..network.floating import forwardings
 from ..network.floating.addresses import detaching, floating_ips
 from ..network.port import ports_of
 from ..network.port_holders import holder_of
@@ -97,6 +98,7 @@ class ServerInterface(Kind[OpenStack], WithCandidates[OpenStack]):
         yield from states.effects(_server(cloud, proposal), {}, ["nics"])
         if proposal.deletes:
             yield from map(detaching, floating_ips(cloud, port_id=proposal.resource["id"]))
+            yield from forwardings.lost_with(cloud, [proposal.resource])
 
     def lock(self, values: Values, resource: Resource) -> Hashable:
         return "server", str(values.get("server") or resource["device_id"])

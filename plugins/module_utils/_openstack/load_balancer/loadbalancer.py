@@ -30,7 +30,7 @@ from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, RestKind
 from ..network import ranges
-from ..network.floating.addresses import addresses_of
+from ..network.floating.addresses import ROUTING_KINDS, addresses_of
 from ..network.port_holders import is_by_product
 from . import floating
 from .base import ENABLED, TAGS, OctaviaKind
@@ -107,7 +107,7 @@ class LoadBalancer(
         return floating.prepare(values)
 
     def order(self, values: Values) -> Order:
-        return Order(follows=("router",) if floating.asks_for_one(values) else ())
+        return Order(follows=ROUTING_KINDS if floating.asks_for_one(values) else ())
 
     def encloses(
         self, cloud: OpenStack, resource: Resource, values: Values, kind: str | None = None

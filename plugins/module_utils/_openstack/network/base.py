@@ -4,20 +4,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, ClassVar
 
-from ..._engine.errors import NotFound, Unresolved, joined, quoted, unless_refused
+from ..._engine.errors import Failure, NotFound, Unresolved, joined, quoted, unless_refused
 from ..._engine.kind import Proposal, Tenancy
 from ..._engine.plan import Action, Blocker
 from ..._engine.planning.resolver import name_of
-from ..._engine.schema.containers import Record
+from ..._engine.planning.survey import unchecked_if_refused
+from ..._engine.schema.containers import PartialMap, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field
-from ..._engine.schema.references import Ref
-from ..._engine.schema.values import Address, Cidr, Resource, Text, Values, without
+from ..._engine.schema.references import Ref, Target
+from ..._engine.schema.values import Address, Cidr, Resource, Text, Value, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Explaining, Implying, Stack
+from ..._engine.traits import Explaining, Implying, Pinning, Stack
 from ..api import marks
 from ..api.cloud import OpenStack
 from ..api.rest import Listing, RestKind
@@ -30,9 +31,12 @@ _EXTENSIONS = {
     "dns_domain": "dns-integration",
     "dns_name": "dns-integration",
     "extra_dhcp_opts": "extra_dhcp_opt",
-    "is_default": "auto-allocated-topology",
+    "floating_ip.qos_policy_id": "qos-fip",
+    "network.is_default": "auto-allocated-topology",
     "port.dns_domain": "dns-domain-ports",
     "port_security_enabled": "port-security",
+    "qos_policy.is_default": "qos-default",
+    "qos_policy_id": "qos",
     "routes": "extraroute",
     "security_groups": "security-group",
     "stateful": "stateful-security-group",
@@ -44,11 +48,26 @@ _WITHOUT_EXTENSION = {"is_default": False, "port_security_enabled": True, "state
 
 
 QOS_POLICY = Field(
-    "qos_policy_id", Text(), "Its QoS policy.", cloud_default="", cloud_chooses=True, described=False, option=False
+    "qos_policy",
+    Ref("qos_policy"),
+    "Its QoS policy.",
+    aliases=("qos_policy_id",),
+    cloud_default="",
+    wire="qos_policy_id",
+    clearable=True,
 )
 
 
-class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack]):
+class _Attributes(PartialMap):
+    """Attributes that a request carries beside those of the other options."""
+
+
+EXTRA_SPECS = Field(
+    "extra_specs", _Attributes(Value()), "Further attributes, in the API's words.", read=dict, described=False
+)
+
+
+class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack], Pinning):
     service = NEUTRON
     failed_states = ("ERROR",)
     extension: ClassVar[str] = ""  # the one that brings the collection, if clouds may do without it
@@ -109,10 +128,26 @@ class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack]):
     def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
         """Nobody can have set the attribute of an extension that the cloud lacks. Bindings are only hidden."""
         plain = (field for field in self.fields if not (field.facet or field.read or "binding:" in field.api_name))
-        return without(usual, *(field.name for field in plain if field.api_name not in resource))
+        usual = without(usual, *(field.name for field in plain if field.api_name not in resource))
+        for extra in (field for field in self.fields if isinstance(field.type, _Attributes)):
+            given = values.get(extra.name, ())
+            usual = without(usual, extra.name, *(field.name for field in self.fields if field.api_name in given))
+        return usual
+
+    def interim_values(self, resource: Resource, changing: Collection[str]) -> dict[Target, Values]:
+        """A QoS policy or an address scope is let go of, so that it can be deleted before its successor is set."""
+        return {
+            (ref.kind, resource[field.api_name]): {field.name: ""}
+            for field, ref in self.single_refs
+            if field.clearable and not field.facet and field.name in changing and resource.get(field.api_name)
+        }
 
     def body(self, values: Values) -> dict[str, Any]:
-        return super().body(values) | ({QOS_POLICY.name: None} if values.get(QOS_POLICY.name) == "" else {})
+        body = super().body(values)
+        body |= {field.api_name: None for field, ref in self.single_refs if body.get(field.api_name) == ""}
+        for extra in (field for field in self.fields if isinstance(field.type, _Attributes)):
+            body = dict(body.pop(extra.api_name, {})) | body
+        return body
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         """Neutron refuses an attribute that it does not know, even with a value that asks for nothing."""
@@ -123,6 +158,32 @@ class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack]):
 
         body = {attribute: value for attribute, value in self.body(values).items() if not is_unknown(attribute, value)}
         return body | ({"project_id": cloud.scope} if cloud.scope else {})
+
+
+class ExtensionKind(NeutronKind):
+    """Many clouds lack its extension, or keep it from members. Neither may cost an audit a request, or end it."""
+
+    def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
+        return [] if self.is_lacking(cloud) else super().list_rows(cloud, listing, filters)
+
+    def everything(self, cloud: OpenStack) -> list[Resource]:
+        with unchecked_if_refused(cloud, self):
+            return super().everything(cloud)
+        return []
+
+    def none_if_admin(self, cloud: OpenStack) -> list[Resource]:
+        """Of what is for admins, Neutron gives others an empty listing. That must not count as finding none."""
+        if cloud.is_admin is False and not self.is_lacking(cloud) and not cloud.where(self.visible()):
+            raise Failure(f"Neutron shows these credentials no {self.plural}. That usually takes the role admin.")
+        return []
+
+
+def used_by(kind: str, user: Resource, *options: str) -> Blocker:
+    """That a resource keeps another from being deleted, until it goes or one of these options of it changes."""
+    name = user.get("name") or user.get("floating_ip_address")
+    words = f"{kind} {quoted(name)} ({user['id']})" if name else f"{kind} {user['id']}"
+    advice = f"Change its {joined(options)} first." if options else "Remove that first."
+    return Blocker(f"it is used by {words}. {advice}", frozenset({(kind, user["id"])}), or_updating=options)
 
 
 def _needs_no_extension(attribute: str, value: Any) -> bool:

@@ -5,21 +5,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar
 
-from ..._engine.kind import Proposal
+from ..._engine.kind import Order, Proposal
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
 from ..._engine.traits import Beside, Coexisting, PartlyExported
 from ..api.cloud import OpenStack
-from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
-from ..api.rest import DESCRIPTION, NAME, PROJECT, Listing, RestKind, rest_kind
-from .base import QOS_POLICY, NeutronKind, tags_field
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
+from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
+from .base import QOS_POLICY, tags_field
 from .extensions import lacks, needs
 from .port_holders import in_use_by, is_users_port
 from .port_values import DnsDomain
 from .service import NEUTRON
-from .sharing import SHARED_WITH, is_shared_with
+from .sharing import EXTERNAL, SHARED, Shareable, ShareableQuery
 from .usage import WithOwnPorts
 
 # The description of a network that only holds the records of a cluster pool.
@@ -28,18 +30,14 @@ LEDGER = "Records which clusters of a plumbline.cloud pool are ready or claimed.
 _PROVIDER = ("provider_network_type", "provider_physical_network", "provider_segmentation_id")
 
 
-def _is_offered(cloud: OpenStack, network: Resource, project_id: str) -> bool:
-    """Whether the project may use another's network. Admins see every network, so seeing one proves nothing."""
-    return bool(network.get("shared") or network.get("router:external")) or is_shared_with(cloud, network, project_id)
-
-
-class Network(NeutronKind, Coexisting[OpenStack], PartlyExported[OpenStack]):
+class Network(Shareable, Coexisting[OpenStack], PartlyExported[OpenStack]):
     name = "network"
     summary = "Manage a network"
     collection, singular, plural = "/networks", "network", "networks"
     usage = WithOwnPorts(NEUTRON, "network")
     sdk_class = "network.v2.network.Network"
     warns_of_namesakes = True
+    granting_options: ClassVar = {"shared": SHARED, "external": EXTERNAL}
     fields = (
         NAME,
         PROJECT,
@@ -88,15 +86,14 @@ class Network(NeutronKind, Coexisting[OpenStack], PartlyExported[OpenStack]):
             described=False,
         ),
         tags_field(collection),
-        QOS_POLICY,
-        SHARED_WITH,
+        replace(QOS_POLICY, doc="The QoS policy of its ports that have none of their own.", cloud_chooses=True),
     )
+
+    def order(self, values: Values) -> Order:
+        return Order(follows=("qos_policy",))  # a new network gets the project's default one
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return [network for network in super().everything(cloud) if network.get("description") != LEDGER]
-
-    def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
-        return [one for one in self.named(cloud, self.visible(), text) if _is_offered(cloud, one, cloud.project_id)]
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
@@ -119,6 +116,7 @@ class Network(NeutronKind, Coexisting[OpenStack], PartlyExported[OpenStack]):
         """Two networks cannot share a segment, which matters only on a physical network."""
         has_segment = resource.get("provider:physical_network") and resource.get("provider:segmentation_id")
         unique = {"is_default": resource.get("is_default"), "provider_segmentation_id": has_segment}
+        unique["segments"] = resource.get("segments")  # shown only where it has several
         return [*names, *(name for name, value in unique.items() if value)]
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
@@ -143,22 +141,13 @@ class Network(NeutronKind, Coexisting[OpenStack], PartlyExported[OpenStack]):
         return None if is_same_segment else Beside(without(values, "is_default"))
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
-        offered = (one for one in cloud.where(self.visible()) if _is_offered(cloud, one, cloud.project_id))
+        offered = (one for one in cloud.where(self.visible()) if self.is_offered(cloud, one, cloud.project_id))
         return [*self.everything(cloud), *offered]
 
 
-class NetworksInfo(KindQuery):
+class NetworksInfo(ShareableQuery):
     name = "networks_info"
     summary = "List networks"
     details = ("Lists the project's own networks and those that are shared or external.",)
     kind, returned_as = "network", "networks"
     fields = (NAME_PATTERN, FILTERS, ALL_PROJECTS)
-
-    def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
-        return [kind.visible()]
-
-    def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
-        if values.get("all_projects"):
-            return True
-        project_id = self.project_id(cloud, values)
-        return resource["project_id"] == project_id or _is_offered(cloud, resource, project_id)

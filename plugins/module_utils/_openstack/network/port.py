@@ -24,10 +24,10 @@ from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
 from . import ranges
-from .base import QOS_POLICY, NeutronKind, tags_field
+from .base import QOS_POLICY, NeutronKind, tags_field, used_by
 from .floating.addresses import detaching, floating_ips
 from .port_dependants import binding_blockers, move_floating_ips, stranded_addresses
-from .port_holders import balancer_on, holder_of, is_by_product
+from .port_holders import SUBPORT, balancer_on, holder_of, is_by_product, trunks_on
 from .port_values import ADDRESS_PAIRS, DHCP_OPTIONS, FIXED_IPS, DnsDomain, LowerCase, MacAddress, is_autoconfigured
 from .usage import PORTS
 
@@ -35,10 +35,11 @@ _ANY_ADDRESS = "The cloud chooses them, so only further addresses count as a dif
 _SECURITY = "is_port_security_enabled"
 _USERS_OWN = ("device_id", "device_owner", "dns_name", "dns_domain", "binding_profile")
 _FILTERING = ("security_groups", "allowed_address_pairs")
-# What Nova and Ironic add to the binding profile of a port in use. The device stops working without them.
+# What Nova, Ironic and trunks add to the binding profile of a port in use. The device stops working without them.
 _PROFILE_OF_DEVICE = (
     "allocation", "arq_uuid", "card_serial_number", "device_mac_address", "local_link_information", "migrating_to",
-    "os_vif_delegation", "pci_slot", "pci_vendor_info", "pf_mac_address", "physical_network", "vf_num",
+    "os_vif_delegation", "parent_name", "pci_slot", "pci_vendor_info", "pf_mac_address", "physical_network", "tag",
+    "vf_num",
 )  # fmt: skip
 
 
@@ -51,6 +52,10 @@ def crowded_addresses(port: Resource) -> list[str]:
 
 def _addresses(port: Resource) -> list[str]:
     return [one["ip_address"] for one in port["fixed_ips"]]
+
+
+def _is_held(port: Resource) -> bool:
+    return holder_of(port).kind != "port" or port["device_owner"] == SUBPORT
 
 
 def filters_by_default(cloud: OpenStack, port: Resource) -> bool:
@@ -163,7 +168,7 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
         Field("device_id", Text(), "The id of the device that uses it.", described=False, clearable=True),
         Field("device_owner", Text(), "The type of the device that uses it.", described=False, clearable=True),
         tags_field(collection),
-        replace(QOS_POLICY, cloud_chooses=False),
+        QOS_POLICY,
         Field(
             "further_addresses",
             ListOf(Address()),
@@ -207,7 +212,7 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
                 del derived["security_groups"]
         if "fixed_ips" not in values and not stack.ignores_option((self.name, resource["id"]), "fixed_ips"):
             usual = usual | {"further_addresses": []}
-        if holder_of(resource).kind != "port":  # its user sets these, and may give it the MAC address of a device
+        if _is_held(resource):  # its user sets these, and may give it the MAC address of a device
             is_virtual = resource.get("binding:vnic_type", "normal") == "normal"
             usual = without(usual, *_USERS_OWN, *([] if is_virtual else ["mac_address"]))
         if holder_of(resource).kind == "loadbalancer":  # Octavia disables the port, and gives it a group of its own
@@ -219,8 +224,8 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
 
     def occupant(self, cloud: OpenStack, resource: Resource, stack: Stack) -> str:
         holder = holder_of(resource)
-        if resource.get("trunk_details"):
-            return f"trunk {resource['trunk_details']['trunk_id']}"
+        if trunks := trunks_on(cloud, resource["id"]):
+            return f"trunk {trunks[0]['id']}"
         if holder.kind == "port":
             return " ".join(filter(None, (resource["device_owner"], resource["device_id"])))
         if holder.kind == "server" and "nics" in stack.wanted(holder):
@@ -234,7 +239,7 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
     def left_out(self, cloud: OpenStack, resource: Resource, names: list[str]) -> list[str]:
         """A server or a load balancer sets its own device, and part of the profile, on the copy too."""
         profile = without(resource.get("binding:profile") or {}, *_PROFILE_OF_DEVICE)
-        device = ("device_id", "device_owner") if holder_of(resource).kind == "port" else ()
+        device = ("device_id", "device_owner") if not _is_held(resource) else ()
         return [*names, *(["binding_profile"] if profile else []), *(name for name in device if resource[name])]
 
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
@@ -246,6 +251,8 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
         port = proposal.resource
         if proposal.deletes:
             yield from self._in_use(cloud, port)
+            for trunk in trunks_on(cloud, port["id"]):
+                yield used_by("trunk", trunk, *(() if trunk["port_id"] == port["id"] else ["sub_ports"]))
         if proposal.action is Action.CREATE or (proposal.builds and "fixed_ips" in proposal.changing):
             yield from self._taken_addresses(cloud, proposal.values)
             network = proposal.values.get("network") or Ref("network").link({"id": port.get("network_id", "")})

@@ -14,6 +14,7 @@ from ..._engine.schema.values import Resource, Values
 from ..api.cloud import OpenStack, path
 from ..api.rest import to_api
 from . import ranges
+from .floating import forwardings
 from .floating.addresses import floating_ips
 from .floating.assignment import Assignment
 from .port_holders import holder_of
@@ -37,10 +38,14 @@ def binding_blockers(cloud: OpenStack, update: Proposal) -> Iterator[Blocker]:
 
 
 def stranded_addresses(cloud: OpenStack, update: Proposal) -> Iterator[Blocker | SideEffect]:
-    """What becomes of each floating IP whose fixed address goes."""
+    """What becomes of each floating IP and port forwarding whose fixed address goes."""
     if "fixed_ips" not in update.changing:
         return
     port, wanted = update.resource, update.values["fixed_ips"]
+    leaving = _leaving(port, wanted)
+    for forwarding in forwardings.into(cloud, [port]) if leaving else ():
+        if forwarding["internal_ip_address"] in leaving:  # Neutron would delete it without a word
+            yield forwardings.in_the_way(forwarding, "fixed_ips: a router", ", which is to go")
     for address in _stranded(cloud, port, wanted):
         words = f"IP {address['floating_ip_address']}"
         if _can_follow(cloud, port, wanted):
@@ -71,8 +76,12 @@ def move_floating_ips(cloud: OpenStack, port: Resource, wanted: list[Values]) ->
     return current
 
 
+def _leaving(port: Resource, wanted: list[Values]) -> set[str]:
+    return {one["ip_address"] for one in FIXED_IPS.pair(wanted, FIXED_IPS.load(port["fixed_ips"])).extra}
+
+
 def _stranded(cloud: OpenStack, port: Resource, wanted: list[Values]) -> list[Resource]:
-    leaving = {one["ip_address"] for one in FIXED_IPS.pair(wanted, FIXED_IPS.load(port["fixed_ips"])).extra}
+    leaving = _leaving(port, wanted)
     held = floating_ips(cloud, port_id=port["id"]) if leaving else []
     return [address for address in held if address["fixed_ip_address"] in leaving]
 

@@ -18,6 +18,7 @@ _VIP_PREFIXES = (("device_id", "lb-"), ("name", "octavia-lb-"), ("name", "ovn-lb
 _ID_LENGTH = 36
 RECORD_OWNER = "plumbline:record"
 ROUTER_INTERFACE = "network:router_interface"
+SUBPORT = "trunk:subport"
 _SERVICE_OWNERS = ("network:", "manila:", RECORD_OWNER)
 _SERVICE_NAMES = ("octavia-lb-", "ovn-lb-")
 
@@ -77,6 +78,19 @@ def subnet_ids(port: Resource) -> list[str]:
     return [one["subnet_id"] for one in port["fixed_ips"]]
 
 
+def trunks_on(cloud: OpenStack, port_id: str) -> list[Resource]:
+    """The trunk whose parent or subport it is. Not every back end leaves a sign of that on a subport."""
+    with unless_refused():
+        trunks = cloud.where(rest_kind(cloud, "trunk").listing(cloud))
+        return [trunk for trunk in trunks if any(one["port_id"] == port_id for one in (trunk, *trunk["sub_ports"]))]
+    return []
+
+
+def interface_id(router_id: str, subnet_id: str) -> str:
+    """Its port will not do, as one port serves all IPv6 subnets of a network, and another address takes a new one."""
+    return f"{router_id}/{subnet_id}"
+
+
 def is_by_product(port: Resource) -> bool:
     """Whether a service made the port. Nova names none of its own, and leaves a user's port its name."""
     owner, name = port["device_owner"], port["name"]
@@ -89,6 +103,8 @@ def in_use_by(cloud: OpenStack, port: Resource, advice: str) -> Blocker:
     """That a port keeps a network, a subnet or a security group from being deleted."""
     holder = holder_of(port)
     users = frozenset({holder, ("port", port["id"]), ("server_interface", port["id"])})
+    if holder.kind == "router":
+        users |= {("router_interface", interface_id(holder.id, one["subnet_id"])) for one in port["fixed_ips"]}
     fields = ("nics", "interfaces", "network", "external_fixed_ips", "fixed_ips", "security_groups")
     return Blocker(f"it is used by {holder.described(cloud)}. {advice}", users, or_updating=fields)
 

@@ -11,6 +11,8 @@ from ..api.cloud import OpenStack, path
 from ..api.quotas import ask, room
 from ..api.service import Service
 
+_PLURALS = {"rbac_policy": "RBAC policies", "subnetpool": "subnet pools"}
+
 
 def read_quotas(cloud: OpenStack, service: Service, project: str, wanted: Mapping[str, int]) -> dict[str, Room]:
     quotas = ask(cloud, service, path("quotas", project, "details"))["quota"]
@@ -22,4 +24,4 @@ def read_quotas(cloud: OpenStack, service: Service, project: str, wanted: Mappin
 def _room(service: Service, name: str, used: int, limit: int) -> Room:
     if name == "floatingip":  # a project that is over its limit can still use again the addresses that it has
         return room(service, "floating IPs", used, limit, is_certain=used <= limit)
-    return room(service, f"{name.replace('_', ' ')}s", used, limit)
+    return room(service, _PLURALS.get(name, f"{name.replace('_', ' ')}s"), used, limit)

@@ -23,8 +23,18 @@ from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
 from . import ranges, router_gateway
 from .base import NeutronKind, tags_field
 from .floating.addresses import JOINED_NETWORKS
+from .port_holders import interface_id
 from .router_dependants import served_addresses, stranded_routes
-from .router_links import INTERFACES, ROUTES, RouterLinks, detach, interface_ports, interfaces_of
+from .router_links import (
+    INTERFACES,
+    ROUTES,
+    RouterLinks,
+    as_item,
+    detach,
+    interface_ports,
+    interface_rows,
+    interfaces_of,
+)
 from .service import NEUTRON
 from .usage import WithOwnPorts
 
@@ -33,6 +43,14 @@ _LINKS = RouterLinks()
 
 def _disabled_ports(cloud: OpenStack, router: Resource) -> list[Resource]:
     return [port for port in interface_ports(cloud, router) if not port.get("admin_state_up", True)]
+
+
+def _listed_interfaces(cloud: OpenStack, router: Resource, stack: Stack) -> Values:
+    """Those that `router_interface` entries ask for, if the router has any other."""
+    held = interface_rows(cloud, router)
+    listed = [one for one in held if stack.accounts_for("router_interface", one)]
+    staying = (one for one in listed if not stack.is_removed(("router_interface", one["id"])))
+    return {} if listed == held else {"interfaces": INTERFACES.load(map(as_item, staying))}
 
 
 class _DisabledInterfaces(Facet[OpenStack]):
@@ -106,6 +124,8 @@ class Router(NeutronKind):
 
     def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
         usual, gateway = super().implied(cloud, resource, values, usual, stack), resource.get("external_gateway_info")
+        if "interfaces" in usual and "interfaces" not in values:
+            usual = without(usual, "interfaces") | _listed_interfaces(cloud, resource, stack)
         if not gateway or "network" not in values:
             return without(usual, "enable_snat", "external_fixed_ips")
         # A router that was born without a gateway was born without SNAT, whatever the cloud's default.
@@ -146,7 +166,8 @@ class Router(NeutronKind):
             if subnets.marks(subnet).get(OWNER) != owner and named.isdisjoint((subnet["id"], subnet["name"])):
                 yield Blocker(
                     f"it also serves subnet {quoted(subnet['name'])} ({subnet['id']}), which its topology did not "
-                    "make. Detach that first, or name it in the `interfaces` of the router that is to be deleted."
+                    "make. Detach that first, or name it in the `interfaces` of the router that is to be deleted.",
+                    frozenset({("router_interface", interface_id(deletion.resource["id"], subnet["id"]))}),
                 )
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:

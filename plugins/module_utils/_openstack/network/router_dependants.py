@@ -15,6 +15,7 @@ from ..._engine.plan import Blocker, SideEffect
 from ..._engine.schema.values import Resource, Values
 from ..api.cloud import OpenStack
 from . import ranges
+from .floating import forwardings
 from .floating.addresses import floating_ips, holder_of_address
 from .router_gateway import gateway_of
 from .router_links import INTERFACES, ROUTES, interfaces_of, leaving_subnets
@@ -27,39 +28,53 @@ def _leaving(cloud: OpenStack, update: Proposal) -> list[Resource]:
 
 
 def served_addresses(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
-    """The floating IPs that a deletion or an update would cut off."""
+    """The floating IPs and port forwardings that a deletion or an update would cut off."""
     router = proposal.resource
-    if proposal.deletes or ("network" in proposal.changing and gateway_of(router)):
-        addresses = floating_ips(cloud, router_id=router["id"])
-        how = "" if proposal.deletes else " through the gateway that is to go"
+    if proposal.deletes:
+        yield from _served(cloud, router, None, "it", "")
+        return
+    if "network" in proposal.changing and gateway_of(router):
+        blockers = list(_served(cloud, router, None, "it", " through the gateway that is to go"))
     else:
-        addresses = [one for subnet in _leaving(cloud, proposal) for one in _addresses_into(cloud, router, subnet)]
         how = " through an interface that has to come off"
-    for address in addresses:
-        # Deletions come before updates, so only an update can wait for the address to be detached.
-        yield _served(cloud, address, "it", how)._replace(or_clearing=() if proposal.deletes else ("port", "server"))
+        blockers = [one for subnet in _leaving(cloud, proposal) for one in _served(cloud, router, subnet, "it", how)]
+    # Deletions come before updates, so only an update can wait for the address to be detached.
+    yield from (blocker._replace(or_clearing=("port", "server")) for blocker in blockers)
 
 
 def keeping_interface(cloud: OpenStack, router: Resource, subnet: Resource, subject: str) -> Iterator[Blocker]:
     """What keeps the router, which the messages call `subject`, from leaving the subnet for a moment."""
-    for address in _addresses_into(cloud, router, subnet):
-        yield _served(cloud, address, subject, " here")
-    for route in (one for one in ROUTES.load(router.get("routes")) if ranges.holds(subnet, one["nexthop"])):
+    yield from served_through(cloud, router, subnet, subject)
+    yield from stranded_by_leaving(router, subnet, subject)
+
+
+def served_through(cloud: OpenStack, router: Resource, subnet: Resource, subject: str) -> Iterator[Blocker]:
+    return _served(cloud, router, subnet, subject, " here")
+
+
+def routes_by(router: Resource, subnet: Resource) -> list[Values]:
+    return [route for route in ROUTES.load(router.get("routes")) if ranges.holds(subnet, route["nexthop"])]
+
+
+def stranded_by_leaving(router: Resource, subnet: Resource, subject: str) -> Iterator[Blocker]:
+    for route in routes_by(router, subnet):
         message = f"{subject} has a {_words(route)}. Take that out of its `routes` first."
         yield Blocker(message, frozenset({("router", router["id"])}))
 
 
-def _addresses_into(cloud: OpenStack, router: Resource, subnet: Resource) -> list[Resource]:
-    addresses = floating_ips(cloud, router_id=router["id"])
-    return [one for one in addresses if one.get("fixed_ip_address") and ranges.holds(subnet, one["fixed_ip_address"])]
-
-
-def _served(cloud: OpenStack, address: Resource, subject: str, how: str) -> Blocker:
-    ties = (("floating_ip", address["id"]), ("port", address["port_id"]), holder_of_address(cloud, address))
-    return Blocker(
-        f"{subject} serves the floating IP {address['floating_ip_address']}{how}. Release or detach that first.",
-        frozenset(filter(None, ties)),
-    )
+def _served(cloud: OpenStack, router: Resource, subnet: Resource | None, subject: str, how: str) -> Iterator[Blocker]:
+    """What leads through the router into this subnet, or into any."""
+    for address in floating_ips(cloud, router_id=router["id"]):
+        for forwarding in forwardings.of_address(cloud.as_found(), address):
+            if not subnet or ranges.holds(subnet, forwarding["internal_ip_address"]):
+                yield forwardings.in_the_way(forwarding, subject, how)
+        if address["port_id"] and (not subnet or ranges.holds(subnet, address["fixed_ip_address"])):
+            ties = (("floating_ip", address["id"]), ("port", address["port_id"]), holder_of_address(cloud, address))
+            yield Blocker(
+                f"{subject} serves the floating IP {address['floating_ip_address']}{how}. "
+                "Release or detach that first.",
+                frozenset(filter(None, ties)),
+            )
 
 
 def _words(route: Values) -> str:

@@ -20,7 +20,7 @@ from . import ranges, router_gateway
 from .base import ROUTE, route_key
 from .extensions import lacks
 from .port import ports_of
-from .port_holders import ROUTER_INTERFACE
+from .port_holders import ROUTER_INTERFACE, interface_id
 from .service import NEUTRON
 
 INTERFACE_OWNERS = (
@@ -51,12 +51,28 @@ def interface_ports(cloud: OpenStack, router: Resource) -> list[Resource]:
     return [port for port in ports_of(cloud, router) if port["device_owner"] in INTERFACE_OWNERS]
 
 
-def interfaces_of(cloud: OpenStack, router: Resource) -> list[Values]:
+def interface_rows(cloud: OpenStack, router: Resource) -> list[Resource]:
+    """The router's resources of the kind `router_interface`."""
     return [
-        {"subnet": address["subnet_id"], "portip": address["ip_address"]}
+        {
+            "id": interface_id(router["id"], address["subnet_id"]),
+            "router_id": port["device_id"],
+            "subnet_id": address["subnet_id"],
+            "network_id": port["network_id"],
+            "port_id": port["id"],
+            "ip_address": address["ip_address"],
+        }
         for port in interface_ports(cloud, router)
         for address in port["fixed_ips"]
     ]
+
+
+def as_item(interface: Resource) -> Values:
+    return {"subnet": interface["subnet_id"], "portip": interface["ip_address"]}
+
+
+def interfaces_of(cloud: OpenStack, router: Resource) -> list[Values]:
+    return list(map(as_item, interface_rows(cloud, router)))
 
 
 def awaited_router(port: Resource) -> str:
@@ -83,6 +99,10 @@ def _moving(interfaces: Pairing) -> list[tuple[Values, Values]]:
 def _leaving(interfaces: Pairing) -> list[Values]:
     moving = (current for wanted, current in _moving(interfaces))
     return [*interfaces.extra, *(one for one in moving if not moves_in_place(one["portip"]))]
+
+
+def attach(cloud: OpenStack, router: Resource, interface: Values) -> None:
+    _attach(cloud, router, interface, _attachment(cloud, router, interface))
 
 
 def detach(cloud: OpenStack, router: Resource, subnet_id: str) -> None:
@@ -152,6 +172,11 @@ def _change_routes(cloud: OpenStack, router: Resource, action: str, routes: list
         _act(cloud, router, action, {"router": {"routes": routes}})
 
 
+def remove_routes(cloud: OpenStack, router: Resource, routes: list[Values]) -> None:
+    staying = ROUTES.pair(routes, ROUTES.load(router.get("routes"))).extra
+    _change_routes(cloud, router, "remove_extraroutes", routes, staying)
+
+
 class RouterLinks(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         observed = super().observe(cloud, resource, fields) | router_gateway.observe(resource)
@@ -165,14 +190,14 @@ class RouterLinks(Facet[OpenStack]):
         )
         routes = ROUTES.load(resource.get("routes"))
         staying = self._staying_routes(cloud, routes, _leaving(interfaces), delta)
-        _change_routes(cloud, resource, "remove_extraroutes", ROUTES.pair(staying, routes).extra, staying)
+        remove_routes(cloud, resource, ROUTES.pair(staying, routes).extra)
         for interface in interfaces.extra:
             detach(cloud, resource, interface["subnet"])
         router_gateway.update(cloud, resource, delta)
         for wanted, current in _moving(interfaces):
             move(cloud, resource, current["subnet"], wanted["portip"])
         for interface in interfaces.missing:
-            _attach(cloud, resource, interface, _attachment(cloud, resource, interface))
+            attach(cloud, resource, interface)
         if "routes" in delta.current:
             wanted = delta.wanted["routes"]
             _change_routes(cloud, resource, "add_extraroutes", ROUTES.pair(wanted, staying).missing, wanted)

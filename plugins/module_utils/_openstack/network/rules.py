@@ -77,8 +77,8 @@ RULE_FIELDS = (
     ),
     Field(
         "remote_address_group",
-        Text(),
-        "The id of the address group at the other end.",
+        Ref("address_group"),
+        "The address group at the other end.",
         wire="remote_address_group_id",
         unset=Unset.REFUSED,
     ),

@@ -24,7 +24,7 @@ from .port_holders import in_use_by
 from .rule_usage import GroupUsage
 from .rules import RULE, rule_key
 from .service import NEUTRON
-from .sharing import SHARED_WITH, is_shared_with
+from .sharing import Shareable
 
 _RULES = ListOf(RULE, rule_key)
 
@@ -115,7 +115,7 @@ def _group_ids(port: Resource) -> list[str]:
     return list(port.get("security_groups", ()))
 
 
-class SecurityGroup(NeutronKind):
+class SecurityGroup(Shareable):
     name = "security_group"
     summary = "Manage a security group and, if wanted, its exact rules"
     collection, singular, plural = "/security-groups", "security_group", "security_groups"
@@ -138,7 +138,6 @@ class SecurityGroup(NeutronKind):
             unset=Unset.REFUSED,
         ),
         tags_field(collection),
-        SHARED_WITH,
         Field(
             "stock_rules",
             _RULES,
@@ -148,10 +147,6 @@ class SecurityGroup(NeutronKind):
             option=False,
         ),
     )
-
-    def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
-        groups = self.named(cloud, self.visible(), text)
-        return [group for group in groups if group.get("shared") or is_shared_with(cloud, group, cloud.project_id)]
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return [group for group in super().everything(cloud) if group["name"] != "default"]

@@ -1,70 +1,131 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The other projects that a network or a security group is shared with."""
+"""What RBAC policies mean for the resources that they share."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import ClassVar, cast
 
 from ..._engine.errors import unless_refused
-from ..._engine.kind import Tenancy
-from ..._engine.schema.containers import ListOf
-from ..._engine.schema.facets import Delta, Facet
+from ..._engine.kind import Proposal
+from ..._engine.plan import Action, Blocker
+from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field
-from ..._engine.schema.values import Resource, Text
+from ..._engine.schema.values import Boolean, Resource, Values, without
+from ..._engine.traits import Stack
 from ..api.cloud import OpenStack
-from ..api.rest import rest_kind
+from ..api.info import KindQuery
+from ..api.rest import UUID, Listing, RestKind, rest_kind
 from .base import NeutronKind
+from .extensions import lacks, needs
+
+POLICY = "neutron_rbac_policy"
+EVERYONE = "*"
+SHARED, EXTERNAL = "access_as_shared", "access_as_external"
+
+IS_SHARED = Field(
+    "is_shared", Boolean(), "Whether every project may use it.", aliases=("shared",), cloud_default=False, wire="shared"
+)
 
 
-class RbacPolicy(NeutronKind):
-    name = "neutron_rbac_policy"
-    collection, singular, plural = "/rbac-policies", "rbac_policy", "rbac_policies"
-    extension = "rbac-policies"
-    tenancy = Tenancy.CLOUD
-    mark_store = None
-    filterable = False  # one listing serves all of a topology's resources
+def policies_on(cloud: OpenStack, resource_id: str) -> list[Resource]:
+    """Those that this user may see."""
+    with unless_refused():
+        return cloud.where(rest_kind(cloud, POLICY).visible(), object_id=resource_id)
+    return []
 
 
-def _target(policy: Resource) -> str:
-    return str(policy.get("target_project") or policy["target_tenant"])
+class Shareable(NeutronKind):
+    """A kind that RBAC policies can offer to other projects."""
+
+    # The options that Neutron derives from policies, each with the action that turns it on.
+    granting_options: ClassVar[Mapping[str, str]] = {}
+
+    def is_offered(self, cloud: OpenStack, resource: Resource, project_id: str) -> bool:
+        """Whether the project may use another's resource. Admins see every one, so seeing one proves nothing."""
+        if resource.get("shared") or resource.get("router:external"):
+            return True
+        if project_id == cloud.token_project:  # `shared` speaks only of the token's own project
+            if "shared" in resource:
+                return False
+            if cloud.is_admin is False:  # only its owner sees the policy
+                return True
+        return any(one["target_tenant"] in (project_id, EVERYONE) for one in policies_on(cloud, resource["id"]))
+
+    def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
+        return [one for one in self.named(cloud, self.visible(), text) if self.is_offered(cloud, one, cloud.project_id)]
+
+    def _granted(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterator[tuple[str, list[Resource]]]:
+        """Each of these options that is on, with the policies that may have turned it on."""
+        for name, action in self.granting_options.items():
+            if name in values and resource.get(self.field[name].api_name):
+                yield name, [one for one in policies_on(cloud, resource["id"]) if one["action"] == action]
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        """An option that is on because of a policy's own entry is no change by hand."""
+        usual = super().implied(cloud, resource, values, usual, stack)
+        for name, policies in list(self._granted(cloud, resource, usual)):
+            causes = [one for one in policies if one["target_tenant"] == EVERYONE] or policies
+            if causes and all(stack.accounts_for(POLICY, one) for one in causes):
+                usual = without(usual, name)
+        return usual
+
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        """A network shows as external once one project may use it so, but the option would let every project."""
+        values = super().export(cloud, resource)
+        for name, policies in list(self._granted(cloud, resource, values)):
+            if policies and all(one["target_tenant"] != EVERYONE for one in policies):
+                del values[name]
+        return values
 
 
-def _policies(cloud: OpenStack, resource: Resource) -> dict[str, Resource]:
-    """By their words. Those for every project are left out where they show as a network's `shared` and `external`."""
-    policies = cloud.where(rest_kind(cloud, RbacPolicy.name).visible(), object_id=resource["id"])
-    return {
-        f"{one['action']} for project {_target(one)}": one
-        for one in policies
-        if _target(one) != "*" or one["object_type"] != "network"
-    }
+class SharedById(Shareable):
+    """Admins may apply such a resource to any project, and its id says that they mean to."""
+
+    def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
+        by_id = cloud.where(self.visible(), id=text) if UUID.fullmatch(text) else []
+        return by_id or super().lookup_shared(cloud, text, within)
 
 
-def is_shared_with(cloud: OpenStack, resource: Resource, project_id: str) -> bool:
-    """For an admin who works in another project. A resource's `shared` speaks only of the token's own."""
-    if project_id == cloud.token_project:
-        return False
-    return any(_target(policy) == project_id for policy in _policies(cloud, resource).values())
+class SharedByPolicy(SharedById):
+    """Where Neutron refuses to update `shared`, it changes with the policy for every project."""
 
+    granting_options: ClassVar = {IS_SHARED.name: SHARED}
+    sharing_extension: ClassVar[str]
+    is_shared_by_update: ClassVar[bool] = False  # so only taking that back needs the policy
 
-class _Sharing(Facet[OpenStack]):
-    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        with unless_refused():
-            return {SHARED_WITH.name: list(_policies(cloud, resource))}
-        return {}
+    def _takes_policy(self, is_shared: bool) -> bool:
+        return not (is_shared and self.is_shared_by_update)
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        is_changing = proposal.action is Action.UPDATE and IS_SHARED.name in proposal.changing
+        if is_changing and self._takes_policy(proposal.values[IS_SHARED.name]) and lacks(cloud, self.sharing_extension):
+            yield Blocker(needs(f"changing {IS_SHARED.name}", self.sharing_extension))
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        for policy in _policies(cloud, resource).values():
-            cloud.kinds[RbacPolicy.name].delete(cloud, policy, {})
+        changed, policies = dict(delta.changed), cloud.kinds[POLICY]
+        if IS_SHARED.name in changed and self._takes_policy(changed[IS_SHARED.name]):
+            policy = {self.name: resource["id"], "action": SHARED, "target_project_id": EVERYONE}
+            if changed.pop(IS_SHARED.name):
+                policies.create(cloud, policy, {})
+            else:
+                for found in policies.find(cloud, policy):
+                    policies.delete(cloud, found, {})
+        if changed:
+            super().update(cloud, resource, replace(delta, changed=changed))
 
 
-SHARED_WITH = Field(
-    "shared_with",
-    ListOf(Text()),
-    "Its RBAC policies.",
-    cloud_default=[],
-    facet=_Sharing(),
-    described=False,
-    option=False,
-)
+class ShareableQuery(KindQuery):
+    """Lists the project's own resources, and those that others offer to it."""
+
+    def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
+        return [kind.visible()]
+
+    def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
+        if values.get("all_projects") and not cloud.scope:
+            return True
+        kind, project_id = cast(Shareable, cloud.kinds[self.kind]), self.project_id(cloud, values)
+        return resource["project_id"] == project_id or kind.is_offered(cloud, resource, project_id)

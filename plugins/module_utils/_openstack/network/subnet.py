@@ -5,26 +5,26 @@
 from __future__ import annotations
 
 import ipaddress
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.kind import Proposal, Tenancy
+from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker, SideEffect
-from ..._engine.schema.containers import ListOf, PartialMap, Record
+from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
-from ..._engine.schema.values import Address, Boolean, Cidr, Integer, Resource, Text, Value, Values, without
+from ..._engine.schema.values import Address, Boolean, Cidr, Integer, Resource, Text, Values, without
 from ..._engine.traits import Beside, Coexisting, Stack, Unwatched
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, UUID, Listing, RestKind, rest_kind
 from . import ranges, subnet_gateway
-from .base import ROUTE, NeutronKind, route_key, tags_field
+from .base import EXTRA_SPECS, ROUTE, NeutronKind, route_key, tags_field
 from .port_holders import holder_of, in_use_by, is_users_port, subnet_ids
 from .service import NEUTRON
 from .usage import WithOwnPorts
@@ -90,10 +90,19 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
         Field("allocation_pools", ListOf(_POOL), "The exact ranges from which ports get addresses."),
         Field("allocation_pool_start", Address(), "The first address of a single allocation pool.", Role.SETTING),
         Field("allocation_pool_end", Address(), "The last address of a single allocation pool.", Role.SETTING),
-        Field("host_routes", ListOf(ROUTE, route_key), "The exact routes that DHCP hands out."),
+        Field(
+            "host_routes",
+            ListOf(ROUTE, route_key),
+            "The exact routes that DHCP hands out, apart from those that Neutron adds between segments.",
+        ),
         Field("ipv6_ra_mode", _IPV6_MODE, "How routers advertise it.", Role.FIXED),
         Field("ipv6_address_mode", _IPV6_MODE, "How ports get IPv6 addresses.", Role.FIXED),
-        Field("network_segment", Ref("network_segment"), "Its segment of a routed network.", wire="segment_id"),
+        Field(
+            "network_segment",
+            Ref("network_segment", within=(("network", "network"),)),
+            "Its segment of a routed network.",
+            wire="segment_id",
+        ),
         Field("subnet_pool", Ref("subnet_pool"), "The pool to allocate from.", Role.FIXED, wire="subnetpool_id"),
         Field(
             "use_default_subnet_pool",
@@ -112,14 +121,7 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             read=lambda subnet: int(subnet["cidr"].split("/")[1]),
             described=False,
         ),
-        Field(
-            "extra_attrs",
-            PartialMap(Value()),
-            "Further attributes, in the API's words.",
-            aliases=("extra_specs",),
-            read=dict,
-            described=False,
-        ),
+        replace(EXTRA_SPECS, name="extra_attrs", aliases=(EXTRA_SPECS.name,)),
         tags_field(collection),
     )
 
@@ -139,16 +141,28 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             _check_against_cidr(values)
         return values
 
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
+        return self._without_peer_routes(cloud, resource, super().observe(cloud, resource, fields))
+
+    def _without_peer_routes(self, cloud: OpenStack, subnet: Resource, values: Values) -> Values:
+        """Neutron gives a subnet on a segment a route to each subnet on the network's other segments."""
+        if not (subnet.get("segment_id") and values.get("host_routes")):
+            return values
+        siblings = cloud.where(self.visible(), network_id=subnet["network_id"])
+        added = {
+            (one["cidr"], subnet["gateway_ip"]) for one in siblings if one.get("segment_id") != subnet["segment_id"]
+        }
+        return values | {"host_routes": [route for route in values["host_routes"] if route_key(route) not in added]}
+
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         if resource:
-            return values
+            return self._without_peer_routes(cloud, resource, values)
         if not any(values.get(source) for source in ("cidr", "subnet_pool", "use_default_subnet_pool")):
             raise InvalidInput("creating it requires cidr, subnet_pool or use_default_subnet_pool.")
         return {"ip_version": 6 if ":" in values.get("cidr", "") else 4} | values
 
     def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
-        usual = without(super().implied(cloud, resource, values, usual, stack), "extra_attrs")
-        usual = without(usual, *(f.name for f in self.fields if f.api_name in values.get("extra_attrs", ())))
+        usual = super().implied(cloud, resource, values, usual, stack)
         network = ipaddress.ip_network(resource["cidr"])
         if network.num_addresses < 4 or resource.get("subnetpool_id") == "prefix_delegation":
             return usual | dict.fromkeys(usual.keys() & {"gateway_ip", "allocation_pools"}, _RELEASES_DIFFER)
@@ -174,10 +188,6 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             if values.get("allocation_pools") == [rest]:
                 del values["allocation_pools"]
         return values
-
-    def body(self, values: Values) -> dict[str, Any]:
-        body = super().body(values)
-        return dict(body.pop("extra_attrs", {})) | body
 
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         filters = {"network_id": within["network"]} if within else {}
@@ -268,26 +278,6 @@ def _check_against_cidr(values: Values) -> None:
         for address in pool.values():
             if not is_pending(address) and ipaddress.ip_address(address) not in network:
                 raise InvalidInput(f"the allocation pool's address {address} is outside cidr {network}.")
-
-
-class SubnetPool(NeutronKind):
-    name = "subnet_pool"
-    collection, singular, plural = "/subnetpools", "subnetpool", "subnetpools"
-    extension = "subnet_allocation"
-    mark_store = None
-    fields = (NAME,)
-
-    def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
-        return self.named(cloud, self.visible(), text, shared=True)
-
-
-class NetworkSegment(NeutronKind):
-    name = "network_segment"
-    collection, singular, plural = "/segments", "segment", "segments"
-    extension = "segment"
-    mark_store = None
-    tenancy = Tenancy.CLOUD
-    fields = (NAME,)
 
 
 class SubnetsInfo(KindQuery):

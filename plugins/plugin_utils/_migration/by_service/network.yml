@@ -53,6 +53,7 @@
 - modules:
     - floating_ip_info
     - networks_info
+    - port_forwarding_info
     - port_info
     - routers_info
     - security_group_info
@@ -78,3 +79,67 @@
 - modules: [port]
   state: absent
   text: Deleting a port that a server, router or load balancer uses fails.
+- modules: [address_scope]
+  state: present
+  omitted: [is_shared]
+  text: Without `is_shared`, a shared scope stays shared.
+- modules: [address_scope, subnet_pool]
+  state: present
+  given: [extra_specs]
+  text: "`extra_specs` takes the API's names, such as `min_prefixlen`, and is compared in every run."
+- modules: [subnet_pool]
+  state: present
+  given: [prefixes]
+  harm: destructive
+  text: A range that `prefixes` drops is taken out of the pool, unless a subnet uses it. Adjacent ranges count as one.
+- modules: [subnet_pool]
+  state: present
+  given: [is_shared]
+  harm: silent
+  text: "`is_shared` also changes an existing pool."
+- modules: [network_segment]
+  state: present
+  given: [network_type, physical_network, segmentation_id]
+  text: >-
+    A segment is known by its name and network. Another `network_type`, `physical_network` or `segmentation_id` needs
+    `allow_replace`.
+- modules: [neutron_rbac_policy]
+  state: present
+  omitted: [id]
+  harm: silent
+  text: >-
+    Each `target_project_id` gets a policy of its own, so the former project keeps its access. Remove that with
+    `state: absent`, or give `id` to move a policy.
+- modules: [neutron_rbac_policy]
+  listed: false
+  text: "`target_all_project` beside another `target_project_id` is refused. `state: absent` needs no `id`."
+- modules: [neutron_rbac_policy]
+  state: present
+  given: [id]
+  text: An `id` that no policy has is an error.
+- modules: [port_forwarding]
+  state: present
+  given: [port_forwarding_id]
+  text: A `port_forwarding_id` that the floating IP lacks is an error.
+- modules: [port_forwarding]
+  state: present
+  omitted: [port_forwarding_id]
+  harm: destructive
+  text: A forwarding of the same external port and protocol that leads elsewhere is moved to `network_port`.
+- modules: [port_forwarding]
+  state: present
+  omitted: [internal_ip]
+  text: With several IPv4 addresses on the port to choose from, it fails and lists them.
+- modules: [trunk]
+  state: present
+  omitted: [sub_ports]
+  harm: silent
+  text: "Without `sub_ports`, the subports stay. `sub_ports: []` removes them."
+- modules: [trunk]
+  state: present
+  given: [sub_ports]
+  harm: destructive
+  text: A subport with another `segmentation_id` is taken off and put back with the given one.
+- modules: [trunk]
+  state: present
+  text: Another parent `port` needs `allow_replace`.

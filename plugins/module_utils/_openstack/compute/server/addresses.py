@@ -19,6 +19,7 @@ from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Address, Boolean, Resource, Values
 from ...api.cloud import OpenStack
 from ...api.rest import rest_kind
+from ...network.floating import forwardings
 from ...network.floating.addresses import address_of, default_network, detaching, floating_ips, is_wanted, was_assigned
 from ...network.floating.assignment import Assignment
 from ...network.floating.holder import HANDED_OVER, HolderFacet, Placement
@@ -301,6 +302,8 @@ def effects(cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]
         yield from FLOATING.effects(cloud, proposal)
     if proposal.action is Action.UPDATE and "nics" in proposal.changing:
         yield from (detaching(address)._replace(restores=(*_OPTIONS,)) for address in HANDED_OVER.of(proposal.values))
+        pairs = paired_ports(cloud, proposal.resource, proposal.values["nics"])
+        yield from forwardings.lost_with(cloud, (port for nic, port in pairs if not nic))
 
 
 def _warn_of_losses(cloud: OpenStack, values: Values, server: Resource | None) -> None:

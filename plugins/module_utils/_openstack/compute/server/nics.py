@@ -145,7 +145,7 @@ FIELDS = (
         "C(floating_ip) gives it an address from that external network, or that very address, or with V(false) none. "
         "C(access: true) makes it the one that gives C(access_ipv4). One with a network may also give its port "
         "C(port_security_enabled), C(security_groups), C(allowed_address_pairs), C(extra_dhcp_opts), C(description), "
-        "C(admin_state_up), C(qos_policy_id) and C(port_tags).",
+        "C(admin_state_up), C(qos_policy) and C(port_tags).",
         facet=_Plugging(),
         unset=Unset.REFUSED,
     ),
@@ -264,9 +264,8 @@ def _lacking_extensions(cloud: OpenStack, nic: Values) -> Iterator[Blocker]:
     given, kind = {field.api_name: nic[field.name] for field in PORT_SETTINGS if field.name in nic}, cloud.kinds["port"]
     if values := {field.name: given[field.api_name] for field in kind.fields if field.api_name in given}:
         yield from kind.blockers(cloud, Proposal(Action.NONE, values, {}))
-    for name, extension in (("qos_policy_id", "qos"), ("access", "standard-attr-tag")):
-        if nic.get(name) and lacks(cloud, extension):
-            yield Blocker(needs(name, extension))
+    if nic.get("access") and lacks(cloud, "standard-attr-tag"):
+        yield Blocker(needs("access", "standard-attr-tag"))
 
 
 def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:

@@ -18,6 +18,7 @@ from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Address, Boolean, Resource, Text, Values
 from ...api import marks
 from ...api.cloud import OpenStack, path
+from ...network.base import QOS_POLICY
 from ...network.floating.addresses import floating_ips
 from ...network.floating.options import NETWORK_OR_ADDRESS
 from ...network.port import ports_of
@@ -44,7 +45,7 @@ PORT_SETTINGS = (
     Field("extra_dhcp_opts", DHCP_OPTIONS, "The exact extra DHCP options.", cloud_default=[]),
     Field("description", Text(free=True), "The port's description.", cloud_default=""),
     Field("admin_state_up", Boolean(), "Whether the port carries traffic.", cloud_default=True),
-    Field("qos_policy_id", Text(), "The id of the port's QoS policy.", cloud_default="", clearable=True),
+    QOS_POLICY,
     Field("port_tags", marks.Tags(Text(), most=48), "The port's exact tags.", cloud_default=[], wire="tags"),
 )
 

@@ -40,7 +40,7 @@ from ...api.cloud import OpenStack
 from ...api.info import FILTERS, NAME_PATTERN, KindQuery
 from ...api.marks import InTags, with_marks
 from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
-from ...network.floating.addresses import addresses_of
+from ...network.floating.addresses import ROUTING_KINDS, addresses_of
 from ...network.port import crowded_addresses, group_loans, ports_of
 from ...volume.server_images import source_mark
 from .. import soft_deletion
@@ -201,7 +201,7 @@ class Server(
     def order(self, values: Values) -> Order:
         follows = {
             ("network", "subnet"): not values.keys() & {"network", "nics"},
-            ("router",): addresses.asks_for_any(values),
+            ROUTING_KINDS: addresses.asks_for_any(values),
             ("volume",): values.get("boot_from_volume") or values.get("volumes"),
         }
         return Order(tuple(kind for kinds, applies in follows.items() if applies for kind in kinds))

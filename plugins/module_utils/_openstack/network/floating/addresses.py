@@ -23,6 +23,7 @@ ALLOCATED_FOR = "port"  # a mark: the port that an address was allocated for, an
 MEANT_FOR = "for"  # a mark: the target of a topology's nameless entry, which is all that tells whose address it is
 REUSED_FOR = "reused"  # a mark: the port for which an option took a free address
 JOINED_NETWORKS = Note[Sequence[str | None]]("joined networks", ())  # on the draft of a router, which has no ports yet
+ROUTING_KINDS = ("router", "router_interface")  # a floating IP can lead only where these have made a way
 _NETWORK = Ref("network")
 
 

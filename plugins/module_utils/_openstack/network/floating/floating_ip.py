@@ -5,7 +5,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ...._engine.errors import InvalidInput, ServiceError, Unresolved, quoted
@@ -28,6 +27,7 @@ from ..base import QOS_POLICY, NeutronKind, tags_field
 from . import forwardings
 from .addresses import (
     MEANT_FOR,
+    ROUTING_KINDS,
     default_network,
     floating_ips,
     holder_of_address,
@@ -127,8 +127,7 @@ class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
             Role.SETTING,
         ),
         tags_field(collection),
-        replace(QOS_POLICY, cloud_chooses=False),
-        *forwardings.FIELDS,
+        QOS_POLICY,
     )
 
     def prepare(self, values: Values) -> Values:
@@ -159,7 +158,7 @@ class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
         if not has_target(values):
             return Order()
         unnamed_holders = () if values.get("server") or values.get("port") else ("server", "port", "loadbalancer")
-        return Order(follows=("router", "server_interface", *unnamed_holders))
+        return Order(follows=(*ROUTING_KINDS, "server_interface", *unnamed_holders))
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         # Neutron would miss a description that still carries provisional marks.
@@ -213,7 +212,10 @@ class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
         address, values = proposal.resource, proposal.values
         if proposal.builds:
             yield from ranges.outside(cloud, f"{ADDRESS}:", values.get(ADDRESS), None, values.get("subnet"))
-        if proposal.builds and has_target(values):
+        needs_all_of_it = proposal.deletes or (proposal.builds and has_target(values))
+        if forwarded := forwardings.of_address(cloud.as_found(), address) if needs_all_of_it else []:
+            yield from map(forwardings.in_the_way, forwarded)
+        elif proposal.builds and has_target(values):
             yield from self._taken(cloud, values)
         elif proposal.deletes and not proposal.replaced and not self._is_release_meant(cloud, address, values):
             yield from (in_use(cloud, address, holder) for holder in filter(None, [holder_of_address(cloud, address)]))

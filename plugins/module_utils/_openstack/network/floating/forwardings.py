@@ -1,67 +1,52 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The single ports that a floating IP forwards. No option sets them, so they are only read."""
+"""Port forwardings, as the changes of floating IPs, ports and routers meet them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from ...._engine.schema.containers import ListOf, Record
-from ...._engine.schema.facets import Facet
-from ...._engine.schema.fields import Field, Role
-from ...._engine.schema.references import Ref
-from ...._engine.schema.values import Resource, Text
+from ...._engine.plan import Blocker, SideEffect
+from ...._engine.schema.values import Resource
 from ...api.cloud import OpenStack
 from ...api.rest import rest_kind
-from ..port_holders import holder_of
+from ..extensions import lacks
+from .addresses import floating_ips
+
+KIND = "port_forwarding"
+EXTENSION = "floating-ip-port-forwarding"
 
 
-def _in_words(address: Resource) -> list[str]:
-    return [
-        f"{one['protocol']}/{one.get('external_port') or one.get('external_port_range')} "
-        f"to {one['internal_ip_address']}"
-        for one in address.get("port_forwardings") or ()
-    ]
+def of_address(cloud: OpenStack, address: Resource) -> list[Resource]:
+    """Only an address with a router and no port forwards. Its own copy of the list lacks ranges and descriptions."""
+    if address.get("port_id") or not address.get("router_id") or address.get("port_forwardings") == []:
+        return []
+    rows = cloud.where(rest_kind(cloud, KIND).listing(cloud, {"floatingip_id": address["id"]}))
+    return [row | {"floating_ip": address} for row in rows]
 
 
-def _inner_ports(cloud: OpenStack, address: Resource) -> Iterator[Resource]:
-    """Older releases name no port, but an address is unique among the networks of one router."""
-    listing = rest_kind(cloud, "port").listing(cloud)
-    inner = {one["internal_ip_address"] for one in address["port_forwardings"]}
-    for network_id in sorted({one["network_id"] for one in cloud.where(listing, device_id=address["router_id"])}):
-        for port in cloud.where(listing, network_id=network_id):
-            if any(one["ip_address"] in inner for one in port["fixed_ips"]):
-                yield port
-    for port_id in filter(None, (one.get("internal_port_id") for one in address["port_forwardings"])):
-        yield from cloud.where(listing, id=port_id)
+def of_project(cloud: OpenStack) -> list[Resource]:
+    addresses = [] if lacks(cloud, EXTENSION) else floating_ips(cloud)
+    return [one for address in addresses for one in of_address(cloud, address)]
 
 
-class _Receivers(Facet[OpenStack]):
-    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        if not resource.get("port_forwardings"):
-            return {}
-        holders = {port["id"]: holder_of(port) for port in _inner_ports(cloud, resource)}
-        return {"forwards_to": [{"port": port_id, holder.kind: holder.id} for port_id, holder in holders.items()]}
+def into(cloud: OpenStack, ports: Iterable[Resource]) -> list[Resource]:
+    ids = {port["id"] for port in ports}
+    return [one for one in of_project(cloud) if one["internal_port_id"] in ids] if ids else []
 
 
-FIELDS = (
-    Field(
-        "port_forwardings",
-        ListOf(Text()),
-        "The single ports that it forwards.",
-        Role.FIXED,
-        cloud_default=[],
-        read=_in_words,
-        described=False,
-        option=False,
-    ),
-    Field(
-        "forwards_to",
-        ListOf(Record(tuple(Field(kind, Ref(kind), f"The {kind}.") for kind in ("server", "loadbalancer", "port")))),
-        "What it forwards single ports to.",
-        Role.FIXED,
-        facet=_Receivers(),
-        option=False,
-    ),
-)
+def _words(forwarding: Resource) -> str:
+    outer = forwarding.get("external_port") or forwarding["external_port_range"]
+    address = forwarding["floating_ip"]["floating_ip_address"]
+    return f"{forwarding['protocol']}/{outer} of {address} to {forwarding['internal_ip_address']}"
+
+
+def in_the_way(forwarding: Resource, subject: str = "it", how: str = "") -> Blocker:
+    message = f"{subject} forwards {_words(forwarding)}{how}. Remove that port_forwarding first."
+    return Blocker(message, frozenset({(KIND, forwarding["id"])}))
+
+
+def lost_with(cloud: OpenStack, unplugged: Iterable[Resource]) -> Iterator[SideEffect]:
+    """Nova deletes the ports that it made, which have no name, and Neutron then deletes their forwardings."""
+    for forwarding in into(cloud, (port for port in unplugged if not port.get("name"))):
+        yield SideEffect(f"The forwarding of {_words(forwarding)} goes with the interface.")

@@ -1,0 +1,158 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""One interface of a router, for those who do not own the router's whole list."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from ..._engine.kind import Kind, Order, Proposal
+from ..._engine.marks import OWNER, Marks
+from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import PENDING
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Address, Resource, Values, without
+from ..._engine.traits import Implying, Stack, WithCandidates
+from ..api.cloud import OpenStack
+from ..api.info import FILTERS, KindQuery
+from ..api.rest import PROJECT
+from . import ranges
+from .port_holders import interface_id
+from .router_dependants import routes_by, served_through, stranded_by_leaving
+from .router_links import attach, detach, interface_rows, move, moves_in_place, remove_routes
+
+
+def _subnet(cloud: OpenStack, interface: Resource) -> Resource:
+    return ranges.subnet_of(cloud, Ref("subnet").link({"id": interface["subnet_id"]}))
+
+
+def _router(cloud: OpenStack, interface: Resource) -> Resource:
+    found = cloud.kinds["router"].lookup(cloud, interface["router_id"], {})
+    return found[0] if found else {"id": interface["router_id"]}
+
+
+class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenStack]):
+    """Surveys list none, since a router's `interfaces` already shows them to audits and exports."""
+
+    name = "router_interface"
+    summary = "Join one subnet to a router, and leave its other interfaces as they are"
+    details = (
+        "Leave C(interfaces) out of the router's own task or entry, as that list is exact. "
+        "An audit of the router then expects the interfaces that some topology lists.",
+    )
+    is_link = True
+    fields = (
+        PROJECT,
+        Field(
+            "router", Ref("router", exact_list="interfaces"), "The router.", Role.KEY, required=True, wire="router_id"
+        ),
+        Field("network", Ref("network"), "Narrows the subnet's name.", Role.KEY, aliases=("net",), described=False),
+        Field(
+            "subnet",
+            Ref("subnet", within=(("network", "network"),)),
+            "The subnet.",
+            Role.KEY,
+            required=True,
+            wire="subnet_id",
+        ),
+        Field(
+            "portip",
+            Address(),
+            "The router's address there, if not the subnet's gateway address.",
+            aliases=("ip_address",),
+            wire="ip_address",
+        ),
+    )
+
+    def label(self, values: Values) -> str:
+        return f"{values['router']}/{values['subnet']}"
+
+    def order(self, values: Values) -> Order:
+        return Order(outlasts=("server", "port", "loadbalancer"))  # a floating IP that leads to one keeps it in use
+
+    def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
+        return [
+            one for one in interface_rows(cloud, {"id": identity["router"]}) if one["subnet_id"] == identity["subnet"]
+        ]
+
+    def candidates(self, cloud: OpenStack) -> list[Resource]:
+        routers = cloud.kinds["router"].everything(cloud)
+        return [one for router in routers for one in interface_rows(cloud, router)]
+
+    def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
+        identity = {"router": resource["router_id"], "subnet": resource["subnet_id"]}
+        return next(iter(self.find(cloud.view(), identity)), None)
+
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        gateway = _subnet(cloud, resource).get("gateway_ip")
+        return usual | {"portip": gateway} if gateway and "portip" in usual else without(usual, "portip")
+
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        values = super().export(cloud, resource)
+        return without(values, "portip") if values["portip"] == _subnet(cloud, resource).get("gateway_ip") else values
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        values, interface = proposal.values, proposal.resource
+        if proposal.builds:
+            yield from ranges.outside(cloud, "portip:", values.get("portip"), None, values["subnet"])
+        if proposal.action is Action.CREATE and "portip" not in values:
+            if values["subnet"].resource.get("gateway_ip", PENDING) is None:
+                yield Blocker("the subnet has no gateway address for the router to take. Give `portip`.")
+        elif proposal.deletes or (proposal.action is Action.UPDATE and not moves_in_place(interface["ip_address"])):
+            router, subnet = _router(cloud, interface), _subnet(cloud, interface)
+            yield from served_through(cloud, router, subnet, "the router")
+            # A topology's plan may delete the router too, but only after this. So its routes then go from here.
+            if proposal.owner or not self._takes_routes_along(cloud, proposal):
+                yield from stranded_by_leaving(router, subnet, "the router")
+
+    @staticmethod
+    def _takes_routes_along(cloud: OpenStack, proposal: Proposal) -> bool:
+        """Only those of a topology's router, whose entry still holds them."""
+        return proposal.deletes and OWNER in cloud.kinds["router"].marks(_router(cloud, proposal.resource))
+
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        if self._takes_routes_along(cloud, proposal):
+            for route in routes_by(_router(cloud, proposal.resource), _subnet(cloud, proposal.resource)):
+                yield SideEffect(f"The router's route to {route['destination']} via {route['nexthop']} goes too.")
+
+    def lock(self, values: Values, resource: Resource) -> Hashable:
+        return "router", str(resource["router_id"])
+
+    def draft(self, cloud: OpenStack, values: Values) -> Resource:
+        subnet = values["subnet"].resource
+        return {
+            "router_id": values["router"],
+            "subnet_id": values["subnet"],
+            "network_id": subnet.get("network_id", PENDING),
+            "port_id": PENDING,
+            "ip_address": values.get("portip") or subnet.get("gateway_ip") or PENDING,
+        }
+
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
+        router = {"project_id": cloud.project_id} | values["router"].resource
+        attach(cloud, router, {name: values[name] for name in ("subnet", "portip") if name in values})
+        made = self.draft(cloud, values) | {"id": interface_id(values["router"], values["subnet"])}
+        return self.refresh(cloud, made) or made
+
+    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
+        move(cloud, _router(cloud, resource), resource["subnet_id"], delta.changed["portip"])
+
+    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
+        router = _router(cloud, resource)
+        remove_routes(cloud, router, routes_by(router, _subnet(cloud, resource)))
+        detach(cloud, router, resource["subnet_id"])
+
+
+class RouterInterfaceInfo(KindQuery):
+    name = "router_interface_info"
+    summary = "List the interfaces of routers"
+    kind, returned_as = "router_interface", "router_interfaces"
+    returns = "Each with its C(router_id), C(subnet_id), C(network_id), C(port_id) and C(ip_address)."
+    fields = (PROJECT, Field("router", Ref("router"), "Only this router's.", Role.KEY), FILTERS)
+
+    def resources(self, cloud: OpenStack, values: Values) -> list[Resource]:
+        if "router" in values:
+            return interface_rows(cloud, values["router"].resource)
+        return RouterInterface().candidates(cloud.reading_many())

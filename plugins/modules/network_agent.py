@@ -1,0 +1,151 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: network_agent
+short_description: Disable, enable or delete an agent of Neutron
+version_added: 0.1.0
+description:
+  - It is for admins. The options must single out one agent. To act on all of a host's, loop over what
+    M(plumbline.cloud.network_agent_info) finds.
+  - An option that is left out is left as it is.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: full
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  id:
+    description:
+      - The agent's id.
+    type: str
+  host:
+    description:
+      - The host that it runs on.
+    type: str
+  binary:
+    description:
+      - Its program, such as V(neutron-l3-agent).
+    type: str
+  agent_type:
+    description:
+      - Its type, such as V(L3 agent) or V(DHCP agent).
+    type: str
+  is_admin_state_up:
+    description:
+      - Whether it is enabled. A disabled L3 or DHCP agent stops serving its routers or networks, unless
+        Neutron has C(enable_services_on_agents_with_admin_state_down).
+    type: bool
+    aliases:
+      - admin_state_up
+  description:
+    description:
+      - A description.
+    type: str
+  state:
+    description:
+      - Whether the resource should exist. One of V(present), V(absent), in any letter case.
+    type: str
+    default: present
+"""
+
+EXAMPLES = r"""
+- name: Disable a host's DHCP agent for maintenance
+  plumbline.cloud.network_agent:
+    host: network1
+    binary: neutron-dhcp-agent
+    is_admin_state_up: false
+    description: New disks
+
+- name: Delete the agent of a host that is gone
+  plumbline.cloud.network_agent:
+    host: old-network1
+    agent_type: L3 agent
+    state: absent
+"""
+
+RETURN = r"""
+agent:
+  description: The resource, unless it is absent. In check mode a new one is a forecast.
+  returned: success
+  type: dict
+id:
+  description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
+  returned: success
+  type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
+changes:
+  description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
+    C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
+  returned: success
+  type: list
+  elements: dict
+blockers:
+  description: In check mode, the reasons for which a real run would be refused.
+  returned: success
+  type: list
+  elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
+unchecked:
+  description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
+  returned: success
+  type: list
+  elements: dict
+graph:
+  description: The declared resources, each with C(kind), C(name), C(id), C(refers_to) and C(depends_on),
+    which holds positions in this list.
+  returned: success
+  type: list
+  elements: dict
+failures:
+  description: The changes that failed, in the form of RV(changes), each with a C(msg).
+  returned: success
+  type: list
+  elements: dict
+skipped_changes:
+  description: The changes that were not tried because one that they need failed.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.resource import ResourceModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = ResourceModule(OPENSTACK, "network_agent")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,259 @@
+"""Pools, sharing, QoS, forwardings, trunks, single interfaces and agents, where they meet the other kinds."""
+
+import pytest
+
+from tests.support import faults
+from tests.support.modules import summary
+from tests.support.network_agents import registered_agent
+from tests.support.scenario import network
+from tests.support.servers import TINY
+
+pytestmark = pytest.mark.slow
+
+LIMIT = {"type": "bandwidth_limit", "max_kbps": 1000}
+SSH = {"floating_ip": "gate", "external_port": 2222, "internal_port": 22}
+
+
+def run(modules, resources, name="shop", **options):
+    return modules.run("topology", name=name, resources=resources, **options)
+
+
+def drift(modules, resources, **options):
+    """The undeclared findings, each as its kind and the fields of an update."""
+    result = run(modules, resources, audit=True, **options)
+    assert result["changes"] == []
+    found = result["undeclared"]
+    return sorted((one["kind"], *(sorted(one["fields"]) if one["action"] == "update" else ())) for one in found)
+
+
+def test_one_topology_ties_them_together_and_keeps_what_is_in_use(admin_modules, project):
+    modules, neutron = admin_modules, project.sdk.network
+    forwarding = {"port_forwarding": SSH | {"network_port": "parent"}}
+    stack = [
+        forwarding,
+        {"trunk": {"name": "up", "port": "parent", "sub_ports": [{"port": "child", "segmentation_id": 7}]}},
+        {"floating_ip": {"name": "gate", "qos_policy": "gold"}},
+        {"port": {"name": "parent", "network": "a"}},
+        {"port": {"name": "child", "network": "a", "qos_policy": "gold"}},
+        {"neutron_rbac_policy": {"network": "a", "target_project": project.name}},
+        {"router_interface": {"router": "edge", "subnet": "a"}},
+        {"router": {"name": "edge", "network": "public"}},
+        {"security_group": {"name": "ssh", "security_group_rules": [{"remote_address_group": "offices"}]}},
+        {"address_group": {"name": "offices", "addresses": ["192.0.2.0/24"]}},
+        {"subnet": {"name": "a", "network": "a", "subnet_pool": "teams", "prefix_length": 26}},
+        {"network": {"name": "a", "qos_policy": "gold"}},
+        {"subnet_pool": {"name": "teams", "prefixes": ["10.64.0.0/24"], "address_scope": "company"}},
+        {"address_scope": {"name": "company"}},
+        {"qos_policy": {"name": "gold", "rules": [LIMIT]}},
+    ]
+    plan, built = run(modules, stack, check_mode=True), run(modules, stack)
+    assert summary(plan) == summary(built)
+    neutron.update_port(built["resources"]["port"]["child"]["id"], device_owner="trunk:subport")  # as a driver does
+    audit = run(modules, stack, audit=True, report_unmanaged=True)
+    assert (audit["changes"], audit["undeclared"], audit["unmanaged"]) == ([], [], [])
+
+    for kind, options, user in [
+        ("floating_ip", {"name": "gate", "state": "absent"}, "forwards tcp/2222"),
+        ("router", {"name": "edge", "state": "absent"}, "forwards tcp/2222"),
+        ("router_interface", {"router": "edge", "subnet": "a", "state": "absent"}, "forwards tcp/2222"),
+        ("port", {"name": "parent", "fixed_ips": []}, "forwards tcp/2222"),
+        ("port", {"name": "child", "state": "absent"}, "trunk 'up'"),
+        ("qos_policy", {"name": "gold", "state": "absent"}, "port 'child'"),
+        ("address_group", {"name": "offices", "state": "absent"}, "security group 'ssh'"),
+        ("address_scope", {"name": "company", "state": "absent"}, "subnet_pool 'teams'"),
+        ("subnet_pool", {"name": "teams", "prefixes": ["10.80.0.0/24"]}, "subnet 'a'"),
+    ]:
+        assert user in " ".join(modules.check(kind, **options)["blockers"]), kind
+    assert not modules.run("port_forwarding", **SSH, network_port="child", state="absent")["changed"]
+
+    exported = modules.run("topology_info")["resources"]
+    kinds = {kind for entry in stack for kind in entry} - {"router_interface"}  # the router's `interfaces` has it
+    assert {kind for entry in exported for kind in entry} == kinds
+    assert run(modules, exported, audit=True)["changes"] == []
+
+    assert len(run(modules, stack, state="absent")["changes"]) == len(stack)
+    assert modules.run("topology_info")["resources"] == []
+
+
+def test_single_interfaces_are_no_drift_to_either_topology(modules):
+    core = [{"router": {"name": "edge"}}]
+    joining = {"router_interface": {"router": "edge", "subnet": "a"}}
+    team = [*network("a", "10.0.0.0/24"), *network("b", "10.0.1.0/24")]
+    run(modules, core, name="core")
+    run(modules, [*team, joining])
+    assert drift(modules, core, name="core") == []
+
+    modules.run("router_interface", router="edge", subnet="b")
+    assert drift(modules, core, name="core") == [("router", "interfaces")]
+    run(modules, core, name="core", exact=True)
+    assert [one["ip_address"] for one in modules.run("router_interface_info")["router_interfaces"]] == ["10.0.0.1"]
+
+    both = [*team, joining, {"router": {"name": "edge", "marked_by": "core", "interfaces": ["a"]}}]
+    assert "gives its exact 'interfaces'" in modules.refuses("topology", name="shop", resources=both)
+    assert [change[::2] for change in summary(run(modules, team, prune=True))] == [("router_interface", "delete")]
+
+
+@pytest.mark.exhaustive
+def test_a_topology_joins_a_router_that_none_has_made(modules):
+    modules.run("router", name="edge")
+    stack = [
+        *network("a", "10.0.0.0/24"),
+        *network("b", "10.0.1.0/24"),
+        {"router_interface": {"router": "edge", "subnet": "a"}},
+    ]
+    run(modules, stack)
+    assert drift(modules, stack) == []
+    modules.run("router_interface", router="edge", subnet="b")
+    assert drift(modules, stack) == [("router",)]
+    run(modules, stack, exact=True)
+    assert [one["ip_address"] for one in modules.run("router_interface_info")["router_interfaces"]] == ["10.0.0.1"]
+    run(modules, stack, state="absent")
+    assert modules.run("router_interface_info", router="edge")["router_interfaces"] == []
+
+
+def test_a_policy_is_an_entry_or_else_drift_and_no_export_widens_it(admin_modules, shared_project):
+    modules, theirs = admin_modules, {"target_project_id": shared_project.id}
+    stack = [{"network": {"name": "a"}}]
+    run(modules, stack)
+    policy = {"network": "a", "action": "access_as_external", **theirs}
+    made = modules.run("neutron_rbac_policy", **policy)
+    assert drift(modules, stack) == [("network", "external"), ("neutron_rbac_policy",)]
+    assert drift(modules, [*stack, {"neutron_rbac_policy": policy}]) == []
+    exported, *rest = modules.run("topology_info")["resources"]
+    assert "external" not in exported["network"]
+    assert rest == [{"neutron_rbac_policy": policy}]
+    assert [loss["id"] for loss in modules.check("network", name="a", state="absent")["changes"][0]["losses"]] == [
+        made["id"]
+    ]
+
+    by_ids = {"object_type": "network", "object_id": made["policy"]["object_id"], "action": "access_as_external"}
+    assert not modules.run("neutron_rbac_policy", **by_ids, **theirs, project_id=made["policy"]["project_id"])[
+        "changed"
+    ]
+    assert "cannot become" in modules.refuses("neutron_rbac_policy", id=made["id"], action="access_as_shared")
+    moved = modules.run("neutron_rbac_policy", id=made["id"], target_project="admin")
+    assert (moved["changed"], moved["id"]) == (True, made["id"])
+    run(modules, stack, exact=True)
+    assert drift(modules, stack) == []
+
+
+@pytest.mark.exhaustive
+def test_what_only_an_admin_changes_is_seen_and_put_back(admin_modules, shared_modules, project):
+    modules, name = admin_modules, {"name": project.name}
+    stack = [
+        {"address_scope": name},
+        {"subnet_pool": name | {"prefixes": ["10.64.0.0/24"]}},
+        {"qos_policy": name},
+        {"network": name},
+        {"port": name | {"network": project.name}},
+        {"floating_ip": name},
+    ]
+    run(modules, stack)
+    changes = {kind: {"is_shared": True} for kind in ("address_scope", "subnet_pool")}
+    changes["qos_policy"] = {"is_shared": True, "is_default": True, "description": "a", "rules": [LIMIT], "tags": ["a"]}
+    changes |= {kind: {"qos_policy": project.name} for kind in ("network", "port", "floating_ip")}
+    modules.run_all(*({kind: name | options} for kind, options in changes.items()))
+    assert drift(modules, stack) == sorted((kind, *sorted(options)) for kind, options in changes.items())
+    assert len(shared_modules.run("subnet_pool_info", **name)["subnet_pools"]) == 1
+    run(modules, stack, exact=True)
+    assert drift(modules, stack) == []
+    assert shared_modules.run("subnet_pool_info", **name)["subnet_pools"] == []
+
+
+def test_a_policy_is_pruned_once_its_users_have_another(admin_modules):
+    def stack(policy):
+        return [{"qos_policy": {"name": policy, "is_default": True}}, {"network": {"name": "a", "qos_policy": policy}}]
+
+    run(admin_modules, stack("bronze"))
+    assert "is the project's default" in admin_modules.is_blocked("topology", name="shop", resources=stack("gold"))
+    run(admin_modules, stack("gold"), prune=True)
+    assert drift(admin_modules, stack("gold")) == []
+
+
+@pytest.mark.exhaustive
+def test_a_forwarding_follows_a_replaced_server_and_one_by_hand_is_drift(admin_modules):
+    def stack(**server):
+        return [
+            *network("a", "10.0.0.0/24"),
+            {"router": {"name": "edge", "network": "public"}},
+            {"router_interface": {"router": "edge", "subnet": "a"}},
+            {"qos_policy": {"name": "gold"}},
+            {"server": {"name": "db", **TINY, "nics": [{"network": "a", "qos_policy": "gold"}], **server}},
+            {"floating_ip": {"name": "gate"}},
+            {"port_forwarding": SSH | {"server": "db"}},
+        ]
+
+    modules, ranges = admin_modules, {"external_port": "8000:8010", "internal_port": "9000:9010"}
+    run(modules, stack())
+    modules.run_all(
+        {"floating_ip": {"name": "side"}}, {"port_forwarding": {"floating_ip": "side", "server": "db", **ranges}}
+    )
+    (finding,) = run(modules, stack(), exact=True)["undeclared"]
+    assert (finding["name"], finding["risk"]) == ("side tcp/8000:8010", "exposes")
+    assert "already forwards" in modules.is_blocked(
+        "port_forwarding", **SSH | {"floating_ip": "side", "server": "db", "external_port": 8005}
+    )
+    assert "forwarding of tcp/2222" in str(modules.check("server", name="db", nics=[])["changes"][0]["side_effects"])
+    modules.run("port_forwarding", floating_ip="side", **ranges, state="absent")
+
+    replaced = run(modules, stack(config_drive=True, allow_replace=True))["resources"]["server"]["db"]
+    (forwarding,) = modules.run("port_forwarding_info")["port_forwardings"]
+    assert forwarding["internal_port_id"] == replaced["interfaces"][0]["port_id"]
+    run(modules, stack(config_drive=True), state="absent")
+
+
+@pytest.mark.exhaustive
+def test_routes_between_segments_are_no_drift_and_a_replaced_subnet_keeps_its_place(admin_modules, project):
+    stack = [{"network": {"name": "racks"}}, {"subnet_pool": {"name": "teams", "prefixes": ["10.64.0.0/22"]}}]
+    for rack in ("one", "two"):
+        place = {"name": rack, "network": "racks"}
+        stack.append(
+            {"network_segment": place | {"network_type": "flat", "physical_network": f"{project.name}-{rack}"}}
+        )
+        stack.append({"subnet": place | {"network_segment": rack, "subnet_pool": "teams", "prefix_length": 26}})
+    old = run(admin_modules, stack)["resources"]["subnet"]["one"]
+    assert any(subnet.host_routes for subnet in project.sdk.network.subnets(network_id=old["network_id"]))
+    assert drift(admin_modules, stack) == []
+    new = admin_modules.run("subnet", name="one", prefix_length=25, allow_replace=True)["subnet"]
+    assert (new["segment_id"], new["subnet_pool_id"], new["cidr"][-3:]) == (
+        old["segment_id"],
+        old["subnet_pool_id"],
+        "/25",
+    )
+    run(admin_modules, stack, state="absent")
+    assert admin_modules.run("networks_info", name="racks")["networks"] == []
+
+
+def test_an_agent_is_disabled_and_deleted_and_members_are_not_told_that_it_is_gone(admin_modules, modules, project):
+    host = {"host": project.name}
+    with registered_agent(project.name) as agent_id, registered_agent(project.name, "Metadata agent", "metadata"):
+        assert "2 resources" in admin_modules.refuses("network_agent", **host, state="absent")
+        assert "role admin" in modules.refuses("network_agent", **host, state="absent")
+        task = host | {"binary": "neutron-dhcp-agent", "is_admin_state_up": False, "description": "New disks"}
+        assert (
+            admin_modules.check("network_agent", **task)["diff"] == admin_modules.run("network_agent", **task)["diff"]
+        )
+        assert not admin_modules.run("network_agent", **task)["changed"]
+        (agent,) = admin_modules.run("network_agent_info", **host, filters={"is_admin_state_up": False})["agents"]
+        assert (agent["id"], agent["description"], agent["is_alive"]) == (agent_id, "New disks", False)
+        assert admin_modules.run("network_agent", id=agent_id, state="absent")["changed"]
+        assert not admin_modules.run("network_agent", **task, state="absent")["changed"]
+        assert "no such agent" in admin_modules.refuses("network_agent", **task)
+
+
+def test_a_cloud_without_the_extensions_is_not_asked_for_their_resources(shared_modules, proxy):
+    lacking = {"qos": "qos", "trunk": "trunks", "segment": "segments", "address-group": "address-groups"}
+    lacking |= {"rbac-policies": "rbac-policies", "floating-ip-port-forwarding": "port_forwardings"}
+    for extension, collection in lacking.items():
+        proxy.add(faults.hide_extension(extension, collections=(collection,)), service="neutron")
+    bare, stack = shared_modules.through(proxy), [{"network": {"name": "bare"}}]
+    run(bare, stack)
+    assert drift(bare, stack, report_unmanaged=True) == []
+    for kind, options, extension in [
+        ("network", {"qos_policy": "gold"}, "qos"),
+        ("address_group", {}, "address-group"),
+        ("network_segment", {"network": "bare", "network_type": "flat"}, "segment"),
+    ]:
+        assert f"needs Neutron's extension {extension}," in bare.refuses(kind, name="bare", **options)
+    run(bare, stack, state="absent")
+    assert [one.path for one in proxy.requests if set(one.path.split("/")) & set(lacking.values())] == []
