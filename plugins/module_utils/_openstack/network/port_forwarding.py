@@ -169,6 +169,9 @@ class PortForwarding(ExtensionKind, Resettable[OpenStack]):
     def collection_path(self, values: Mapping[str, Any]) -> str:
         return path("floatingips", values.get("floatingip_id") or values["floating_ip"]) + self.collection
 
+    def source(self, cloud: OpenStack, values: Values) -> Listing | None:
+        return super().source(cloud, values) if "floating_ip" in values else None
+
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
         """The rows name neither their project nor their floating IP."""
         rows = [] if self.is_lacking(cloud) else list_all(cloud, NEUTRON, listing.url_path, self.plural)

@@ -150,7 +150,7 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             return values
         siblings = cloud.where(self.visible(), network_id=subnet["network_id"])
         added = {
-            (one["cidr"], subnet["gateway_ip"]) for one in siblings if one.get("segment_id") != subnet["segment_id"]
+            (one.get("cidr"), subnet["gateway_ip"]) for one in siblings if one.get("segment_id") != subnet["segment_id"]
         }
         return values | {"host_routes": [route for route in values["host_routes"] if route_key(route) not in added]}
 
