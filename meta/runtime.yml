@@ -3,12 +3,12 @@
 requires_ansible: '>=2.16.0'
 action_groups:
   openstack:
-    - application_credential
-    - auth
     - address_group
     - address_group_info
     - address_scope
     - address_scope_info
+    - application_credential
+    - auth
     - availability_zone_info
     - baremetal_deploy_template
     - baremetal_inspect
