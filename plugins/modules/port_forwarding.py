@@ -10,7 +10,8 @@ module: port_forwarding
 short_description: Forward a port of a floating IP
 version_added: 0.1.0
 description:
-  - A forwarding is known by O(port_forwarding_id), or else by its floating IP, O(protocol) and O(external_protocol_port).
+  - A forwarding is known by O(port_forwarding_id), or else by its floating IP, protocol and external
+    port.
   - With O(state=absent), one that leads elsewhere than the task says is left as it is.
   - An option that is left out is left as it is.
 author:

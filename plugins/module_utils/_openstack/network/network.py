@@ -141,7 +141,8 @@ class Network(Shareable, Coexisting[OpenStack], PartlyExported[OpenStack]):
         return None if is_same_segment else Beside(without(values, "is_default"))
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
-        offered = (one for one in cloud.where(self.visible()) if self.is_offered(cloud, one, cloud.project_id))
+        many = cloud.reading_many()  # which lists the policies once
+        offered = (one for one in cloud.where(self.visible()) if self.is_offered(many, one, cloud.project_id))
         return [*self.everything(cloud), *offered]
 
 

@@ -103,7 +103,7 @@ class PortForwarding(ExtensionKind, Resettable[OpenStack]):
     name = forwardings.KIND
     summary = "Forward a port of a floating IP"
     details = (
-        f"A forwarding is known by O({_ID}), or else by its floating IP, O(protocol) and O({_OUTER}).",
+        f"A forwarding is known by O({_ID}), or else by its floating IP, protocol and external port.",
         "With O(state=absent), one that leads elsewhere than the task says is left as it is.",
     )
     collection, singular, plural = "/port_forwardings", "port_forwarding", "port_forwardings"
@@ -160,7 +160,8 @@ class PortForwarding(ExtensionKind, Resettable[OpenStack]):
         return {name: values[name] for name in ("floating_ip", *((_ID,) if _ID in values else ("protocol", _OUTER)))}
 
     def label(self, values: Values) -> str:
-        return f"{values['floating_ip']} {values.get(_ID) or '{}/{}'.format(values['protocol'], values[_OUTER])}"
+        which = values.get(_ID) or f"{values['protocol']}/{values[_OUTER]}"
+        return f"{values['floating_ip']} {which}"
 
     def order(self, values: Values) -> Order:
         unnamed_holders = () if values.get("server") or values.get("network_port") else ("server", "port")
@@ -183,7 +184,7 @@ class PortForwarding(ExtensionKind, Resettable[OpenStack]):
         return [one for one in found if self.read(cloud, one, identity) == identity]
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
-        return forwardings.of_project(cloud)
+        return cloud.derived(forwardings.of_project)
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
         return self.everything(cloud)

@@ -81,9 +81,12 @@ def subnet_ids(port: Resource) -> list[str]:
 def trunks_on(cloud: OpenStack, port_id: str) -> list[Resource]:
     """The trunk whose parent or subport it is. Not every back end leaves a sign of that on a subport."""
     with unless_refused():
-        trunks = cloud.where(rest_kind(cloud, "trunk").listing(cloud))
-        return [trunk for trunk in trunks if any(one["port_id"] == port_id for one in (trunk, *trunk["sub_ports"]))]
+        return cloud.having(rest_kind(cloud, "trunk").listing(cloud), _trunked_ports, [port_id])
     return []
+
+
+def _trunked_ports(trunk: Resource) -> list[str]:
+    return [one["port_id"] for one in (trunk, *trunk.get("sub_ports", ()))]
 
 
 def interface_id(router_id: str, subnet_id: str) -> str:

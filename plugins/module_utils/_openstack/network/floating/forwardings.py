@@ -32,7 +32,7 @@ def of_project(cloud: OpenStack) -> list[Resource]:
 
 def into(cloud: OpenStack, ports: Iterable[Resource]) -> list[Resource]:
     ids = {port["id"] for port in ports}
-    return [one for one in of_project(cloud) if one["internal_port_id"] in ids] if ids else []
+    return [one for one in cloud.derived(of_project) if one["internal_port_id"] in ids] if ids else []
 
 
 def _words(forwarding: Resource) -> str:
