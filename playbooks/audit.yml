@@ -54,7 +54,8 @@
             _audit:
               host: "{{ inventory_hostname }}"
               name: "{{ _topology_name }}"
-              result: "{{ topology_result }}"
+              # Copying a large result takes Ansible seconds, and only a fleet needs it here.
+              result: "{{ topology_result if _topology_is_fleet else none }}"
               unmanaged_is_drift: "{{ audit_unmanaged_is_drift | default(false) }}"
               undeclared_is_drift: "{{ audit_undeclared_is_drift | default(true) }}"
       rescue:
@@ -73,7 +74,7 @@
         hosts: "{{ ansible_play_hosts_all if _topology_is_fleet else omit }}"
         audits: "{{ _audits if _topology_is_fleet else omit }}"
         name: "{{ omit if _topology_is_fleet else _audit.name }}"
-        result: "{{ omit if _topology_is_fleet else _audit.result }}"
+        result: "{{ omit if _topology_is_fleet else _audit.result or topology_result }}"
         unmanaged_is_drift: "{{ omit if _topology_is_fleet else _audit.unmanaged_is_drift | default(false) }}"
         undeclared_is_drift: "{{ omit if _topology_is_fleet else _audit.undeclared_is_drift | default(true) }}"
         publish: "{{ _of_slice | combine({} if _topology_is_awx_slice else {'drift': 'summary'}) }}"
@@ -82,7 +83,7 @@
 
     - name: Pass the plans on to the workflow's repair
       vars:
-        _plans: "{{ ansible_play_hosts | map('extract', hostvars, ['_audit', 'result']) | map(attribute='approval', default='') }}"
+        _plans: "{{ ansible_play_hosts | map('extract', hostvars) | map(attribute='topology_result.approval', default='') }}"
       ansible.builtin.set_stats:
         aggregate: false
         data: "{{ {'drift_plans_' ~ _topology_slice: dict(ansible_play_hosts | zip(_plans) | selectattr(1))} }}"

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import warnings
@@ -114,6 +115,10 @@ def _run_here(module: Module, task: _core.TaskFacts) -> Any:
     context = Context(
         task.check_mode, RunCache(_core.run_directory()), warned.append, show, partial(_announce, task), existing_key()
     )
+    # This fork ends with the task. Looking for garbage in all that it inherited, or as often as usual, costs a large
+    # topology a tenth of its time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     # Core drops what libraries print in a module's process, but complains of it in a worker.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -50,6 +50,12 @@ class Cloud:
         self.written = threading.Event()
         self.board: Board | None = None
 
+    def __copy__(self: SomeCloud) -> SomeCloud:
+        """A plan makes a dozen views for each resource, and Python's own way to copy is several times slower."""
+        view = object.__new__(type(self))
+        vars(view).update(vars(self))
+        return view
+
     @property
     def account(self) -> str:
         """Tells this cloud and project from any other."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
@@ -38,6 +39,7 @@ _DIGEST = 16
 _BOOKKEEPING = tuple(PREFIX + name for name in (KEY, PINNED, SUCCEEDS, ASKED, BORN, "made.", "lease.", "kept."))
 
 
+@lru_cache(maxsize=256)
 def mark_value(text: str) -> str:
     """Any text, in a form that every service accepts in a tag and that no other text shares."""
     safe = quote(text, safe="").replace("~", "%7E")

@@ -85,6 +85,6 @@ class SharedPoll:
                 time.sleep(max(0.0, self._rest_until - time.monotonic()))
                 began = time.monotonic()
                 self._listing = {resource["id"]: resource for resource in list_all()}
-                # Resting as long as the listing took leaves a busy service time for the work we wait on.
-                self._began, self._rest_until = began, time.monotonic() + min(time.monotonic() - began, 3)
+                # Resting longer than the listing took leaves a busy service time for the work we wait on.
+                self._began, self._rest_until = began, time.monotonic() + min(2 * (time.monotonic() - began), 3)
             return self._listing.get(resource_id)

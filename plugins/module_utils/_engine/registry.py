@@ -44,6 +44,7 @@ class Registry(Mapping[str, T]):
     def __init__(self, registrations: Mapping[str, Registration]) -> None:
         self.registrations = registrations
         self._loaded: dict[str, T] = {}
+        self._children: dict[str, list[str]] = {}
         self._loading = threading.RLock()
 
     def __getitem__(self, name: str) -> T:
@@ -64,4 +65,6 @@ class Registry(Mapping[str, T]):
 
     def deleted_with(self, name: str) -> list[T]:
         """The kinds that the deletion of a resource of this kind can take along."""
-        return [self[other] for other, one in self.registrations.items() if name in one.deleted_with]
+        if name not in self._children:
+            self._children[name] = [other for other, one in self.registrations.items() if name in one.deleted_with]
+        return [self[other] for other in self._children[name]]

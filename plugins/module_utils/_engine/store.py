@@ -113,6 +113,8 @@ class Store:
 
     def once(self, key: Hashable, read: Callable[[], T]) -> T:
         """The first thread to ask reads; the others get its answer, or its error."""
+        if future := self._reads.get(key):
+            return cast(T, future.result())
         mine: Future[T] = Future()
         with self._lock:
             future = self._reads.setdefault(key, mine)

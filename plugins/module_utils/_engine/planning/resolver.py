@@ -66,6 +66,9 @@ class Resolver:
         self, cloud: Cloud, kind: Table, values: Values, names: Iterable[str], current: Values | None = None
     ) -> Values:
         """Resolve the named fields. What `current` already links to needs no lookup, and need not exist any more."""
+        unresolved = {field.name for field, ref, text in kind.references(values) if not isinstance(text, Link)}
+        if not (chosen := unresolved.intersection(names)):
+            return dict(values)
         in_use = {(ref.kind, str(link)): link for field, ref, link in kind.references(current or {})}
 
         def visit(ref: Ref, text: str, siblings: Mapping[str, Any]) -> Link:
@@ -76,9 +79,8 @@ class Resolver:
             within = {key: siblings[name] for key, name in ref.within if isinstance(siblings.get(name), Link)}
             return in_use.get((ref.kind, text)) or self._look_up(cloud, ref, text, within)
 
-        chosen = set(names)
         for field in kind.fields:
-            if field.name in chosen and field.name in values:
+            if field.name in chosen:
                 with concerning(field.name):
                     values = kind.rewrite(values, visit, [field.name])
         return values

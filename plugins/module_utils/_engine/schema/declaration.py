@@ -115,7 +115,7 @@ class Declaration:
     template: Template | None = None  # where its options refer to attributes of other entries
     unfilled: Declaration | None = None  # itself as it was before those were put in
 
-    @property
+    @cached_property
     def label(self) -> str:
         return without_serials_in(self.kind.label(self.values)) or self.twin_id or ""
 

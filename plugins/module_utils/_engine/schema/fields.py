@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from .values import Resource, Text, Value
@@ -68,7 +69,7 @@ class Field:
     clearable: bool = False  # users write `false` for "none", which the kind gets as empty text
     unset: Unset | None = None  # only where `when_unset` cannot tell from the role and the type
 
-    @property
+    @cached_property
     def when_unset(self) -> Unset:
         if self.unset:
             return self.unset
@@ -80,7 +81,7 @@ class Field:
         is_plain_text = self.type.shape == "str" and not (self.clearable or self.secret)
         return Unset.OMITTED if is_plain_text else Unset.EMPTY_IS_REFUSED
 
-    @property
+    @cached_property
     def api_name(self) -> str:
         return self.wire or self.name
 
@@ -89,11 +90,11 @@ class Field:
         """Results call a field by the API's name or the SDK's, which is one of its spellings."""
         return self.name, self.api_name, *self.aliases, f"is_{self.name}"
 
-    @property
+    @cached_property
     def compared(self) -> bool:
         return self.role in (Role.UPDATABLE, Role.FIXED)
 
-    @property
+    @cached_property
     def watched(self) -> bool:
         """Whether it can be changed by hand, and so is audited even while a declaration omits it."""
         if not self.option:

@@ -30,11 +30,16 @@ class Table:
         """The fields that hold one reference each and can be read from a resource."""
         return [(f, f.type) for f in self.fields if isinstance(f.type, Ref) and (f.compared or f.role is Role.KEY)]
 
+    @cached_property
+    def _referring(self) -> list[Field]:
+        """The fields whose types can hold references."""
+        return [field for field in self.fields if type(field.type).rewrite is not Value.rewrite]
+
     def rewrite(self, values: Values, visit: Visitor, names: Iterable[str] | None = None) -> Values:
         """A copy with the references of the named fields, or of all, replaced in the table's order."""
         copy = dict(values)
         chosen = set(copy if names is None else names)
-        for field in self.fields:
+        for field in self._referring:
             if field.name in chosen and copy.get(field.name) is not None:
                 copy[field.name] = field.type.rewrite(copy[field.name], visit, copy)
         return copy
@@ -42,7 +47,7 @@ class Table:
     def references(self, values: Values) -> list[tuple[Field, Ref, Any]]:
         return [
             (field, ref, reference)
-            for field in self.fields
+            for field in self._referring
             if values.get(field.name) is not None
             for ref, reference in references(field.type, values[field.name])
         ]

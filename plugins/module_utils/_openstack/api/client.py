@@ -86,6 +86,7 @@ class Client:
         self._api_timeout = float(region.config.get("api_timeout") or 0)
         self._login = Login(region, cache, self._api_timeout)
         self._throttle = Throttle()
+        self._project_id: str | None = None
         self._endpoints: dict[str, str] = {}
         self._urls: dict[str, str | None] = {}
         self._answered: set[str] = set()
@@ -97,6 +98,14 @@ class Client:
 
     def access(self, deadline: Deadline) -> Any:
         return self._login.access(deadline)
+
+    def token_project(self, deadline: Deadline) -> str | None:
+        """A renewed token has the same one, so each lookup need not queue for the login's lock."""
+        if not self._project_id:
+            access = self.access(deadline)
+            configured = self._region.config.get("auth", {}).get("project_id")
+            self._project_id = str(access.project_id or "") if access else configured
+        return self._project_id
 
     # What the cloud offers.
 

@@ -80,8 +80,7 @@ class OpenStack(Cloud):
 
     @property
     def token_project(self) -> str | None:
-        access = self.client.access(self.deadline)
-        return str(access.project_id or "") if access else self.region.config.get("auth", {}).get("project_id")
+        return self.client.token_project(self.deadline)
 
     @property
     def is_admin(self) -> bool | None:

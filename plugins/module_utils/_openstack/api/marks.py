@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ..._engine.marks import PREFIX, Marks, MarkStore, is_mark
@@ -30,7 +31,12 @@ def _is_own_mark(tag: str) -> bool:
 
 
 def in_tags(tags: Iterable[str] | None) -> Marks:
-    return dict(tag.removeprefix(PREFIX).split("=", 1) for tag in tags or () if _is_own_mark(tag) and "=" in tag)
+    return _parsed(tuple(tags or ())).copy()
+
+
+@lru_cache(maxsize=2**15)  # a plan asks for the marks of each resource dozens of times
+def _parsed(tags: tuple[str, ...]) -> Marks:
+    return dict(tag.removeprefix(PREFIX).split("=", 1) for tag in tags if _is_own_mark(tag) and "=" in tag)
 
 
 def keeping_marks(wanted: Iterable[str], current: Iterable[str] | None) -> list[str]:
