@@ -15,7 +15,7 @@ from tests.support import faults
 from tests.support.cloud_state import Reader
 from tests.support.plan_check import Witness, differing
 from tests.support.replacement import run_task, what_differs
-from tests.support.scenario import network
+from tests.support.scenario import network, undone
 from tests.support.servers import TINY
 
 pytestmark = pytest.mark.slow
@@ -68,6 +68,7 @@ class Subject:
         request.addfinalizer(self._closed_port.close)
         self._closed_port.bind(("127.0.0.1", 0))
         if row.admin:  # what belongs to no project would outlive this one
+            request.addfinalizer(lambda: modules.run_all(*undone(self._filled(row.given))))
             request.addfinalizer(lambda: modules.run(row.kind, state="absent", **self._filled(row.key)))
         self.modules.run_all(*self._filled(row.given))
         made = self.modules.run(row.kind, **self._filled(row.key | row.samples | row.unreadable))

@@ -37,7 +37,8 @@ _BLOCK = 1 << 20
 _LARGEST_IN_MEMORY = 16 << 20
 _PER_CONNECTION = ("connection", "content-length", "expect", "host", "keep-alive", "transfer-encoding")
 _SERVICE_AT = {layout.url(service): service for service in layout.APIS}
-_LAB_URL = re.compile("|".join(map(re.escape, _SERVICE_AT)))
+# The URL of a secret or container is its identity, which Barbican and Octavia must get back unchanged.
+_LAB_URL = re.compile("(?:" + "|".join(map(re.escape, _SERVICE_AT)) + ")(?!/v1/(?:secrets|containers)/)")
 
 
 class _Unfinished(Response):

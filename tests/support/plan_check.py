@@ -245,6 +245,8 @@ def _is_quota(key, path):
 
 def _ids_in(answer):
     """The ids of the resources in the answer to a creation, which may come in an envelope or as a list."""
+    if isinstance(answer, dict) and (url := answer.get("secret_ref") or answer.get("container_ref")):  # Barbican's
+        return {url.rpartition("/")[2]}
     parts = [answer, *answer.values()] if isinstance(answer, dict) else []
     rows = [row for part in parts for row in (part if isinstance(part, list) else [part]) if isinstance(row, dict)]
     known = (row for row in rows if row.keys() & {"id", "uuid", "fingerprint"})
