@@ -65,6 +65,10 @@ action_groups:
     - keypair_info
     - keystone_federation_protocol
     - keystone_federation_protocol_info
+    - lb_flavor
+    - lb_flavor_info
+    - lb_flavor_profile
+    - lb_flavor_profile_info
     - lb_health_monitor
     - lb_health_monitor_info
     - lb_l7policy
@@ -102,11 +106,17 @@ action_groups:
     - qos_policy_info
     - quota
     - recordset
+    - resource
+    - resources
     - role_assignment
     - router
     - router_interface
     - router_interface_info
     - routers_info
+    - secret
+    - secret_container
+    - secret_container_info
+    - secret_info
     - security_group
     - security_group_info
     - security_group_rule

@@ -57,7 +57,7 @@ def _options() -> str:
 
 
 def _absent() -> str:
-    return f"{_code(sorted(peer().modules.keys() - shared_modules().keys()))}.\n"
+    return f"{_code(sorted(peer().modules.keys() - shared_modules().keys())) or 'None'}.\n"
 
 
 def _index() -> str:

@@ -89,11 +89,13 @@ options:
     type: dict
   default_tls_container_ref:
     description:
-      - The key manager's URL of the certificate and key. V(false) means none.
+      - The certificate and key, as a secret or a secret_container, or its URL. By name or id. V(false)
+        means none.
     type: raw
   sni_container_refs:
     description:
-      - The exact URLs of further certificates, for SNI.
+      - The exact further certificates, for SNI. Each is a secret or a secret_container, or its URL. By
+        name or id.
     type: list
     elements: str
   client_authentication:
@@ -103,12 +105,13 @@ options:
     type: str
   client_ca_tls_container_ref:
     description:
-      - The URL of the CA that signs clients' certificates. V(false) means none. Null and empty text are
-        refused.
+      - The CA that signs clients' certificates, as a secret or its URL. By name or id. V(false) means
+        none. Null and empty text are refused.
     type: raw
   client_crl_container_ref:
     description:
-      - The URL of that CA's revocation list. V(false) means none. Null and empty text are refused.
+      - That CA's revocation list, as a secret or its URL. By name or id. V(false) means none. Null and
+        empty text are refused.
     type: raw
   tls_ciphers:
     description:

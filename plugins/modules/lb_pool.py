@@ -87,16 +87,18 @@ options:
     type: bool
   tls_container_ref:
     description:
-      - The key manager's URL of the certificate to show to members. V(false) means none.
+      - The certificate to show to members, as a secret or a secret_container, or its URL. By name or
+        id. V(false) means none.
     type: raw
   ca_tls_container_ref:
     description:
-      - The URL of the CA that signs members' certificates. V(false) means none. Null and empty text are
-        refused.
+      - The CA that signs members' certificates, as a secret or its URL. By name or id. V(false) means
+        none. Null and empty text are refused.
     type: raw
   crl_container_ref:
     description:
-      - The URL of that CA's revocation list. V(false) means none. Null and empty text are refused.
+      - That CA's revocation list, as a secret or its URL. By name or id. V(false) means none. Null and
+        empty text are refused.
     type: raw
   tls_ciphers:
     description:

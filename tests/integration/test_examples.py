@@ -10,6 +10,7 @@ from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provide
 
 from tests.lab.layout import COMPUTES
 from tests.support.back_ends import retired_compute_host, unmanaged_disk
+from tests.support.certificates import Authority
 from tests.support.network_agents import registered_agent
 from tests.support.playbook import ROOT, Ansible
 
@@ -27,6 +28,8 @@ VARIABLES = {
 }
 OUTLIVE_A_PROJECT = (
     "compute_flavor",
+    "lb_flavor",
+    "lb_flavor_profile",
     "baremetal_deploy_template",
     "share",  # which keeps its type in use
     "share_type",
@@ -93,14 +96,15 @@ def test_every_module_has_an_example(name):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.usefixtures("cinder_backup", "designate", "ironic", "manila", "swift")
+@pytest.mark.usefixtures("barbican", "cinder_backup", "designate", "ironic", "manila", "swift")
 def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     tasks = [task for name in story() for task in examples(name)]
     ansible = Ansible(tmp_path, only=admin_modules.cloud)
+    Authority().write(tmp_path)
     try:
         # Errors are counted afterwards, so that one run shows every faulty example.
         with registered_agent("network1"), retired_compute_host("retired") as host, unmanaged_disk("lun-17") as pool:
-            variables = VARIABLES | {"retired_host": host, "storage_pool": pool}
+            variables = VARIABLES | {"retired_host": host, "storage_pool": pool, "tls_folder": str(tmp_path)}
             run = ansible.run(ansible.play(tasks, ignore_errors=True, vars=variables))
     finally:
         for kind in OUTLIVE_A_PROJECT:

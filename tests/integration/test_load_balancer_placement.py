@@ -96,3 +96,24 @@ def test_a_topology_with_a_vip_port_is_deployed_audited_and_destroyed(project, m
     assert (audit["changes"], audit["unmanaged"]) == ([], [])
     modules.run("topology", name="shop", state="absent")
     assert list(project.sdk.network.networks(project_id=project.id)) == []
+
+
+def test_a_topology_offers_a_flavor_and_builds_on_it(project, admin_modules):
+    name = project.name
+    profile = {"name": name, "provider_name": "amphora", "flavor_data": {"loadbalancer_topology": "SINGLE"}}
+    resources = [
+        {"loadbalancer": {"name": "lb", "vip_subnet": "a", "flavor": name}},
+        {"lb_flavor": {"name": name, "flavor_profile": name}},
+        {"lb_flavor_profile": profile},
+        *network("a", "10.0.0.0/24"),
+    ]
+    try:
+        admin_modules.run("topology", name="offers", resources=resources)
+        assert not admin_modules.run("topology", name="offers", resources=resources)["changed"]
+        assert "flavor of loadbalancer 'lb'" in admin_modules.keeps("lb_flavor", name=name)
+        assert "profile of lb_flavor" in admin_modules.is_blocked("lb_flavor_profile", name=name, flavor_data={})
+        admin_modules.run("lb_flavor", name=name, is_enabled=False)
+        assert "is disabled" in admin_modules.is_blocked("loadbalancer", name="other", vip_subnet="a", flavor=name)
+    finally:
+        admin_modules.run("topology", name="offers", resources=resources, state="absent")
+    assert admin_modules.run("lb_flavor_profile_info", name=name)["flavor_profiles"] == []

@@ -1,5 +1,6 @@
 """TLS on listeners and pools, with the certificates in a real Barbican."""
 
+import json
 import uuid
 from types import SimpleNamespace
 
@@ -162,7 +163,11 @@ def test_a_topology_with_tls_is_built_and_exported(modules, refs, proxy):
     # Only the pool that leaves TLS settings to Octavia needs a call of its own.
     assert [path.rpartition("/")[2] for path in posts] == ["loadbalancers", "pools"]
     assert modules.check("topology", name="tls", resources=resources)["changes"] == []
-    exported = {one["name"]: one for entry in modules.run("topology_info")["resources"] for one in entry.values()}
-    assert_holds(exported["front"], listener)
-    assert_holds(exported["back"], pool)
+    entries = modules.run("topology_info")["resources"]
+    # A secret without a name gets an entry, which others refer to by its id.
+    as_ids = json.loads(json.dumps([listener, pool]).replace(f"{url('barbican')}/v1/secrets/", ""))
+    exported = {one["name"]: one for entry in entries for one in entry.values() if "name" in one}
+    assert_holds(exported["front"], as_ids[0])
+    assert_holds(exported["back"], as_ids[1])
+    assert modules.check("topology", name="tls", resources=entries)["changes"] == []
     assert modules.run("topology", name="tls", state="absent")["changed"]

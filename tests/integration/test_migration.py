@@ -38,9 +38,11 @@ def test_the_recorded_names_are_those_of_ansible_doc():
     assert yaml.safe_load(peer.RECORD.read_text()) == peer.names(), "run `python -m tests.support.peer`"
 
 
-def test_every_missing_module_is_in_the_manual():
-    missing = set(peer.module_names(THEIRS)) - set(peer.module_names(OURS))
-    assert quoted(section("Modules that are not here")) == missing
+def test_no_module_is_missing():
+    """Nor does `migrate` pass one over."""
+    assert len(peer.module_names(THEIRS)) == 106
+    assert set(peer.module_names(THEIRS)) - set(peer.module_names(OURS)) == set()
+    assert sorted(shared_modules()) == peer.module_names(THEIRS)
 
 
 def test_the_collections_that_are_ruled_out_share_no_name():
@@ -57,6 +59,21 @@ def only_in(options, others, prefix=""):
         if "suboptions" in option and "suboptions" in others.get(name, {}):
             names |= only_in(option["suboptions"], others[name]["suboptions"], f"{prefix}{name}.")
     return names
+
+
+def spelled_out(options):
+    """Each name and alias, with the main name of the option that it leads to."""
+    return {one: name for name, option in options.items() for one in (name, *option.get("aliases", ()))}
+
+
+def test_no_option_or_alias_is_missing():
+    missing = {}
+    for name in shared_modules():
+        ours, theirs = (peer.documentation(one)[name]["doc"].get("options", {}) for one in (OURS, THEIRS))
+        leads_to = spelled_out(ours)
+        astray = {one for one, main in spelled_out(theirs).items() if leads_to.get(one) != leads_to.get(main)}
+        missing[name] = only_in(theirs, ours) | astray
+    assert {name: options for name, options in missing.items() if options} == {}
 
 
 def test_every_difference_in_options_is_in_the_manual():
@@ -113,7 +130,12 @@ def kind_of(module):
 def test_every_module_that_promises_a_result_has_a_scenario():
     sampled = {row.kind for rows in scenarios_by_service().values() for row in rows}
     sampled |= {""}  # `auth` and `config` describe no resource, and test_login_queries.py has their results
-    sampled |= {"compute_service", "volume_manage", "volume_retype"}  # actions, which have a test of their own below
+    sampled |= {
+        "compute_service",
+        "volume_manage",
+        "volume_retype",
+        "resource",
+    }  # actions, which have a test of their own below
     theirs = peer.documentation(THEIRS)
     assert [
         name for name, module in shared_modules().items() if theirs[name]["return"] and kind_of(module) not in sampled
@@ -124,6 +146,8 @@ def test_every_module_that_promises_a_result_has_a_scenario():
 WITHOUT_A_SAMPLE = {
     "compute_service": {"host": COMPUTES[0], "binary": "nova-compute"},
     "compute_service_info": {},
+    "resource": {"service": "network", "type": "network", "attributes": {"name": "any"}},
+    "resources": {"service": "network", "type": "network"},
     "volume_manage": {"name": "legacy", "host": "POOL", "source_name": "lun-PROJECT"},
     "volume_retype": {"volume": "data", "new_type": "fast"},
     "volume_service_info": {},

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, timezone
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, pkcs12
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, pkcs12
 
 
 class Authority:
@@ -27,6 +27,21 @@ class Authority:
         key = ec.generate_private_key(ec.SECP256R1())
         certificate = self._sign(_name(host), key, is_authority=False)
         return pkcs12.serialize_key_and_certificates(host.encode(), key, certificate, None, NoEncryption())
+
+    def pair(self, host):
+        """A host's certificate and key, as PEM."""
+        key = ec.generate_private_key(ec.SECP256R1())
+        certificate = self._sign(_name(host), key, is_authority=False)
+        return certificate.public_bytes(Encoding.PEM), key.private_bytes(
+            Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()
+        )
+
+    def write(self, folder, host="shop.test"):
+        """A new fullchain.pem and privkey.pem, as an ACME client leaves them. Returns the certificate."""
+        certificate, key = self.pair(host)
+        (folder / "fullchain.pem").write_bytes(certificate + self.certificate())
+        (folder / "privkey.pem").write_bytes(key)
+        return certificate
 
     def _sign(self, subject, key, *, is_authority):
         serial = x509.random_serial_number()

@@ -292,6 +292,18 @@ def _dns_zone_info() -> Any:
     return ZoneInfo()
 
 
+def _resource() -> Any:
+    from .generic.resource import AnyResource
+
+    return AnyResource()
+
+
+def _resources() -> Any:
+    from .generic.resources import AnyResources
+
+    return AnyResources()
+
+
 def _application_credential() -> Any:
     from .identity.credential import ApplicationCredential
 
@@ -460,6 +472,54 @@ def _image_member() -> Any:
     return ImageMember()
 
 
+def _secret_container() -> Any:
+    from .key_manager.container import SecretContainer
+
+    return SecretContainer()
+
+
+def _secret_container_info() -> Any:
+    from .key_manager.container import SecretContainerInfo
+
+    return SecretContainerInfo()
+
+
+def _secret() -> Any:
+    from .key_manager.secret import Secret
+
+    return Secret()
+
+
+def _secret_info() -> Any:
+    from .key_manager.secret import SecretInfo
+
+    return SecretInfo()
+
+
+def _lb_flavor() -> Any:
+    from .load_balancer.flavor import Flavor
+
+    return Flavor()
+
+
+def _lb_flavor_info() -> Any:
+    from .load_balancer.flavor import FlavorInfo
+
+    return FlavorInfo()
+
+
+def _lb_flavor_profile() -> Any:
+    from .load_balancer.flavor import FlavorProfile
+
+    return FlavorProfile()
+
+
+def _lb_flavor_profile_info() -> Any:
+    from .load_balancer.flavor import FlavorProfileInfo
+
+    return FlavorProfileInfo()
+
+
 def _lb_health_monitor() -> Any:
     from .load_balancer.health_monitor import HealthMonitor
 
@@ -512,12 +572,6 @@ def _loadbalancer() -> Any:
     from .load_balancer.loadbalancer import LoadBalancer
 
     return LoadBalancer()
-
-
-def _lb_flavor() -> Any:
-    from .load_balancer.loadbalancer import LoadBalancerFlavor
-
-    return LoadBalancerFlavor()
 
 
 def _loadbalancer_info() -> Any:
@@ -963,6 +1017,7 @@ KINDS = {
     "coe_cluster_template": Registration(_coe_cluster_template, surveyed=True, optional_service="container-infrastructure-management"),
     "recordset": Registration(_recordset, surveyed=True, optional_service="dns", deleted_with=("dns_zone",)),
     "dns_zone": Registration(_dns_zone, surveyed=True, optional_service="dns"),
+    "resource": Registration(_resource),
     "application_credential": Registration(_application_credential, deleted_with=("identity_user",)),
     "identity_domain": Registration(_identity_domain),
     "federation_mapping": Registration(_federation_mapping),
@@ -979,12 +1034,15 @@ KINDS = {
     "identity_user": Registration(_identity_user),
     "image": Registration(_image, surveyed=True),
     "image_member": Registration(_image_member, deleted_with=("image",)),
+    "secret_container": Registration(_secret_container, surveyed=True, optional_service="key-manager"),
+    "secret": Registration(_secret, surveyed=True, optional_service="key-manager"),
+    "lb_flavor": Registration(_lb_flavor, optional_service="load-balancer"),
+    "lb_flavor_profile": Registration(_lb_flavor_profile, optional_service="load-balancer"),
     "lb_health_monitor": Registration(_lb_health_monitor, surveyed=True, optional_service="load-balancer", deleted_with=("lb_pool", "loadbalancer")),
     "lb_l7policy": Registration(_lb_l7policy, surveyed=True, optional_service="load-balancer", deleted_with=("lb_listener", "loadbalancer")),
     "lb_l7rule": Registration(_lb_l7rule, surveyed=True, optional_service="load-balancer", deleted_with=("lb_l7policy", "loadbalancer")),
     "lb_listener": Registration(_lb_listener, surveyed=True, optional_service="load-balancer", deleted_with=("loadbalancer",)),
     "loadbalancer": Registration(_loadbalancer, surveyed=True, optional_service="load-balancer"),
-    "lb_flavor": Registration(_lb_flavor, optional_service="load-balancer"),
     "lb_member": Registration(_lb_member, surveyed=True, optional_service="load-balancer", deleted_with=("lb_pool", "loadbalancer")),
     "lb_pool": Registration(_lb_pool, surveyed=True, optional_service="load-balancer", deleted_with=("loadbalancer",)),
     "address_group": Registration(_address_group, surveyed=True),
@@ -1043,6 +1101,7 @@ QUERIES = {
     "coe_cluster_info": Registration(_coe_cluster_info),
     "coe_cluster_template_info": Registration(_coe_cluster_template_info),
     "dns_zone_info": Registration(_dns_zone_info),
+    "resources": Registration(_resources),
     "identity_domain_info": Registration(_identity_domain_info),
     "federation_mapping_info": Registration(_federation_mapping_info),
     "federation_idp_info": Registration(_federation_idp_info),
@@ -1055,6 +1114,10 @@ QUERIES = {
     "catalog_service_info": Registration(_catalog_service_info),
     "identity_user_info": Registration(_identity_user_info),
     "image_info": Registration(_image_info),
+    "secret_container_info": Registration(_secret_container_info),
+    "secret_info": Registration(_secret_info),
+    "lb_flavor_info": Registration(_lb_flavor_info),
+    "lb_flavor_profile_info": Registration(_lb_flavor_profile_info),
     "lb_health_monitor_info": Registration(_lb_health_monitor_info),
     "lb_l7policy_info": Registration(_lb_l7policy_info),
     "lb_l7rule_info": Registration(_lb_l7rule_info),

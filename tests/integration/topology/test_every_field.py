@@ -95,8 +95,9 @@ def test_each_change_is_seen_copied_and_repaired(sample, request, tmp_path):
     exported = modules.run("topology_info")
     assert modules.run("topology", audit=True, name="min", resources=exported["resources"])["changes"] == []
     assert set(exported["left_out"]) >= sample.LEFT_OUT
-    # A zone's name is unique across projects.
-    portable = [entry for entry in exported["resources"] if not entry.keys() & {"dns_zone", "recordset"}]
+    # A zone's name is unique across projects, and a secret needs its payload.
+    bound = {"dns_zone", "recordset", "secret", "secret_container"}
+    portable = [entry for entry in exported["resources"] if bound.isdisjoint(entry)]
     with temporary_project("test", quick_login=True) as empty:
         Modules(empty.cloud, tmp_path).run("topology", name="min", resources=portable)
         copy, original = contents(empty, sample.COPIED), contents(project, sample.COPIED)

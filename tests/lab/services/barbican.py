@@ -36,9 +36,10 @@ class Barbican(Service):
     def empty(self, project: Project, admin: Any) -> None:
         # The project may have logged in before Barbican started, so its catalog cannot be relied on.
         session = project.sdk.session
-        while secrets := session.get(f"{url('barbican')}/v1/secrets").json()["secrets"]:
-            for secret in secrets:
-                session.delete(secret["secret_ref"])
+        for kind in ("container", "secret"):
+            while rows := session.get(f"{url('barbican')}/v1/{kind}s?limit=100").json()[f"{kind}s"]:
+                for row in rows:
+                    session.delete(row[f"{kind}_ref"])
 
 
 def store_secret(sdk: Any, content: bytes) -> str:

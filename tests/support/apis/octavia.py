@@ -11,6 +11,8 @@ def read(reader):
             if kind in nested and row[nested[kind][1]]:
                 children = reader.get("octavia", f"/lbaas/{path}/{row['id']}/{nested[kind][1]}")
                 yield from ((nested[kind][0], child) for child in children)
+    for kind, path in (("lb_flavor", "flavors"), ("lb_flavor_profile", "flavorprofiles")):
+        yield from ((kind, row) for row in reader.named_after_project("octavia", f"/lbaas/{path}"))
     yield from reader.quota("octavia", "/lbaas/quotas")
 
 

@@ -33,6 +33,7 @@ KIND_ORDER = (
     "image", "volume", "volume_snapshot", "volume_backup",
     "object_container", "object", "server", "machine_pool", "server_volume",
     "floating_ip", "port_forwarding",
-    "dns_zone", "recordset", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
+    "dns_zone", "recordset", "secret", "secret_container",
+    "lb_flavor_profile", "lb_flavor", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
     "lb_health_monitor", "lb_l7policy", "lb_l7rule", "share_network", "share", "share_access",
 )  # fmt: skip

@@ -23,10 +23,11 @@ from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN
 from ..api.quotas import Counted
 from ..api.rest import DESCRIPTION, NAME
+from ..key_manager.references import TO_CERTIFICATE, TO_SECRET, target_id
 from .base import ENABLED, PORT, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery
 from .service import OCTAVIA
-from .tls import TLS_SETTINGS, without_empty_tls_settings
+from .tls import TLS_SETTINGS, unusable_certificates, without_empty_tls_settings
 from .turns import ROOT
 
 _PROTOCOLS = ("HTTP", "HTTPS", "TCP", "TERMINATED_HTTPS", "UDP", "SCTP", "PROMETHEUS")
@@ -132,8 +133,17 @@ class Listener(Child, Implying[OpenStack]):
             MapOf(Boolean(), Text(_HEADERS)),
             "The exact headers to add to requests, each with V(true) or V(false), such as C(X-Forwarded-For).",
         ),
-        Field("default_tls_container_ref", Text(), "The key manager's URL of the certificate and key.", clearable=True),
-        Field("sni_container_refs", ListOf(Text()), "The exact URLs of further certificates, for SNI."),
+        Field(
+            "default_tls_container_ref",
+            TO_CERTIFICATE,
+            "The certificate and key, as a secret or a secret_container, or its URL.",
+            clearable=True,
+        ),
+        Field(
+            "sni_container_refs",
+            ListOf(TO_CERTIFICATE, key=target_id),
+            "The exact further certificates, for SNI. Each is a secret or a secret_container, or its URL.",
+        ),
         Field(
             "client_authentication",
             Text(("NONE", "OPTIONAL", "MANDATORY")),
@@ -143,15 +153,15 @@ class Listener(Child, Implying[OpenStack]):
         ),
         Field(
             "client_ca_tls_container_ref",
-            Text(),
-            "The URL of the CA that signs clients' certificates.",
+            TO_SECRET,
+            "The CA that signs clients' certificates, as a secret or its URL.",
             clearable=True,
             unset=Unset.REFUSED,
         ),
         Field(
             "client_crl_container_ref",
-            Text(),
-            "The URL of that CA's revocation list.",
+            TO_SECRET,
+            "That CA's revocation list, as a secret or its URL.",
             clearable=True,
             unset=Unset.REFUSED,
         ),
@@ -199,6 +209,7 @@ class Listener(Child, Implying[OpenStack]):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
+        yield from unusable_certificates(cloud, self, proposal)
         if proposal.action is Action.CREATE and (pool := proposal.values.get("default_pool")):
             yield from unfit_protocols(proposal.values, pool.resource)
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, cast
 
-from ..._engine.errors import InvalidInput
-from ..._engine.kind import Order, Proposal, Tenancy
+from ..._engine.errors import InvalidInput, quoted
+from ..._engine.kind import Order, Proposal
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.fields import Field, Role
@@ -28,7 +28,7 @@ from ..._engine.traits import (
 )
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
-from ..api.rest import DESCRIPTION, NAME, RestKind
+from ..api.rest import DESCRIPTION, NAME
 from ..network import ranges
 from ..network.floating.addresses import ROUTING_KINDS, addresses_of
 from ..network.port_holders import is_by_product
@@ -40,15 +40,6 @@ from .turns import in_turn
 from .usage import BalancerUsage
 
 _VIP_SOURCES = ("vip_subnet", "vip_network", "vip_port")
-
-
-class LoadBalancerFlavor(RestKind):
-    name = "lb_flavor"
-    service, collection, singular, plural = OCTAVIA, "/lbaas/flavors", "flavor", "flavors"
-    tenancy = Tenancy.CLOUD
-    mark_store = None
-    filterable = False
-    fields = (NAME,)
 
 
 class LoadBalancer(
@@ -150,6 +141,8 @@ class LoadBalancer(
         if proposal.action is Action.CREATE:
             place = values.get("vip_network"), values.get("vip_subnet")
             yield from ranges.outside(cloud, "vip_address:", values.get("vip_address"), *place)
+            if (flavor := values.get("flavor")) and flavor.resource.get("enabled") is False:
+                yield Blocker(f"lb_flavor {quoted(flavor.resource['name'])} is disabled. Choose another flavor.")
         yield from floating.FLOATING.blockers(cloud, proposal)
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:

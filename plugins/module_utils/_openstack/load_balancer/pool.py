@@ -22,12 +22,13 @@ from ..._engine.traits import Beside, Implying, Stack, Unwatched
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN
 from ..api.rest import DESCRIPTION, NAME, rest_kind
+from ..key_manager.references import TO_CERTIFICATE, TO_SECRET
 from .base import ENABLED, TAGS, ids
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, Child, ChildQuery, narrowing, nested_kind
 from .listener import unfit_protocols
 from .pool_members import MEMBERS, dropped_members, moved_members, refuse_repeated_members
 from .service import OCTAVIA
-from .tls import TLS_SETTINGS, without_empty_tls_settings
+from .tls import TLS_SETTINGS, unusable_certificates, without_empty_tls_settings
 from .turns import ROOT, in_turn
 from .usage import WithExactList
 
@@ -124,17 +125,24 @@ class Pool(Child, Implying[OpenStack]):
             unset=Unset.REFUSED,
         ),
         Field(
-            "tls_container_ref", Text(), "The key manager's URL of the certificate to show to members.", clearable=True
+            "tls_container_ref",
+            TO_CERTIFICATE,
+            "The certificate to show to members, as a secret or a secret_container, or its URL.",
+            clearable=True,
         ),
         Field(
             "ca_tls_container_ref",
-            Text(),
-            "The URL of the CA that signs members' certificates.",
+            TO_SECRET,
+            "The CA that signs members' certificates, as a secret or its URL.",
             clearable=True,
             unset=Unset.REFUSED,
         ),
         Field(
-            "crl_container_ref", Text(), "The URL of that CA's revocation list.", clearable=True, unset=Unset.REFUSED
+            "crl_container_ref",
+            TO_SECRET,
+            "That CA's revocation list, as a secret or its URL.",
+            clearable=True,
+            unset=Unset.REFUSED,
         ),
         *TLS_SETTINGS,
         ENABLED,
@@ -213,6 +221,7 @@ class Pool(Child, Implying[OpenStack]):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
+        yield from unusable_certificates(cloud, self, proposal)
         pool, values = proposal.resource, proposal.values
         if proposal.action is Action.CREATE and "listener" in values:
             yield from unfit_protocols(values["listener"].resource, values)

@@ -1,0 +1,195 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: secret_container
+short_description: Manage a container of secrets
+version_added: 0.1.0
+description:
+  - Other secrets mean a new container, which is built before the old one goes. In a topology it follows
+    a secret that is replaced, and its listeners and pools follow it.
+  - A private key that does not match its certificate is refused before any write.
+  - Deleting a container leaves its secrets. It is not deleted while a listener or pool of the project
+    uses it, or while it has consumers.
+  - An option that is left out is left as it is.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: full
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  name:
+    description:
+      - The name, matched exactly, or the id of an existing one.
+    type: str
+    required: true
+  type:
+    description:
+      - Without it, a new container gets the one that fits its secrets. One of V(generic), V(certificate),
+        V(rsa), in any letter case. It cannot change in place; see O(allow_replace).
+    type: str
+  certificate:
+    description:
+      - The secret with the certificate, which may be followed by its chain. By name or id. V(false) means
+        none. It cannot change in place; see O(allow_replace).
+    type: raw
+  private_key:
+    description:
+      - The secret with the private key. By name or id. V(false) means none. It cannot change in place;
+        see O(allow_replace).
+    type: raw
+  private_key_passphrase:
+    description:
+      - The secret with the passphrase of an encrypted key. By name or id. V(false) means none. It cannot
+        change in place; see O(allow_replace).
+    type: raw
+  intermediates:
+    description:
+      - The secret with the certificate's chain. By name or id. V(false) means none. It cannot change
+        in place; see O(allow_replace).
+    type: raw
+  public_key:
+    description:
+      - The secret with the public key. By name or id. V(false) means none. It cannot change in place;
+        see O(allow_replace).
+    type: raw
+  secrets:
+    description:
+      - The exact secrets under other names, which only a V(generic) container takes. It cannot change
+        in place; see O(allow_replace).
+    type: list
+    elements: dict
+    suboptions:
+      name:
+        description:
+          - What the container calls it.
+        type: str
+        required: true
+      secret:
+        description:
+          - The secret, or its URL. By name or id.
+        type: str
+        required: true
+  state:
+    description:
+      - Whether the resource should exist. One of V(present), V(absent), in any letter case.
+    type: str
+    default: present
+  allow_replace:
+    description:
+      - Delete and recreate a resource that differs in what cannot change in place, or that has failed.
+        The new one keeps whatever the task leaves out. Without it such a difference fails the task, and
+        check mode reports a C(replace) with a blocker.
+    type: bool
+    default: false
+  ignore_changes:
+    description:
+      - Options that are used on creation, and never compared or audited.
+    type: list
+    elements: str
+  protect:
+    description:
+      - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
+        an earlier run has set V(false).
+    type: bool
+"""
+
+EXAMPLES = r"""
+- name: Group a certificate and its key
+  plumbline.cloud.secret_container:
+    name: shop-tls
+    certificate: shop-certificate
+    private_key: shop-key
+
+- name: Group any secrets
+  plumbline.cloud.secret_container:
+    name: billing
+    secrets:
+      - {name: password, secret: billing-password}
+"""
+
+RETURN = r"""
+container:
+  description: The resource, unless it is absent. In check mode a new one is a forecast.
+  returned: success
+  type: dict
+id:
+  description: The resource's id, or C(\(known after apply\)) for a new one in check mode.
+  returned: success
+  type: str
+target:
+  description: 'In check mode only. Where the task acted: C(cloud), C(region), C(project) and C(project_id).'
+  returned: success
+  type: dict
+changes:
+  description: One entry for each resource that differs, with its C(kind), C(name), C(id), C(action) (C(create),
+    C(update), C(replace) or C(delete)) and C(fields), which gives C(before) and C(after) for each field.
+    Where it has any, it also lists the fields that a replacement is C(forced_by), its C(side_effects),
+    its C(blockers), and as C(losses) the resources that go for good with it, each with C(kind), C(name),
+    C(id) and C(holds_data). Its C(summary) says what was found and what is declared in sentences, and
+    its C(risk) is C(exposes) or C(endangers) if what was found may do that to the stack.
+  returned: success
+  type: list
+  elements: dict
+blockers:
+  description: In check mode, the reasons for which a real run would be refused.
+  returned: success
+  type: list
+  elements: str
+marked:
+  description: 'The resources whose marks change, each with C(kind), C(name), C(id) and the names of those
+    C(marks). That alone is no drift: a stack of an earlier release gains newer marks this way.'
+  returned: success
+  type: list
+  elements: dict
+unchecked:
+  description: What could not be compared, each with C(kind), C(name), C(field) and C(reason).
+  returned: success
+  type: list
+  elements: dict
+graph:
+  description: The declared resources, each with C(kind), C(name), C(id), C(refers_to) and C(depends_on),
+    which holds positions in this list.
+  returned: success
+  type: list
+  elements: dict
+failures:
+  description: The changes that failed, in the form of RV(changes), each with a C(msg).
+  returned: success
+  type: list
+  elements: dict
+skipped_changes:
+  description: The changes that were not tried because one that they need failed.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.resource import ResourceModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = ResourceModule(OPENSTACK, "secret_container")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()

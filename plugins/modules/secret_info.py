@@ -1,0 +1,70 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# Written by `make generate`, except for EXAMPLES.
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: secret_info
+short_description: List secrets of the key manager, without their payloads
+version_added: 0.1.0
+description:
+  - List secrets of the key manager, without their payloads.
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+extends_documentation_fragment:
+  - plumbline.cloud.openstack
+attributes:
+  check_mode:
+    description: Returns the real plan and sends no write.
+    support: full
+  diff_mode:
+    description: Shows each field before and after.
+    support: N/A
+    details: It changes nothing.
+  action_group:
+    description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
+    support: full
+    membership:
+      - plumbline.cloud.openstack
+options:
+  name:
+    description:
+      - A name or id. If nothing has exactly this name, it is a shell pattern. Null and empty text are
+        refused.
+    type: str
+  filters:
+    description:
+      - Attributes that a resource must have, as the result names them. Null and empty text are refused.
+    type: dict
+"""
+
+EXAMPLES = r"""
+- name: List the secrets whose names start with shop
+  plumbline.cloud.secret_info:
+    name: shop*
+  register: found
+"""
+
+RETURN = r"""
+secrets:
+  description: The matching resources, with the attribute names of openstacksdk.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._ansible.adapter import run_module
+from ..module_utils._ansible.query import QueryModule
+from ..module_utils._openstack.provider import OPENSTACK
+
+MODULE = QueryModule(OPENSTACK, "secret_info")
+
+
+def main() -> None:
+    run_module(MODULE)
+
+
+if __name__ == "__main__":
+    main()
