@@ -69,7 +69,11 @@ def reconfigured(cloud: OpenStack, settings: Mapping[str, Any], plugin: Any) -> 
     """A view with a client of its own, which shares no token with other tasks."""
     view, region = cloud.view(writable=cloud.writable), cloud.region
     view.region = type(region)(
-        region.name, region.get_region_name(), config={**region.config, **settings}, auth_plugin=plugin
+        region.name,
+        region.get_region_name(),
+        config={**region.config, **settings},
+        auth_plugin=plugin,
+        app_name="plumbline",
     )
     view.client, view.scope = Client(view.region, RunCache(), on_write=cloud.written.set), None
     return view
