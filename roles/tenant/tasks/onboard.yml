@@ -1,0 +1,118 @@
+---
+# These are tasks and no topology. A topology records what it made on the admin's own project, which has room for the
+# records of only a few tenants.
+- name: Check that each credential can be created, and its secret kept
+  ansible.builtin.assert:
+    that:
+      - tenant_live_credentials | length == 0 or tenant_automation_password | default('', true) | string | length > 0
+      - tenant_live_credentials | rejectattr('secret', 'defined') | rejectattr('secret_file', 'defined') | list | length == 0
+    fail_msg: tenant_credentials needs tenant_automation_password, and each of them a secret or a secret_file.
+    quiet: true
+
+- name: Ensure the domain
+  plumbline.cloud.identity_domain:
+    name: "{{ tenant_domain }}"
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  register: tenant_domain_result
+
+- name: Ensure the project
+  plumbline.cloud.project:
+    name: "{{ tenant_name }}"
+    domain: "{{ tenant_domain_result.id }}"
+    description: "{{ tenant_description | default(omit) }}"
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  register: tenant_project_result
+
+- name: Ensure the automation user
+  plumbline.cloud.identity_user:
+    name: "{{ tenant_automation_user }}"
+    domain: "{{ tenant_domain_result.id }}"
+    password: "{{ tenant_automation_password }}"
+    update_password: always
+    ignore_lockout_failure_attempts: true
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  when: tenant_live_credentials | length > 0
+
+- name: Ensure the groups
+  plumbline.cloud.identity_group:
+    name: "{{ tenant_group.name }}"
+    domain: "{{ tenant_domain_result.id }}"
+    description: "{{ tenant_group.description | default(omit) }}"
+    members: "{{ tenant_group.members | default(omit) }}"
+    state: "{{ tenant_group.state | default('present') }}"
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  loop: "{{ tenant_groups }}"
+  loop_control:
+    loop_var: tenant_group
+    label: "{{ tenant_group.name }}"
+
+- name: Ensure the role assignments
+  plumbline.cloud.role_assignment:
+    group: "{{ tenant_grant.group | default(omit) }}"
+    user: "{{ tenant_grant.user | default(omit) }}"
+    group_domain: "{{ tenant_grant.domain | default(tenant_domain) if 'group' in tenant_grant else omit }}"
+    user_domain: "{{ tenant_grant.domain | default(tenant_domain) if 'user' in tenant_grant else omit }}"
+    role: "{{ tenant_grant.role }}"
+    project: "{{ tenant_project_result.id }}"
+    state: "{{ tenant_grant.state | default('present') }}"
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  loop: "{{ tenant_role_assignments }}"
+  loop_control:
+    loop_var: tenant_grant
+
+- name: Ensure the roles of the automation user
+  plumbline.cloud.role_assignment:
+    user: "{{ tenant_automation_user }}"
+    user_domain: "{{ tenant_domain }}"
+    role: "{{ tenant_role }}"
+    project: "{{ tenant_project_result.id }}"
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  loop: "{{ tenant_automation_roles if tenant_live_credentials else [] }}"
+  loop_control:
+    loop_var: tenant_role
+
+# An entry can take its options from a mapping, which Ansible warns of in a task.
+- name: Ensure the quotas
+  plumbline.cloud.topology:
+    name: "{{ tenant_name }}"
+    resources:
+      - quota: "{{ tenant_quotas | combine({'name': tenant_project_result.id}) }}"
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  when: tenant_quotas | length > 0
+
+- name: Ensure the network
+  ansible.builtin.import_tasks: network.yml
+  when: tenant_network | bool
+
+# The loop is over positions, as Ansible would print an item with its secret.
+- name: Ensure the application credentials
+  plumbline.cloud.application_credential:
+    name: "{{ tenant_credential.name }}"
+    user: "{{ tenant_automation_user }}"
+    user_domain: "{{ tenant_domain }}"
+    user_password: "{{ tenant_automation_password | default(omit) }}"
+    project: "{{ tenant_project_result.id }}"
+    secret: "{{ tenant_credential.secret | default(omit) }}"
+    secret_file: "{{ tenant_credential.secret_file | default(omit) }}"
+    description: "{{ tenant_credential.description | default(omit) }}"
+    roles: "{{ tenant_credential.roles | default(omit) }}"
+    access_rules: "{{ tenant_credential.access_rules | default(omit) }}"
+    expires_at: "{{ tenant_credential.expires_at | default(omit) }}"
+    state: "{{ tenant_credential.state | default('present') }}"
+    allow_replace: "{{ tenant_allow_replace }}"
+    cloud: "{{ tenant_cloud | default(omit) }}"
+    timeout: "{{ tenant_timeout }}"
+  vars:
+    tenant_credential: "{{ tenant_credentials[tenant_position] }}"
+  loop: "{{ range(tenant_credentials | length) | list }}"
+  loop_control:
+    loop_var: tenant_position
+    label: "{{ tenant_credential.name }}"
+  register: tenant_credentials_result

@@ -1,0 +1,116 @@
+"""The role `tenant`, through the real ansible-playbook."""
+
+import pytest
+import yaml
+
+from tests.lab.configuration import cloud_entry
+from tests.support.modules import Modules
+from tests.support.playbook import ROOT, Ansible
+
+pytestmark = pytest.mark.slow
+
+ROLE = ROOT / "roles/tenant"
+PASSWORD, SECRET = "automation-Password-1", "pipeline-Secret-2"
+
+
+def test_the_documented_defaults_are_the_real_ones():
+    options = yaml.safe_load((ROLE / "meta/argument_specs.yml").read_text())["argument_specs"]["main"]["options"]
+    documented = {name: option["default"] for name, option in options.items() if "default" in option}
+    assert documented == yaml.safe_load((ROLE / "defaults/main.yml").read_text())
+
+
+@pytest.fixture
+def admin(tmp_path):
+    return Modules(cloud_entry("admin"), tmp_path)
+
+
+@pytest.fixture
+def name(project, admin, admin_sdk):
+    """Of the tenant and its domain. What is left of them is removed afterwards."""
+    name = f"{project.name}-tenant"
+    yield name
+    for found in list(admin_sdk.identity.projects(name=name)):
+        for kind in ("router", "subnet", "network"):
+            admin.run(kind, name=name, project=found.id, state="absent")
+        admin.run("project", name=found.id, state="absent")
+    admin.run("identity_domain", name=name, state="absent", delete_with_users=True)
+
+
+def playbook(directory, name, **variables):
+    ansible = Ansible(directory, lab=cloud_entry("admin"))
+    tasks = [{"ansible.builtin.include_role": {"name": "plumbline.cloud.tenant"}}]
+    return ansible, ansible.play(tasks, vars={"tenant_name": name, "tenant_domain": name, **variables})
+
+
+def test_onboarding(name, project, admin, admin_sdk, tmp_path):
+    ansible, play = playbook(
+        tmp_path,
+        name,
+        tenant_groups=[{"name": f"{name}-members", "members": [project.name]}],
+        tenant_quotas={"cores": 7, "networks": 3},
+        tenant_automation_password=PASSWORD,
+        tenant_credentials=[{"name": "pipeline", "secret": SECRET}],
+    )
+    identity = admin_sdk.identity
+    forecast = ansible.run(play, "--check", "--diff")
+    assert list(identity.domains(name=name)) == []
+    built = ansible.run(play, "--diff", "-vvvv")
+    assert built.count("changed") == forecast.count("changed") > 0
+    assert not any(secret in built.output + forecast.output for secret in (PASSWORD, SECRET))
+    assert ansible.run(play).count("changed") == 0
+
+    (made,), (user,) = identity.projects(name=name), identity.users(name=f"{name}-automation")
+    (credential,) = identity.application_credentials(user)
+    login = {"application_credential_id": credential.id, "application_credential_secret": SECRET}
+    tenant = Modules({"auth": login | {"auth_url": admin.cloud["auth"]["auth_url"]}}, tmp_path)
+    (router,) = tenant.run("routers_info")["routers"]
+    assert router["external_gateway_info"]
+    (port,) = admin_sdk.network.ports(device_id=router["id"], device_owner="network:router_interface")
+    assert port.project_id == made.id
+    assert admin_sdk.compute.get_quota_set(made.id).cores == 7
+    assert list(
+        identity.role_assignments(scope_project_id=made.id, user_id=project.sdk.current_user_id, effective=True)
+    )
+
+
+@pytest.mark.usefixtures("swift")
+def test_offboarding(name, project, admin, admin_sdk, tmp_path):
+    own, inside = f"{name}-members", {"name": name, "project": name}
+    admin.run_all(
+        {"identity_domain": {"name": name}},
+        {"project": {"name": name, "domain": name}},
+        {"identity_user": {"name": f"{name}-automation", "domain": name}},
+        {"identity_group": {"name": own, "domain": name, "members": [project.sdk.current_user_id]}},
+        {"identity_group": {"name": "shared", "domain": name}},
+        {"role_assignment": {"group": own, "role": "member", "project": name, "domain": name}},
+        {"role_assignment": {"group": "shared", "role": "reader", "project": project.id, "domain": name}},
+        {"quota": {"name": name, "networks": 3}},
+        {"network": inside},
+        {"subnet": inside | {"network": name, "cidr": "10.0.0.0/24"}},
+        {"router": inside | {"network": "public", "interfaces": [name]}},
+    )
+    identity, network = admin_sdk.identity, admin_sdk.network
+    (made,) = identity.projects(name=name)
+    tenant = Modules(
+        project.cloud | {"auth": project.cloud["auth"] | {"project_name": name, "project_domain_name": name}}, tmp_path
+    )
+    held = [{"object_container": {"name": "data"}}, {"server_group": {"name": "apart", "policy": "affinity"}}]
+    ansible, play = playbook(tmp_path, name, tenant_state="absent", tenant_groups=[{"name": own}, {"name": "shared"}])
+
+    tenant.run_all(*held)
+    try:
+        refused = ansible.attempt(play)
+    finally:
+        tenant.run_all(*({kind: given | {"state": "absent"}} for entry in held for kind, given in entry.items()))
+    message = refused.output.partition("Nothing was deleted.")[2]
+    assert "object_container 'data'" in message, refused.output
+    assert "server_group 'apart'" in message
+    assert refused.count("changed") == 0
+    assert list(identity.role_assignments(scope_project_id=made.id, user_id=admin_sdk.current_user_id)) == []
+
+    ansible.run(play)
+    assert list(identity.projects(name=name)) == list(identity.users(domain_id=made.domain_id)) == []
+    assert [group.name for group in identity.groups(domain_id=made.domain_id)] == ["shared"]
+    rest = (*network.networks(name=name), *network.routers(name=name), *network.security_groups(name="default"))
+    assert [one for one in (*rest, *network.quotas()) if one.project_id == made.id] == []
+    assert ansible.run(play).count("changed") == 0
