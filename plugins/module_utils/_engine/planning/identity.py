@@ -123,6 +123,8 @@ def _selected(cloud: Cloud, item: Item, found: list[Resource]) -> list[Resource]
     if not chosen and declaration.present and declaration.allow_replace and not keeps_namesakes:
         return found
     item.namesakes |= frozenset(one["id"] for one in found if one not in chosen)
+    for resource_id in item.namesakes if keeps_namesakes else ():  # they give up the name, so later lookups skip them
+        cloud.store.hide(kind.name, resource_id)
     return chosen
 
 
