@@ -11,6 +11,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.advice 
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.arguments import options_in
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.nodes import parse
 
+from tests.lab.layout import COMPUTES
 from tests.support.playbook import ROOT, Ansible
 from tests.support.scenario import network
 
@@ -22,7 +23,12 @@ EXAMPLES = {
     if page.name != "production.md"  # test_guide.py runs it
     for number, block in enumerate(re.findall(r"(?ms)^ *```ya?ml\n(.*?)^ *```", page.read_text()), 1)
 }
-VARIABLES = {"topology_resources": [{"network": {"name": "shop"}}], "billing_password": "correct horse"}
+VARIABLES = {
+    "disk_image": __file__,
+    "failing_host": COMPUTES[0],
+    "topology_resources": [{"network": {"name": "shop"}}],
+    "billing_password": "correct horse",
+}
 # What a topology file in the manual may take for granted.
 GIVEN = [
     *network("shop", "10.0.0.0/24"),
