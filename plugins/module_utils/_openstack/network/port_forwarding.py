@@ -289,7 +289,10 @@ class PortForwarding(ExtensionKind, Resettable[OpenStack]):
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         target = _target_body(cloud, delta.wanted) if delta.changed.keys() & _TARGET else {}
-        self.send_update(cloud, resource, self.body(delta.changed) | target)
+        ports = self.read(cloud, resource, (_OUTER, _INNER))
+        # Neutron checks the two ranges against each other as the request gives them, and not as they are stored.
+        resent = ports if isinstance(ports[_OUTER], str) and (target or delta.changed.keys() & ports) else {}
+        self.send_update(cloud, resource, self.body(resent | delta.changed) | target)
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return self.body(values) | {

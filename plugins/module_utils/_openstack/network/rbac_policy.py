@@ -89,7 +89,12 @@ class RbacPolicy(ExtensionKind, WithExtraResults[OpenStack]):
         _PROJECT,
         Field("id", Text(), "The id of an existing policy.", Role.KEY, aliases=("policy_id",), described=False),
         *(
-            Field(kind, Ref(kind, on_delete=OnDelete.PARENT), f"The M(plumbline.cloud.{kind}) to share.", Role.KEY)
+            Field(
+                kind,
+                Ref(kind, completes=True, on_delete=OnDelete.PARENT),
+                f"The M(plumbline.cloud.{kind}) to share.",
+                Role.KEY,
+            )
             for kind in _TYPES
         ),
         Field("object_type", Text(tuple(_KINDS)), "The type of O(object_id).", Role.KEY, described=False),

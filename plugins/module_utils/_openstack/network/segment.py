@@ -31,7 +31,7 @@ class NetworkSegment(ExtensionKind):
         PROJECT,
         Field(
             "network",
-            Ref("network", on_delete=OnDelete.PARENT),
+            Ref("network", completes=True, on_delete=OnDelete.PARENT),
             "The network. The segment is looked for only there.",
             Role.KEY,
             required_to_create=True,
