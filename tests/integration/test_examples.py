@@ -22,6 +22,7 @@ IN_THE_STORY = [name for name in MODULES if not name.startswith("nutanix_")]
 VARIABLES = {
     "topology_resources": [{"network": {"name": "shop"}}],
     "billing_password": "correct horse",
+    "kube_distro": "lab",
     "bmc_password": "battery staple",
     "node_driver": "fake-hardware",
     "ssd_hosts": list(COMPUTES[:2]),
@@ -96,7 +97,7 @@ def test_every_module_has_an_example(name):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.usefixtures("barbican", "cinder_backup", "designate", "ironic", "manila", "swift")
+@pytest.mark.usefixtures("barbican", "cinder_backup", "designate", "heat", "ironic", "magnum", "manila", "swift")
 def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     tasks = [task for name in story() for task in examples(name)]
     ansible = Ansible(tmp_path, only=admin_modules.cloud)

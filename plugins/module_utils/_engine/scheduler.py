@@ -65,8 +65,8 @@ def check_order(jobs: Iterable[Job]) -> TopologicalSorter[Job]:
         raise InvalidInput(f"These resources depend on each other in a circle: {circle}.") from None
 
 
-def break_circles(jobs: Sequence[Job]) -> None:
-    """Drop one edge from each circle: an `after` if the circle has one, and otherwise a need."""
+def break_circles(jobs: Sequence[Job], *, keep_needs: bool = False) -> None:
+    """Drop one edge from each circle: an `after` if the circle has one, and otherwise a need, unless those are kept."""
     while True:
         try:
             _sorter(jobs)
@@ -74,6 +74,8 @@ def break_circles(jobs: Sequence[Job]) -> None:
         except CycleError as error:
             edges = itertools.pairwise(error.args[1])
             first, then = min(edges, key=lambda edge: edge[0] in edge[1].needs)
+            if keep_needs and first in then.needs:
+                return
             then.needs.discard(first)
             then.after.discard(first)
 

@@ -8,6 +8,7 @@ import threading
 import pytest
 
 from tests.lab.projects import connect
+from tests.support import faults
 from tests.support.modules import ref
 from tests.support.stacks import effects, lost, param, resource, value
 
@@ -68,7 +69,7 @@ def test_a_template_from_a_url(shared_modules, save, tmp_path):
     assert "sesame" not in missing
 
 
-def test_a_failure_names_the_nested_resource_and_a_rerun_heals(shared_modules, save):
+def test_a_failure_names_the_nested_resource_and_a_rerun_heals(shared_modules, proxy, save):
     def task(*, fail, **options):
         save("inner.yaml", resources={"worker": resource(FLAKY, fail=fail)})
         return {"name": "flaky", "template": save("root.yaml", resources={"app": resource("inner.yaml")}), **options}
@@ -79,7 +80,13 @@ def test_a_failure_names_the_nested_resource_and_a_rerun_heals(shared_modules, s
     assert [one["name"] for one in listed["failures"]] == ["app.worker"]
     assert shared_modules.run("stack", **task(fail=False))["stack"]["status"] == "UPDATE_COMPLETE"
 
-    message = shared_modules.attempt("stack", **task(fail=True, rollback=True))["msg"]
+    def miss_the_failure(document):
+        """Heat shows UPDATE_FAILED for a moment before it rolls back, and a poll may or may not see that."""
+        if document.get("stack", {}).get("stack_status") == "UPDATE_FAILED":
+            document["stack"]["stack_status"] = "UPDATE_IN_PROGRESS"
+
+    proxy.add(faults.edit_json(miss_the_failure), service="heat", method="GET")
+    message = shared_modules.through(proxy).attempt("stack", **task(fail=True, rollback=True))["msg"]
     assert "ROLLBACK_COMPLETE" in message
     assert "resources.worker" in message
     assert shared_modules.run("stack", **task(fail=False, allow_replace=True))["stack"]["status"] == "UPDATE_COMPLETE"
@@ -100,11 +107,11 @@ def test_a_scaling_group_is_at_risk_only_if_its_input_changes(shared_modules, sa
     member = resource("OS::Cinder::Volume", size=1)
     group = resource("OS::Heat::AutoScalingGroup", min_size=1, max_size=param("most"), resource=member)
     parameters = {"most": {"type": "number"}, "note": TEXT}
-    template = save("root.yaml", parameters=parameters, resources={"group": group, "note": value(param("note"))})
+    template = save("root.yaml", parameters=parameters, resources={"group": group, "text": value(param("note"))})
     shared_modules.run("stack", name="scaled", template=template, parameters={"most": 2, "note": "a"})
 
     plan = shared_modules.check("stack", name="scaled", parameters={"most": 2, "note": "b"})
-    assert (effects(plan), plan["blockers"]) == (["Heat updates note (OS::Heat::Value)."], [])
+    assert (effects(plan), plan["blockers"]) == (["Heat updates text (OS::Heat::Value)."], [])
     plan = shared_modules.check("stack", name="scaled", parameters={"most": 1, "note": "a"})
     assert "any member of group" in plan["blockers"][0]
     assert len(lost(plan)) == 1

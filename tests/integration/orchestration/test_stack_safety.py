@@ -16,9 +16,9 @@ NUMBER, TEXT, HIDDEN = {"type": "number"}, {"type": "string"}, {"type": "string"
 
 def test_only_a_real_replacement_needs_allow_replace(shared_modules, proxy, save):
     """Heat's own preview takes each of these subnets for replaced, whatever changes."""
-    subnet = resource("OS::Neutron::Subnet", network=param("network"), cidr=param("cidr"), name=param("label"))
-    inputs = {"network": TEXT, "label": TEXT, "cidr": TEXT | {"default": "192.0.2.0/24"}}
-    save("subnet.yaml", parameters=inputs, resources={"subnet": subnet})
+    masked = {"list_join": ["/", [param("cidr"), "24"]]}
+    subnet = resource("OS::Neutron::Subnet", network=param("network"), cidr=masked, name=param("label"))
+    save("subnet.yaml", parameters=dict.fromkeys(("network", "cidr", "label"), TEXT), resources={"subnet": subnet})
     cidr = {"get_attr": ["range", "value", "cidr"]}
     resources = {
         "net": resource("OS::Neutron::Net"),
@@ -30,17 +30,17 @@ def test_only_a_real_replacement_needs_allow_replace(shared_modules, proxy, save
     def task(cidr, label):
         return {"name": "nets", "template": template, "parameters": {"cidr": cidr, "label": label}}
 
-    shared_modules.run("stack", **task("10.0.0.0/24", "a"))
+    shared_modules.run("stack", **task("10.0.0.0", "a"))
     watched = shared_modules.through(proxy)
-    assert effects(watched.check("stack", **task("10.0.0.0/24", "b"))) == [
+    assert effects(watched.check("stack", **task("10.0.0.0", "b"))) == [
         "Heat updates app.subnet (OS::Neutron::Subnet)."
     ]
-    message = watched.refuses("stack", **task("10.0.1.0/24", "a"))
+    message = watched.refuses("stack", **task("10.0.1.0", "a"))
     assert "replace app.subnet (OS::Neutron::Subnet). Set `allow_replace: true`" in message
     assert proxy.writes == []
     assert any(request.is_preview for request in proxy.requests)
 
-    result = shared_modules.run("stack", allow_replace=True, **task("10.0.1.0/24", "a"))
+    result = shared_modules.run("stack", allow_replace=True, **task("10.0.1.0", "a"))
     (old,) = result["changes"][0]["losses"]
     (new,) = shared_modules.run("subnets_info", name="a")["subnets"]
     assert (old["kind"], new["cidr"]) == ("subnet", "10.0.1.0/24")

@@ -13,7 +13,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..plan import Action
-from ..scheduler import Job
+from ..scheduler import Job, break_circles
 from ..schema.fields import Field
 from ..schema.references import Link, Ref, Target
 from ..schema.values import Values
@@ -47,7 +47,10 @@ def inspection_jobs(items: Sequence[Item], inspect: Callable[[Item], None]) -> l
                     job.needs.add(entry)
         job.needs.update(jobs[other] for other in item.reads)
         job.after.update(joins["kind", kind] for kind in item.kind.order(item.values).follows)
-    return [*jobs.values(), *joins.values()]
+    everything = [*jobs.values(), *joins.values()]
+    if any(item.reads for item in items):  # an entry may use the output of a Heat stack that follows its kind
+        break_circles(everything, keep_needs=True)
+    return everything
 
 
 class Reliance(NamedTuple):

@@ -36,4 +36,5 @@ KIND_ORDER = (
     "dns_zone", "recordset", "secret", "secret_container",
     "lb_flavor_profile", "lb_flavor", "loadbalancer", "lb_listener", "lb_pool", "lb_member",
     "lb_health_monitor", "lb_l7policy", "lb_l7rule", "share_network", "share", "share_access",
+    "stack", "coe_cluster_template", "coe_cluster",
 )  # fmt: skip

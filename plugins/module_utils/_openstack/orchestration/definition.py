@@ -142,7 +142,7 @@ class Definition:
     # name, which other clients take from the folder that they ran in.
 
     def template_outline(self, salt: str) -> dict[str, str]:
-        outline = {}
+        outline: dict[str, str] = {}
         for title, part in with_files(self.template, self._digest_of_file).items():
             named = {f"{title}.{name}": one for name, one in part.items()} if isinstance(part, dict) else {title: part}
             outline |= {name: _digest(salt, one) for name, one in named.items() if one is not None}

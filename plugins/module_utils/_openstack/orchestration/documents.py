@@ -103,7 +103,8 @@ def _is_file(key: str, item: Any) -> bool:
 
 def registry_with_files(registry: Document, change: Callable[[str, str], str], base_url: str = "") -> Document:
     """Likewise for a resource registry. `change` also gets the `base_url` that holds there."""
-    base_url, changed = str(registry.get("base_url") or base_url), {}
+    base_url = str(registry.get("base_url") or base_url)
+    changed: Document = {}
     for key, item in registry.items():
         is_file = isinstance(item, str) and "::" not in item and key not in _NO_FILES_IN_REGISTRY
         if isinstance(item, dict):

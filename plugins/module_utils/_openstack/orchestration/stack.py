@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -141,7 +141,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
         return failure_reason(cloud, resource)
 
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        readers = {
+        readers: dict[str, Callable[[], Any]] = {
             "name": lambda: resource["name"],
             "tags": lambda: resource["tags"],
             "template": lambda: read_definition(cloud, resource).template_outline(cloud.secret),
@@ -221,23 +221,22 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
         if proposal.deletes:
             yield from losses(cloud, stack, parts_of(cloud, stack), is_allowed=is_allowed)
         elif proposal.action is Action.UPDATE and (outcome := _forecast(cloud, proposal)):
-            told = {
+            told: dict[str, Iterable[object]] = {
                 "replaces": [part for part in outcome.replaced if part.exists],
                 "deletes": [part for part in outcome.deleted if part.exists],
                 "may replace or delete any member of": outcome.at_risk,
             }
             if not cloud.writable:  # only what is destructive stops a run whose plan has not shown it
-                told |= {"updates": outcome.updated, "adds": outcome.added}  # type: ignore[dict-item]
+                told |= {"updates": outcome.updated, "adds": outcome.added}
             yield from (SideEffect(f"Heat {verb} {one}.") for verb in told for one in sorted(map(str, told[verb])))
             yield from losses(cloud, stack, sorted(outcome.doomed, key=str), is_allowed=is_allowed)
 
     # Writing.
 
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
-        body = _creation(values, Definition().changed_by(_sources(values)))
-        body |= _settings(cloud, values, with_marks(values.get("tags"), marks))
-        made = cloud.post(HEAT, self.collection, body)["stack"]
         tags = with_marks(values.get("tags"), marks)
+        body = _creation(values, Definition().changed_by(_sources(values))) | _settings(cloud, values, tags)
+        made = cloud.post(HEAT, self.collection, body)["stack"]
         return self.normalize(made | {"stack_name": values["name"], "stack_status": "CREATE_IN_PROGRESS", "tags": tags})
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
@@ -259,7 +258,8 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
         """Only this read has Heat work out the outputs, which may take a request to each of the stack's services."""
         if not is_pending(resource["id"]):
             url = self.url(resource)
-            resource = read_once(cloud, ("outputs", resource["id"]), lambda: self.fetch(cloud, url)) or resource
+            latest = read_once(cloud, ("outputs", resource["id"]), lambda: self.fetch(cloud, url))
+            resource = latest or resource
         shown = super().present(cloud, resource | {"tags": list(filter(None, resource["tags"]))}, values)
         secret = [name for name, value in values.get(PARAMETERS, {}).items() if value in (HIDDEN, NEW_SECRET)]
         for name in set(secret) & set(shown[PARAMETERS] or ()):
@@ -273,8 +273,9 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
 def _sources(values: Values) -> Sources:
     """An option that has no source is one that `exact` has put back to none."""
     sources = _SOURCES.of(values) or Sources(None, None, None, {})
-    emptied = (name for name in ("environment", PARAMETERS) if name in values and getattr(sources, name) is None)
-    return sources._replace(**{name: {} for name in emptied})  # type: ignore[arg-type]
+    if "environment" in values and sources.environment is None:
+        sources = sources._replace(environment={})
+    return sources._replace(parameters={}) if PARAMETERS in values and sources.parameters is None else sources
 
 
 def _outlines(cloud: OpenStack, values: Values, wanted: Definition, new: dict[tuple[str, str], Any]) -> Values:

@@ -54,7 +54,7 @@ class StackInfo(KindQuery):
 
     def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
         status = resource["status"]
-        return values.get("status", status).upper() in (status, status.partition("_")[2])
+        return str(values.get("status", status)).upper() in (status, status.partition("_")[2])
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         parts = parts_of(cloud, resource)
