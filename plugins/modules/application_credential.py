@@ -51,8 +51,8 @@ options:
     type: str
   project:
     description:
-      - The project that it logs in to. Without it, the project of the credentials. Creating one for another
-        O(user) requires it. By name or id. Null and empty text are refused.
+      - The project that it logs in to, for admins. Without it, that of the credentials. Creating one
+        for another O(user) requires it. By name or id. Null and empty text are refused.
     type: str
   description:
     description:

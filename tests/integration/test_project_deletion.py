@@ -3,6 +3,7 @@
 import pytest
 
 from tests.lab.configuration import cloud_entry
+from tests.lab.layout import PASSWORD
 from tests.lab.projects import find_role
 from tests.support import faults
 from tests.support.modules import Modules
@@ -81,6 +82,7 @@ def test_containers_are_found_by_an_admin_without_a_role(admin, modules, project
         admin.run("project", name=project.name, enabled=True)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.usefixtures("swift")
 def test_containers_are_named_before_any_write_where_the_login_can_see_them(
     admin, modules, project, shared_project, admin_sdk, proxy, tmp_path
@@ -106,7 +108,7 @@ def test_containers_are_named_before_any_write_where_the_login_can_see_them(
     assert proxy.writes == []
 
 
-def test_nothing_is_left_behind_a_deleted_project(admin, modules, project, admin_sdk):
+def test_nothing_is_left_behind_a_deleted_project(admin, project, admin_sdk):
     def groups():
         return [group.id for group in admin_sdk.network.security_groups(name="default") if group.project_id == made]
 
@@ -117,7 +119,7 @@ def test_nothing_is_left_behind_a_deleted_project(admin, modules, project, admin
         assert groups() == []  # looking has not made Neutron create one
         admin.run("quota", name=name, cores=3, ports=3, volumes=3, pools=3)
         admin.run("role_assignment", user=project.name, role="member", project=name)
-        modules.run("application_credential", name="other", project=made)
+        admin.run("application_credential", name="other", project=made, user=project.name, user_password=PASSWORD)
         list(admin_sdk.network.security_groups(project_id=made))
         assert groups()
     finally:

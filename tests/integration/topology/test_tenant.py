@@ -42,6 +42,7 @@ def playbook(directory, name, **variables):
     return ansible, ansible.play(tasks, vars={"tenant_name": name, "tenant_domain": name, **variables})
 
 
+@pytest.mark.exhaustive
 def test_onboarding(name, project, admin, admin_sdk, tmp_path):
     ansible, play = playbook(
         tmp_path,

@@ -111,7 +111,7 @@ class ApplicationCredential(KeystoneKind, WithExtraResults[OpenStack]):
         Field(
             "project",
             Ref("project"),
-            "The project that it logs in to. Without it, the project of the credentials. Creating one for another "
+            "The project that it logs in to, for admins. Without it, that of the credentials. Creating one for another "
             "O(user) requires it.",
             Role.SETTING,
             unset=Unset.REFUSED,
