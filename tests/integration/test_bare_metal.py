@@ -89,6 +89,7 @@ def test_a_deployed_node_is_erased_only_when_its_task_says_so(operator, proxy, n
     # The node has been told its new image by then, which must not pass for running it.
     proxy.add(faults.answer(400, REFUSAL), path="/provision", times=1)
     assert operator.attempt("baremetal_node_action", name=name, rebuild=True, **newer)["failed"]
+    assert not act(instance_info=IMAGE, rebuild=True)["changed"]
     assert [act(rebuild=True, **newer)["changed"] for _run in range(2)] == [True, False]
 
     undeployed = act(state="absent")

@@ -28,6 +28,7 @@ VARIABLES = {
     "failing_host": COMPUTES[0],
     "topology_resources": [{"network": {"name": "shop"}}],
     "billing_password": "correct horse",
+    "bmc_password": "battery staple",
 }
 # What a topology file in the manual may take for granted.
 GIVEN = [
@@ -111,7 +112,7 @@ def test_a_wrong_example_would_be_found(entry):
         check_call("topology", {"name": "a", "resources": [entry]})
 
 
-@pytest.mark.usefixtures("designate", "swift")
+@pytest.mark.usefixtures("designate", "ironic", "manila", "swift")
 def test_the_examples_are_planned_on_the_lab(admin_modules, tmp_path):
     examples = [example for example in map(yaml.safe_load, EXAMPLES.values()) if calls(example)]
     on_the_lab = [one for one in examples if not any(name.startswith("nutanix_") for name, options in calls(one))]

@@ -12,7 +12,7 @@ from tests.support.scenario import network
 pytestmark = pytest.mark.usefixtures("manila")
 
 
-def test_a_share_shrinks_only_on_request_and_never_below_its_data(shared_modules, shared_project, admin_sdk):
+def test_a_share_shrinks_only_on_request_and_never_below_its_data(shared_modules, shared_project, proxy):
     modules, key = shared_modules, {"name": "shrinking"}
     made = modules.run("share", size=5, description="holds 3", protect=True, **key)["share"]
     assert made["export_location"].startswith("10.0.0.10:")
@@ -25,11 +25,12 @@ def test_a_share_shrinks_only_on_request_and_never_below_its_data(shared_modules
     shrunk = modules.run("share", size=3, allow_shrink=True, protect=False, **key)["share"]
     assert (shrunk["id"], shrunk["size"], shrunk["metadata"]) == (made["id"], 3, {})
 
-    action = f"/shares/{made['id']}/action"
-    call_manila(admin_sdk, "POST", action, reset_status={"status": "extending_error"})
-    message = modules.refuses("share", allow_replace=True, **key)
-    call_manila(admin_sdk, "POST", action, reset_status={"status": "available"})
-    assert "Its data is intact" in message
+    def as_failed(document):  # the dummy driver never fails to extend
+        for share in document["shares"]:
+            share["status"] = "extending_error"
+
+    proxy.add(faults.edit_json(as_failed), path="/shares/detail")
+    assert "Its data is intact" in modules.through(proxy).refuses("share", allow_replace=True, **key)
     call_manila(shared_project.sdk, "POST", "/snapshots", snapshot={"share_id": made["id"], "name": "nightly"})
     assert "snapshot 'nightly'" in modules.refuses("share", state="absent", **key)
 

@@ -29,6 +29,7 @@ _DEPLOY, _UNDEPLOY = "deployed", "undeployed"
 _POWER = {"present": "power on", "on": "power on", "absent": "power off", "off": "power off"}
 _KEEPING = "To leave the deployment as it is, set `deploy: false`."
 _BUILT_CONFIG_DRIVES = "1.56"
+_FORMER = "the image before an interrupted rebuild, whose digest is "
 _REBUILD = ASKED + "rebuild"  # the mark of a node that has been told its new image, and has yet to be rebuilt
 
 
@@ -52,6 +53,9 @@ class _Deployment(Text):
 
 
 class _ImageSource(Text):
+    def matches(self, wanted: Any, current: Any) -> bool:
+        return current in (wanted, _FORMER + fingerprint(wanted))
+
     def tidy(self, value: Any) -> Any:
         return masked(value)
 
@@ -62,9 +66,16 @@ def _last_move(node: Resource) -> str:
 
 def _running_image(node: Resource) -> str:
     """The mark holds the time of the node's last move, so it loses its meaning once the rebuild begins."""
-    if in_metadata(node.get("extra")).get(_REBUILD) == _last_move(node):
-        return "(the image before an interrupted rebuild)"
+    moved, dash, image = in_metadata(node.get("extra")).get(_REBUILD, "").partition("-")
+    if dash and moved == _last_move(node):
+        return _FORMER + image
     return str(node["instance_info"].get("image_source") or "")
+
+
+def _rebuild_mark(node: Resource) -> Values:
+    running = _running_image(node)
+    image = running.removeprefix(_FORMER) if running.startswith(_FORMER) else fingerprint(running)
+    return as_metadata({_REBUILD: f"{_last_move(node)}-{image}"})
 
 
 _SWITCH = _Switch(("present", "absent", "maintenance", "on", "off"))
@@ -239,7 +250,7 @@ def _provision(cloud: OpenStack, node: Resource, verbs: list[str], values: Value
     if verb == "deleted":
         return states.move(cloud, node, verbs, wait=wait)
     node = states.move(cloud, node, preparing)
-    pending = {"extra": node["extra"] | as_metadata({_REBUILD: _last_move(node)})} if verb == "rebuild" else {}
+    pending = {"extra": node["extra"] | _rebuild_mark(node)} if verb == "rebuild" else {}
     patch(cloud, path("nodes", node["id"]), {"instance_info": values["instance_info"]} | pending)
     details = {"configdrive": values["config_drive"]} if values.get("config_drive") else {}
     return states.move(cloud, node, [verb], wait=wait, details=details)

@@ -118,6 +118,10 @@ class ShareAccess(RestKind):
     def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
         return cloud.where(self.visible(), share_id=target.id)
 
+    def export(self, cloud: OpenStack, resource: Resource) -> Values:
+        """With the defaults too, so that a reader sees what each rule allows."""
+        return self.describe(cloud, resource)
+
     def fault(self, cloud: OpenStack, resource: Resource) -> str:
         return latest_message(cloud, resource["share_id"]) or (
             "the back end refused it. Does the access_type suit the share's protocol?"
