@@ -6,12 +6,19 @@ import json
 import multiprocessing
 
 import pytest
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.item import Goal
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.reconcile import reconcile
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.run_cache import RunCache
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import Record
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.declaration import declare
+from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs12
 
 from tests.lab.layout import url
 from tests.lab.services.barbican import store_secret
 from tests.support import faults
 from tests.support.certificates import Authority
+from tests.support.fault_proxy import FaultProxy
 from tests.support.replacement import run_task
 from tests.support.scenario import network
 
@@ -107,6 +114,35 @@ def test_a_certificate_is_renewed_with_no_outage(project, modules, proxy, tmp_pa
 
     watched.run("topology", state="absent", **task)
     assert names(project) == []
+
+
+def test_a_renewal_that_is_cut_off_at_any_write_needs_no_journal(project, modules, tmp_path):
+    """Through the engine alone and with no board, so that only the marks in Barbican tell a rerun what to do."""
+    authority, entries = Authority(), tls_entries(tmp_path)
+    with FaultProxy(omit=["octavia"]) as proxy:
+        connection = Record(OPENSTACK.options).parse(modules.through(proxy).connection)
+
+        def succeeds():
+            declarations = [declare(OPENSTACK.kinds[kind], one) for entry in entries for kind, one in entry.items()]
+            with OPENSTACK.connect(connection, 900, RunCache(str(tmp_path))) as cloud:
+                cloud.board = None
+                return not any(one.error for one in reconcile(cloud, Goal(declarations, concurrency=1)).outcomes)
+
+        authority.write(tmp_path)
+        assert succeeds()
+        for allowed in itertools.count(1):
+            new, writes = authority.write(tmp_path), itertools.count(1)
+            refusal = faults.answer(400, {"title": "Cut off", "description": "Cut off."})
+            cut = proxy.add(refusal, write=True, when=lambda request, writes=writes, last=allowed: next(writes) > last)
+            succeeds()
+            proxy.rules.remove(cut)
+            assert succeeds()
+            assert names(project) == ["chain", "key", "tls"], allowed
+            (container,) = listed(project, "containers")
+            assert any(payload(project, one["secret_ref"]).startswith(new) for one in container["secret_refs"])
+            if not cut.fired:
+                break
+    assert allowed > 10
 
 
 @pytest.mark.exhaustive

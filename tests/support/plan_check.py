@@ -49,8 +49,8 @@ class Witness:
     def state(self):
         """Only the services that some task has called are read, as no other can have changed."""
         called = {request.service for request in self.proxy.requests if not request.is_login}
-        # An upload takes its lease in Neutron, which the check-mode run before it has not called.
-        return self.reader.read(called | ({"neutron"} if "glance" in called else set()))
+        # An upload or a new secret takes its lease in Neutron, which the check-mode run before it has not called.
+        return self.reader.read(called | ({"neutron"} if called & {"glance", "barbican"} else set()))
 
     def observe(self, module_name, /, **options):
         """The results of check mode and of the real run, and the evidence."""
