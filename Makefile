@@ -24,7 +24,7 @@ generate: setup  ## Rewrite module documentation, action plugins and metadata fr
 
 .PHONY: lint sanity test test-all test-contrary test-versions build check-package changelog
 
-WORKERS := --numprocesses 3 --dist loadfile --no-loadscope-reorder
+WORKERS := --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 lint: setup  ## Check style, types, generated files, the changelog and Ansible content
 	"$(BIN)/ruff" check

@@ -17,10 +17,23 @@ from tests.support.prism.site import NutanixSite
 collect_ignore = [] if PROFILE is CONTRARY else ["contrary"]
 
 
+def _optional_services(item):
+    """Those that a test names as fixtures, or that its row does."""
+    rows = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    named = {name for row in rows for name in getattr(row, "services", getattr(row, "SERVICES", ()))}
+    return {service.name for service in OPTIONAL} & {*item.fixturenames, *named}
+
+
 def pytest_collection_modifyitems(items):
-    """Workers take whole files in this order, and finish together only if the short ones come last."""
+    """Workers take groups of tests in this order, and finish together only if the short ones come last.
+
+    A running service adds to every audit and to the clean-up of every project, so optional ones start last.
+    """
     slow_files = {item.path for item in items if item.get_closest_marker("slow")}
-    items.sort(key=lambda item: item.path not in slow_files)
+    is_late = {item: bool(_optional_services(item)) for item in items}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(f"{item.nodeid.partition('::')[0]} {is_late[item]}"))
+    items.sort(key=lambda item: (is_late[item], item.path not in slow_files))
 
 
 def _starter(name):

@@ -1,6 +1,7 @@
 """Our modules beside the real openstack.cloud. One file, so that one worker installs it."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -163,11 +164,17 @@ def test_the_tasks_without_a_scenario_return_the_documented_keys(admin_modules, 
             assert set(absent_keys(peer.documentation(THEIRS)[name]["return"], result)) == told, name
 
 
-@pytest.mark.parametrize("service", scenarios_by_service())
-def test_every_return_key_that_we_lack_is_in_the_manual(service, request):
+SCENARIO_FILES = {
+    name: SimpleNamespace(rows=rows, services={one for row in rows for one in row.services})
+    for name, rows in scenarios_by_service().items()
+}
+
+
+@pytest.mark.parametrize("file", SCENARIO_FILES.values(), ids=SCENARIO_FILES)
+def test_every_return_key_that_we_lack_is_in_the_manual(file, request):
     """A forecast passes through the same code as a real result, and costs seconds where the real runs cost minutes."""
-    samples = {row.kind: row for row in scenarios_by_service()[service]}
-    for optional in {optional for row in samples.values() for optional in row.services}:
+    samples = {row.kind: row for row in file.rows}
+    for optional in file.services:
         request.getfixturevalue(optional)  # before the project logs in, so that its catalog lists them
     modules, project = request.getfixturevalue("admin_modules"), request.getfixturevalue("project")
     theirs = peer.documentation(THEIRS)
