@@ -34,7 +34,7 @@ class Api:
         user = {"name": auth["username"], "password": auth["password"], "domain": {"name": auth["user_domain_name"]}}
         project = {"name": auth["project_name"], "domain": {"name": auth["project_domain_name"]}}
         login = {"identity": {"methods": ["password"], "password": {"user": user}}, "scope": {"project": project}}
-        self._headers = {"Content-Type": "application/json", "OpenStack-API-Version": "compute 2.64"}
+        self._headers = {"Content-Type": "application/json"}
         url = auth["auth_url"].removesuffix("/v3") + "/v3/auth/tokens"
         with urlopen(Request(url, json.dumps({"auth": login}).encode(), self._headers)) as answer:
             self._headers["X-Auth-Token"], token = answer.headers["X-Subject-Token"], json.load(answer)["token"]
@@ -46,8 +46,9 @@ class Api:
         }
 
     def __call__(self, service: str, path: str, body: object = None, method: str | None = None) -> Any:
-        url, data = self._urls[service] + _VERSIONS.get(service, "") + path, body and json.dumps(body).encode()
-        with urlopen(Request(url, data or None, self._headers, method=method)) as answer:  # type: ignore[arg-type]
+        url, data = self._urls[service] + _VERSIONS.get(service, "") + path, json.dumps(body).encode() if body else None
+        version = {"OpenStack-API-Version": "compute 2.64"} if service == "compute" else {}
+        with urlopen(Request(url, data, self._headers | version, method=method)) as answer:
             return json.load(answer)
 
     def new(self, service: str, path: str, singular: str, **attributes: Any) -> str:

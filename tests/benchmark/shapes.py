@@ -1,12 +1,12 @@
 """Topologies of any size in which many entries share one thing, each with the rows that a cloud would hold for it."""
 
+import hashlib
+import json
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from ipaddress import IPv4Address
 from typing import Any, NamedTuple
-
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.marks import fingerprint
 
 from .stand_in import PROJECT_ID, Holdings, Row
 
@@ -42,7 +42,8 @@ def _id(*names: object) -> str:
 
 def _marks(**key: str) -> dict[str, str]:
     """Those of a resource that the topology made for the entry with this key."""
-    return {"plumbline.owner": TOPOLOGY, "plumbline.key": fingerprint(key, None), "plumbline.born": "known"}
+    digest = hashlib.sha256(json.dumps([key, None], sort_keys=True).encode()).hexdigest()[:16]
+    return {"plumbline.owner": TOPOLOGY, "plumbline.key": digest, "plumbline.born": "known"}
 
 
 def _row(path: str, name: str, marks: dict[str, str] | None = None, /, **attributes: Any) -> tuple[str, Row]:
