@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import datetime
+import threading
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +25,7 @@ from .rules import RULE, RULE_FIELDS, checked_rule, is_wider, rule_key, rule_lab
 from .security_group import add_rules, remove_rules, rules_of, stock_rules, usual_rules
 
 _BIRTH_SECONDS = 5
+_INDEXING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,8 @@ class SecurityGroupRule(NeutronKind, Bundled, Superseding[OpenStack]):
     def _spellings(self, cloud: OpenStack, group_id: str, rule: Values) -> list[Resource]:
         """Neutron can hold one rule twice, as with 10.0.0.1/8 beside 10.0.0.0/8."""
         groups = cloud.kinds["security_group"].lookup(cloud, group_id, {})
-        return [row for group in groups for row in self._index(group).get(rule_key(rule), ())]
+        with _INDEXING:  # or each thread would build its own
+            return [row for group in groups for row in self._index(group).get(rule_key(rule), ())]
 
     def _index(self, group: Resource) -> dict[Hashable, list[Resource]]:
         """Built once for each reading of a group, as a topology may look up hundreds of its rules."""
