@@ -17,7 +17,7 @@ NOTICE = "<!-- Written by `make generate`. -->"
 def files() -> Iterator[tuple[Path, str]]:
     yield ROOT / "docs/modules.md", _index()
     page = ROOT / "docs/migrating.md"
-    yield page, _filled(page.read_text(), {"behaviour": _behaviour(), "options": _options(), "absent": _absent()})
+    yield page, _filled(page.read_text(), {"behaviour": _behaviour(), "options": _options()})
 
 
 def _filled(page: str, parts: dict[str, str]) -> str:
@@ -54,10 +54,6 @@ def _options() -> str:
         if missing or added:
             rows.append((f"`{name}`", missing, added))
     return _table(("Module", "Only in openstack.cloud", "Only here"), rows)
-
-
-def _absent() -> str:
-    return f"{_code(sorted(peer().modules.keys() - shared_modules().keys())) or 'None'}.\n"
 
 
 def _index() -> str:

@@ -15,6 +15,7 @@ from .._engine.errors import InvalidInput, ServiceError, concerning
 from .._engine.plan import Change
 from .._engine.planning.export import DEFAULT_NAME, export
 from .._engine.planning.item import Goal
+from .._engine.planning.orchestration import Builders
 from .._engine.planning.patterns import check_patterns, ignores
 from .._engine.planning.selection import Selection
 from .._engine.planning.survey import Found, inventory, surveyed_kinds, unaccounted
@@ -303,11 +304,11 @@ def _unmanaged(report: Report, goal: Goal) -> list[Result]:
                 (Found(cloud.kinds[outcome.change.kind], resource), outcome.change.inputs.declared | outcome.values)
             )
     # The plan of an audit has reported the services that cannot be read.
-    held = inventory(
-        cloud, surveyed_kinds(cloud) if cloud.has_project else (), (lambda error: None) if goal.audit else None
-    )
+    failed = (lambda error: None) if goal.audit else None
+    held = inventory(cloud, surveyed_kinds(cloud) if cloud.has_project else (), failed)
+    builders = Builders(cloud, failed)
     others = []
-    for one in unaccounted(cloud, held, declared):
+    for one in unaccounted(cloud, (one for one in held if not builders.of(one)), declared):
         try:
             others += [] if ignores(cloud, goal.ignored, one) else [one.summary(cloud)]
         except ServiceError:  # describing it takes another service, as a server's boot volume does

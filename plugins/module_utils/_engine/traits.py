@@ -61,7 +61,7 @@ class Orchestrating(Generic[C]):
     """The cloud builds other resources for it, as it does for a Heat stack, and only it may change those."""
 
     def built_ids(self, cloud: C, resource: Resource) -> Iterable[str]:
-        """No survey lists them, be the resource declared or not. So they are never unmanaged, strays or exported."""
+        """They are never unmanaged or exported, and are strays only where nothing accounts for this resource."""
         raise NotImplementedError
 
 

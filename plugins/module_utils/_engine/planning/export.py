@@ -22,6 +22,7 @@ from ..schema.values import Value, Values, without
 from ..traits import Regrouping
 from .asked import unreadable_differences
 from .omissions import unexportable
+from .orchestration import Builders
 from .survey import Coverage, Found, inventory, surveyed_kinds
 
 DEFAULT_NAME = "exported"
@@ -37,7 +38,8 @@ class Topology:
 
 
 def export(cloud: Cloud, name: str | None, *, adopt: bool = False) -> Topology:
-    held = inventory(cloud, surveyed_kinds(cloud))
+    held, builders = inventory(cloud, surveyed_kinds(cloud)), Builders(cloud)
+    held = [found for found in held if not builders.of(found)]
     everything = _without_lossy_lists(cloud, [(found, found.kind.export(cloud, found.resource)) for found in held])
     covered = Coverage(cloud, everything)
     entries: Entries = {found.target: (found, values) for found, values in everything if found not in covered}

@@ -17,8 +17,9 @@ from ..schema.references import Target
 from ..schema.values import Resource, Values
 from .graph import reliances
 from .item import Goal, Item
+from .orchestration import Builders
 from .patterns import ignores
-from .survey import Coverage, Found, orchestrated_ids
+from .survey import Coverage, Found
 from .unlisted import with_resources
 
 
@@ -31,6 +32,7 @@ class PlannedStack:
         self._made_by_others = made_by_others(board, goal.mark or "")
         self.owned = {item.found: item for item in items if self._is_owned(item)}
         self.owned_kinds = {item.kind.name for item in self.owned.values()}
+        self.unread: list[Exception] = []
         self.repairs: dict[Target | None, Values] = {}
 
     def _is_owned(self, item: Item) -> bool:
@@ -44,8 +46,9 @@ class PlannedStack:
         return Coverage(self._cloud, with_resources(self._items))
 
     @cached_property
-    def _built(self) -> set[str]:
-        return orchestrated_ids(self._cloud)
+    def builders(self) -> Builders:
+        """A failed read leaves more strays, never fewer, and is kept in `unread`."""
+        return Builders(self._cloud, self.unread.append)
 
     @cached_property
     def _entries(self) -> dict[tuple[str, Target], list[Values]]:
@@ -84,7 +87,10 @@ class PlannedStack:
         found = Found(self._cloud.kinds[kind], resource)
         if found.target in self._planned or self.is_anothers(kind, resource):
             return True
-        return found in self._covered or self.ignores(kind, resource) or found.is_among(self._cloud, self._built)
+        if found in self._covered or self.ignores(kind, resource):
+            return True
+        builder = self.builders.of(found)
+        return builder is not None and self.accounts_for(builder.kind.name, builder.resource)
 
     def ignores(self, kind: str, resource: Resource) -> bool:
         return ignores(self._cloud, self._goal.ignored, Found(self._cloud.kinds[kind], resource))

@@ -16,9 +16,9 @@ from ..kind import Kind, Tenancy
 from ..marks import HEIR, LISTED, OWNER, PROTECT
 from ..plan import Loss
 from ..scheduler import Job, run_jobs
-from ..schema.references import Link, OnDelete, Ref, Target
+from ..schema.references import Link, Ref, Target
 from ..schema.values import Resource, Values
-from ..traits import Enclosing, Orchestrating
+from ..traits import Enclosing
 from .resolver import all_shown
 
 LISTINGS_AT_ONCE = 16
@@ -63,13 +63,6 @@ class Found(NamedTuple):
         values = self.kind.read(cloud, self.resource, names)
         return [(ref, link) for field, ref, link in self.kind.references(values)]
 
-    def is_among(self, cloud: Cloud, built: Set[str]) -> bool:
-        """Whether it is one of these orchestrated resources, or a part of one, and no topology has made it its own."""
-        if not built or self.owner:
-            return False
-        names = [f.name for f, ref in self.kind.single_refs if self.kind.is_link or ref.on_delete is OnDelete.PARENT]
-        return self.resource["id"] in built or any(link.id in built for ref, link in self.links(cloud, names))
-
 
 def surveyed_kinds(cloud: Cloud, near: Set[str] | None = None) -> list[Kind[Any]]:
     """The kinds that a topology can list or own in this cloud. Those of a missing service are not even imported.
@@ -113,40 +106,19 @@ def inventory(
     """Everything of these kinds in the project. With `failed`, a listing's error is passed to that and not raised.
 
     Many clouds keep an optional service from some users. Its kinds are then in `cloud.refused_kinds`, and stop no run.
-    What an `Orchestrating` resource among them has built is left out, as that resource stands for it.
     """
-    held, built = _survey(cloud, kinds, failed)
-    return [found for found in held if not found.is_among(cloud, built)]
-
-
-def orchestrated_ids(cloud: Cloud) -> set[str]:
-    """The ids of all that the project's `Orchestrating` resources have built. The inventory reports failed reads."""
-    registrations = cloud.kinds.registrations.items()
-    names = (name for name, one in registrations if one.orchestrates and cloud.offers(one.optional_service))
-    return _survey(cloud, (cloud.kinds[name] for name in names), lambda error: None)[1]
-
-
-def _survey(
-    cloud: Cloud, kinds: Iterable[Kind[Any]], failed: Callable[[Exception], None] | None
-) -> tuple[list[Found], set[str]]:
-    built: set[str] = set()
     parts: dict[Kind[Any], list[Found]] = {kind: [] for kind in kinds}
-
-    def read_built(kind: Orchestrating[Any], resource: Resource) -> None:
-        built.update(list(kind.built_ids(cloud, resource)))
 
     def read(kind: Kind[Any]) -> None:
         refusal = unchecked_if_refused(cloud, kind) if kind.optional_service else nullcontext()
         with suppress(NotOffered), concerning(f"Listing {kind.name}"), refusal:
             parts[kind] = [Found(kind, resource) for resource in kind.everything(cloud)]
-            if isinstance(kind, Orchestrating):
-                _run([partial(read_built, kind, found.resource) for found in parts[kind]])
 
-    _run([partial(read, kind) for kind in parts], failed)
-    return [found for part in parts.values() for found in part], built
+    read_together([partial(read, kind) for kind in parts], failed)
+    return [found for part in parts.values() for found in part]
 
 
-def _run(reads: Iterable[Callable[[], None]], failed: Callable[[Exception], None] | None = None) -> None:
+def read_together(reads: Iterable[Callable[[], None]], failed: Callable[[Exception], None] | None = None) -> None:
     jobs = [Job("", read) for read in reads]
     run_jobs(jobs, LISTINGS_AT_ONCE)
     for error in filter(None, (job.error for job in jobs)):
