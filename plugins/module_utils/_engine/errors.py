@@ -13,6 +13,7 @@ _LONGEST_QUOTE = 80
 _MOST_LISTED = 10
 
 NO_ANSWER = "no answer in time"  # the `code` of a ServiceError for a request that was given up
+TOO_OLD = 406  # the `status` of a ServiceError for a service that lacks the version which a request needs
 
 
 class Failure(Exception):
@@ -129,7 +130,7 @@ def unless_refused() -> Iterator[None]:
     try:
         yield
     except ServiceError as error:
-        if error.status not in (403, 404):
+        if error.status not in (403, 404, TOO_OLD):
             raise
 
 

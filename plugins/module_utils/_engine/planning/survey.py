@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..cloud import Cloud
-from ..errors import NotOffered, ServiceError, concerning
+from ..errors import TOO_OLD, NotOffered, ServiceError, concerning
 from ..kind import Kind, Tenancy
 from ..marks import HEIR, LISTED, OWNER, PROTECT
 from ..plan import Loss
@@ -92,10 +92,11 @@ def unchecked_if_refused(cloud: Cloud, kind: Kind[Any]) -> Iterator[None]:
     try:
         yield
     except ServiceError as error:
-        if error.status not in _REFUSED:
+        if error.status not in (*_REFUSED, TOO_OLD):
             raise
         service = f"{kind.optional_service} service" if kind.optional_service else f"service that holds {kind.name}"
-        reason = f"The {service} refuses this user a listing ({error.status})."
+        refusal = "is too old to be listed" if error.status == TOO_OLD else "refuses this user a listing"
+        reason = f"The {service} {refusal} ({error.status})."
         cloud.refused_kinds[kind.name] = reason
         cloud.warn(f"{reason} What it holds was not audited, exported, pruned or destroyed.")
 

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ..._engine.cloud import Cloud
-from ..._engine.errors import Failure, InvalidInput, NotFound
+from ..._engine.errors import TOO_OLD, InvalidInput, NotFound, ServiceError
 from ..._engine.kind import Kind
 from ..._engine.plan import Blocker
 from ..._engine.registry import Registry
@@ -169,7 +169,7 @@ class OpenStack(Cloud):
     def _version_header(self, service: Service, microversion: str) -> dict[str, str]:
         if service.newest and not microversion:
             if too_old := self.needing(service, service.oldest, "This collection"):
-                raise Failure(too_old[0].message)
+                raise ServiceError(too_old[0].message, status=TOO_OLD)
             highest = self.client.highest_microversion(service, self.deadline)
             microversion = min(service.newest, highest, key=version_order)
         if service.microversion_header and microversion:
