@@ -49,6 +49,13 @@ def test_a_key_is_returned_only_on_request(shared_modules, proxy):
     assert modules.run("share_access_info", share="keyed", show_access_key=True)["rules"][0]["access_key"] == "hush"
 
 
+def test_a_share_network_keeps_its_subnet_and_network(shared_modules):
+    entries = [*network("used", "10.0.0.0/24"), {"share_network": {"name": "user", "subnet": "used"}}]
+    shared_modules.run_all(*entries)
+    for kind in ("subnet", "network"):
+        assert "used by share network 'user'" in shared_modules.keeps(kind, name="used")
+
+
 @pytest.mark.exhaustive
 def test_a_stack_with_a_share_server(modules, project):
     share = {"name": "files", "size": 1, "share_type": "with-servers", "share_network": "net"}

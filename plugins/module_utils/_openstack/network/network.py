@@ -18,7 +18,7 @@ from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
 from .base import QOS_POLICY, tags_field
 from .extensions import lacks, needs
-from .port_holders import in_use_by, is_users_port
+from .port_holders import in_use_by, is_users_port, share_network_blockers
 from .port_values import DnsDomain
 from .service import NEUTRON
 from .sharing import EXTERNAL, SHARED, Shareable, ShareableQuery
@@ -124,6 +124,7 @@ class Network(Shareable, Coexisting[OpenStack], PartlyExported[OpenStack]):
         if proposal.deletes:
             ports = cloud.where(rest_kind(cloud, "port").visible(), network_id=proposal.resource["id"])
             yield from (in_use_by(cloud, port, "Remove or move that first.") for port in ports if is_users_port(port))
+            yield from share_network_blockers(cloud, "neutron_net_id", proposal.resource["id"])
         changing = proposal.changing if proposal.action is Action.UPDATE else ()
         if "mtu" in changing and lacks(cloud, "net-mtu-writable"):  # without which it is still shown
             yield Blocker(needs("changing mtu", "net-mtu-writable"))

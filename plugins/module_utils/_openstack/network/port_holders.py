@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..._engine.errors import NotOffered, ServiceError, quoted, unless_refused
@@ -72,6 +73,17 @@ def balancer_on(cloud: OpenStack, port: Resource) -> Holder | None:
 
 def _vip_ports(balancer: Resource) -> list[str | None]:
     return [balancer.get("vip_port_id")]
+
+
+def share_network_blockers(cloud: OpenStack, attribute: str, resource_id: str) -> Iterator[Blocker]:
+    """For a network or subnet. Neutron knows of a share network only while that has a share server."""
+    if not cloud.offers(cloud.kinds.registrations["share_network"].optional_service):
+        return
+    with unless_refused():
+        for one in cloud.kinds["share_network"].everything(cloud.as_found()):
+            if any(subnet.get(attribute) == resource_id for subnet in one["share_network_subnets"]):
+                message = f"it is used by share network {quoted(one['name'])} ({one['id']}). Delete that first."
+                yield Blocker(message, frozenset({("share_network", one["id"])}))
 
 
 def subnet_ids(port: Resource) -> list[str]:

@@ -25,7 +25,7 @@ from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, UUID, Listing, RestKind, rest_kind
 from . import ranges, subnet_gateway
 from .base import EXTRA_SPECS, ROUTE, NeutronKind, route_key, tags_field
-from .port_holders import holder_of, in_use_by, is_users_port, subnet_ids
+from .port_holders import holder_of, in_use_by, is_users_port, share_network_blockers, subnet_ids
 from .service import NEUTRON
 from .usage import WithOwnPorts
 
@@ -220,6 +220,7 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             for port in cloud.having(ports, subnet_ids, [subnet["id"]], network_id=subnet["network_id"]):
                 if holder_of(port).kind == "router" if is_autoconfigured else is_users_port(port):
                     yield in_use_by(cloud, port, "Remove or move that first.")
+            yield from share_network_blockers(cloud, "neutron_subnet_id", subnet["id"])
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         return subnet_gateway.effects(cloud, proposal)
