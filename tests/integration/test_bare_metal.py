@@ -97,6 +97,13 @@ def test_a_deployed_node_is_erased_only_when_its_task_says_so(operator, proxy, n
     assert not act(state="absent")["changed"]
 
 
+def test_a_project_stays_while_it_has_a_node(operator, name, admin_modules, shared_project):
+    node = {"name": name, "driver": "fake-hardware", "provision_state": "enroll", "owner": shared_project.id}
+    operator.run("baremetal_node", **node)
+    message = admin_modules.refuses("project", name=shared_project.name, state="absent")
+    assert f"still holds baremetal_node '{name}'" in message
+
+
 def test_a_password_is_written_when_it_changes_and_never_shown(operator, proxy, name):
     def task(password, **more):
         info = {"fake_username": "root", "fake_password": password, "snmp_community": "hush-community", **more}

@@ -17,6 +17,7 @@ from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from ..api.rest import RestKind, rest_kind
+from ..baremetal.service import IRONIC
 from ..network.service import NEUTRON
 from ..object_store.account import listing
 from ..object_store.service import SWIFT
@@ -25,6 +26,7 @@ from .project_access import can_enter, entered, reseller_view
 from .project_leftovers import leftovers, security_groups
 from .sessions import own_identity
 
+_NODE = "baremetal_node"
 _UNKNOWN = "it is not known to be empty."
 _NO_ADMIN = "only an admin can see whether it is empty. Log in to another project with the role `admin`."
 
@@ -38,6 +40,8 @@ class ProjectContents:
         self._outside = list(filter(_is_listed_from_outside, kinds))
         # The services of these kinds show a project only to a login to that project.
         self._inside = [one for one in kinds if one not in self._outside and not (self._reseller and _is_in_swift(one))]
+        # Nodes belong to the cloud, so no survey has them, but each may name a project as its owner or lessee.
+        self._inside += [cloud.kinds[_NODE]] if cloud.offers(IRONIC.type) else []
 
     def blockers(self) -> Iterator[Blocker]:
         """One for each resource, so that a plan which deletes the resource lifts it."""
@@ -108,6 +112,7 @@ class ProjectContents:
                 yield from refusals
                 yield from (still_holding(_named(found))._replace(lifted_by=frozenset()) for found in held)
                 yield from _container_blockers(inside) if any(map(_is_in_swift, self._inside)) else ()
+                yield from _node_blockers(inside, self._project["id"]) if self._cloud.offers(IRONIC.type) else ()
 
 
 def _inventory(cloud: OpenStack, kinds: Sequence[Kind[Any]]) -> tuple[list[Found], list[Blocker]]:
@@ -123,6 +128,14 @@ def _container_blockers(cloud: OpenStack) -> list[Blocker]:
     return [
         Blocker(f"it still holds object_container {quoted(row['name'])}. Delete that first.") for row in listing(cloud)
     ]
+
+
+def _node_blockers(cloud: OpenStack, project_id: str) -> Iterator[Blocker]:
+    kind = rest_kind(cloud, _NODE)
+    for node in cloud.where(kind.visible()):
+        if roles := [role for role in ("owner", "lessee") if node.get(role) == project_id]:
+            advice = f"Delete that first, or give it another {' and '.join(roles)}."
+            yield still_holding(_named(Found(kind, node)), advice)
 
 
 def _named(found: Found) -> Loss:
