@@ -45,6 +45,7 @@ def test_a_node_is_cleaned_only_when_its_task_says_so(operator, proxy, name):
 
     providing = {"name": name, "provision_state": "available"}
     assert "is protected" in operator.is_blocked("baremetal_node", allow_cleaning=True, **providing)
+    assert "is protected" in operator.keeps("baremetal_node", name=name)
     operator.run("baremetal_node", name=name, protect=False)
     assert "allow_cleaning" in operator.refuses("baremetal_node", allow_replace=True, **providing)
     assert "allow_cleaning" in operator.refuses("baremetal_node_action", name=name, instance_info=IMAGE)
@@ -62,6 +63,16 @@ def test_a_node_is_cleaned_only_when_its_task_says_so(operator, proxy, name):
     assert "answered 400: No." in operator.attempt("baremetal_inspect", name=name, allow_cleaning=True)["msg"]
     node = operator.run("baremetal_inspect", name=name, allow_cleaning=True)["node"]
     assert (node["provision_state"], node["extra"]) == ("available", {})
+
+
+def test_an_older_ironic_is_not_trusted_to_skip_cleaning(operator, proxy, name):
+    def as_victoria(document):
+        document["version"]["version"] = "1.68"
+
+    proxy.add(faults.edit_json(as_victoria), service="ironic", path="^/v1/$")
+    task = {"name": name, "driver": "fake-hardware", "automated_clean": False, "provision_state": "available"}
+    assert operator.refuses("baremetal_node", **task).count("allow_cleaning") == 1
+    assert proxy.writes == []
 
 
 def test_a_deployed_node_is_erased_only_when_its_task_says_so(operator, proxy, name):

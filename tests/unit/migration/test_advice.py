@@ -104,3 +104,11 @@ def test_conditions_name_real_options():
     for row in differences():
         assert row.rank.key == "differences"
         assert {*row.given, *row.omitted, *row.equal} <= set().union(*(known[name] for name in row.modules)), row
+
+
+@pytest.mark.parametrize(("state", "is_listed"), [("present", True), ("'{{ wanted }}'", True), ("absent", False)])
+def test_each_task_that_may_enroll_a_node_is_told_that_it_stays_manageable(project, state, is_listed):
+    task = f"- openstack.cloud.baremetal_node: {{name: a, driver: ipmi, driver_info: {{}}, nics: [], state: {state}}}\n"
+    project.write("tasks.yml", task * 2)
+    lines = [note["line"] for note in project.run()["differences"] if "stays `manageable`" in note["why"]]
+    assert lines == [1, 2] * is_listed

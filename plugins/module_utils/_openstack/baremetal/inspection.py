@@ -33,9 +33,9 @@ class _EveryTime(Text):
         return False
 
 
-def _returns(node: Resource, values: Values) -> bool:
+def _returns(cloud: OpenStack, node: Resource, values: Values) -> bool:
     """Whether it is to be available afterwards. An interrupted run's mark counts only if this task allows that too."""
-    is_allowed = values.get(ALLOW_CLEANING.name) or not states.may_be_cleaned(values, node)
+    is_allowed = values.get(ALLOW_CLEANING.name) or not states.may_be_cleaned(cloud, values, node)
     return node.get("status") == AVAILABLE or bool(is_allowed and _RETURNING in in_metadata(node.get("extra")))
 
 
@@ -73,19 +73,19 @@ class Inspection(NodeTask):
             yield Blocker(f"the node is {node['status']}, and only a manageable or available one can be inspected.")
         elif node.get("instance_uuid"):
             yield Blocker(f"the node is reserved for the instance or allocation {node['instance_uuid']}.")
-        elif _returns(node, proposal.values):
+        elif _returns(cloud, node, proposal.values):
             alternative = "To keep them, first give it `provision_state: manageable` with baremetal_node."
-            yield from states.providing_blockers(proposal.values, node, alternative)
+            yield from states.providing_blockers(cloud, proposal.values, node, alternative)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         node = proposal.resource
         yield SideEffect("The node may be restarted, and Ironic rewrites its properties and may add ports.")
-        if _returns(node, proposal.values) and states.may_be_cleaned(proposal.values, node):
+        if _returns(cloud, node, proposal.values) and states.may_be_cleaned(cloud, proposal.values, node):
             yield states.disk_loss(node, "")
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         nodes, node = cloud.kinds["baremetal_node"], resource
-        returns = _returns(node, delta.wanted)
+        returns = _returns(cloud, node, delta.wanted)
         if node["status"] == AVAILABLE:
             node = states.move(cloud, change_marks(cloud, nodes, node, {_RETURNING: "true"}), ["manage"])
         node = states.move(cloud, node, ["inspect"], wait=delta.wait or returns)

@@ -206,7 +206,7 @@ class Node(IronicKind, Enclosing[OpenStack]):
         values = credentials.completed(values, resource)
         if resource or "provision_state" in values:
             return values
-        if values.get(ALLOW_CLEANING.name) or not states.may_be_cleaned(values, {}):
+        if values.get(ALLOW_CLEANING.name) or not states.may_be_cleaned(cloud, values, {}):
             return values | {"provision_state": AVAILABLE}
         cloud.warn(
             f"The new node {quoted(self.label(values))} stays manageable, as making it available may erase its disks. "
@@ -227,7 +227,8 @@ class Node(IronicKind, Enclosing[OpenStack]):
         for name in (name for name in _SINCE if name in values):
             yield from cloud.needing(IRONIC, _SINCE[name], name)
         if _is_provided(proposal):
-            yield from states.providing_blockers(values, node, "To keep them, set `automated_clean: false`.")
+            alternative = "To keep them, set `automated_clean: false`." if states.can_skip_cleaning(cloud) else ""
+            yield from states.providing_blockers(cloud, values, node, alternative)
         elif node and "provision_state" in proposal.changing and values["provision_state"] == ENROLL:
             yield Blocker(f"it is {node['status']}, and no node goes back to enroll. Ask for manageable, or for none.")
         elif node and "provision_state" in proposal.changing and node["status"] in DEPLOYED:
@@ -239,7 +240,7 @@ class Node(IronicKind, Enclosing[OpenStack]):
                     yield Blocker(message, frozenset({("baremetal_port", port["id"])}))
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Loss]:
-        if _is_provided(proposal) and states.may_be_cleaned(proposal.values, proposal.resource):
+        if _is_provided(proposal) and states.may_be_cleaned(cloud, proposal.values, proposal.resource):
             yield states.disk_loss(proposal.resource, self.label(proposal.values))
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:

@@ -193,7 +193,7 @@ class NodeAction(NodeTask):
         elif ("deleted" in verbs and switches & set(proposal.changing)) or _halts(values, verbs):
             yield Blocker(f"a task that erases disks must not also set maintenance or power: use two. {_KEEPING}")
         elif "provide" in verbs:
-            yield from states.providing_blockers(values, node, "Or make it available with baremetal_node first.")
+            yield from states.providing_blockers(cloud, values, node, "Or make it available with baremetal_node first.")
         elif values.get("maintenance", node["maintenance"]):
             yield states.in_maintenance(node)
         if "rebuild" in verbs and not values.get("rebuild"):

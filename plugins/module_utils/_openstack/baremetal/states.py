@@ -16,6 +16,7 @@ from ..._engine.waiting import existing, watch
 from ..api.cloud import OpenStack, path
 from ..api.marks import in_metadata
 from .base import write
+from .service import IRONIC
 
 ENROLL, MANAGEABLE, AVAILABLE, ACTIVE = "enroll", "manageable", "available", "active"
 DEPLOYING = ("deploying", "wait call-back", "deploy hold")
@@ -34,6 +35,7 @@ _ENDS_IN = {
     "active": ACTIVE,
     "rebuild": ACTIVE,
 }
+_OBEYS_AUTOMATED_CLEAN = "1.69"  # before Wallaby, a node could only ask for cleaning, and false had no effect
 
 ALLOW_CLEANING = Field(
     "allow_cleaning",
@@ -60,9 +62,13 @@ def moves_to(wanted: str, current: str) -> list[str]:
     return ["manage"] * (current != MANAGEABLE) + ["provide"] * (wanted == AVAILABLE)
 
 
-def may_be_cleaned(values: Values, node: Resource) -> bool:
-    """Whether the cloud cleans nodes that do not say is in its configuration, which no call shows."""
-    return values.get("automated_clean", node.get("automated_clean")) is not False
+def can_skip_cleaning(cloud: OpenStack) -> bool:
+    return cloud.speaks(IRONIC, _OBEYS_AUTOMATED_CLEAN)
+
+
+def may_be_cleaned(cloud: OpenStack, values: Values, node: Resource) -> bool:
+    """No call shows whether the cloud is set up to clean its nodes, so only a node that opts out is safe."""
+    return values.get("automated_clean", node.get("automated_clean")) is not False or not can_skip_cleaning(cloud)
 
 
 def disk_loss(node: Resource, name: str) -> Loss:
@@ -77,11 +83,11 @@ def disk_loss(node: Resource, name: str) -> Loss:
     )
 
 
-def providing_blockers(values: Values, node: Resource, alternative: str) -> Iterator[Blocker]:
-    if may_be_cleaned(values, node) and not values.get(ALLOW_CLEANING.name):
+def providing_blockers(cloud: OpenStack, values: Values, node: Resource, alternative: str) -> Iterator[Blocker]:
+    if may_be_cleaned(cloud, values, node) and not values.get(ALLOW_CLEANING.name):
         yield Blocker(
             f"on its way to available the node may be cleaned, which erases all of its disks. To allow that, set "
-            f"`allow_cleaning: true`. {alternative}"
+            f"`allow_cleaning: true`. {alternative}".rstrip()
         )
     if node.get("retired"):
         yield Blocker("the node is retired, so Ironic does not make it available.")
