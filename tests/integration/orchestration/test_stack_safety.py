@@ -47,6 +47,24 @@ def test_only_a_real_replacement_needs_allow_replace(shared_modules, proxy, save
     assert old["id"] != new["id"]
 
 
+def test_only_an_update_that_rebuilds_a_server_needs_allow_replace(shared_modules, save):
+    networks = [{"allocate_network": "none"}]
+    server = resource(
+        "OS::Nova::Server", name=param("label"), image=param("image"), flavor="m1.tiny", networks=networks
+    )
+    parameters = {"label": TEXT, "image": TEXT}
+    save("web.yaml", parameters=parameters, resources={"server": server})
+    web = resource("web.yaml", label=param("label"), image=param("image"))
+    template = save("root.yaml", parameters=parameters, resources={"web": web})
+    shared_modules.run("image", name="newer", filename=__file__, disk_format="raw")
+    shared_modules.run("stack", name="web", template=template, parameters={"label": "a", "image": "cirros"})
+
+    plan = shared_modules.check("stack", name="web", parameters={"label": "b", "image": "cirros"})
+    assert (effects(plan), plan["blockers"]) == (["Heat updates web.server (OS::Nova::Server)."], [])
+    message = shared_modules.refuses("stack", name="web", parameters={"label": "a", "image": "newer"})
+    assert "erase the root disk of web.server (OS::Nova::Server). Set `allow_replace: true`" in message
+
+
 def test_data_in_a_nested_stack_goes_only_when_allowed(shared_project, shared_modules, proxy, save):
     save("node.yaml", resources={"disk": resource("Shop::Disk", size=1)})
     resources = {

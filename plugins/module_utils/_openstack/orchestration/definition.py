@@ -28,7 +28,7 @@ from .documents import (
     section,
     with_files,
 )
-from .service import HEAT, read_once, stack_url
+from .service import HEAT, stack_url
 from .sources import Sources
 
 Place = tuple[str, str]  # of a value: PARAMETERS or DEFAULTS, and the parameter's name
@@ -212,4 +212,4 @@ def read_definition(cloud: OpenStack, stack: Resource) -> Definition:
         shown = Definition(template, environment, stored.get(PARAMETERS) or {}, dict(files))
         return replace(shown, unreadable=frozenset(shown.hidden_values()))
 
-    return read_once(cloud, ("definition", stack["id"]), read)
+    return cloud.store.once(("stack definition", stack["id"]), read)

@@ -16,8 +16,9 @@ from ..api.cloud import OpenStack
 from .definition import read_definition
 from .documents import REGISTRY, Document, section
 from .parts import Part, parts_of
-from .service import HEAT, read_once, stack_url
+from .service import HEAT, stack_url
 
+NOVA_SERVER = "OS::Nova::Server"
 # Heat's types, and the kind of each. Not every one of the first is a kind of this collection.
 _WITH_DATA = {
     "OS::Cinder::Volume": "volume",
@@ -34,7 +35,7 @@ _WITH_DATA = {
     "OS::Heat::Stack": "remote_stack",  # what it holds is out of sight
 }
 _KINDS = _WITH_DATA | {
-    "OS::Nova::Server": "server",
+    NOVA_SERVER: "server",
     "AWS::EC2::Instance": "server",
     "OS::Neutron::Net": "network",
     "OS::Neutron::ProviderNet": "network",
@@ -118,8 +119,10 @@ def _is_settled(cloud: OpenStack, part: Part) -> bool:
     def status() -> Any:
         return cloud.get(HEAT, stack_url(root), {"resolve_outputs": False})["stack"]["stack_status"]
 
-    return read_once(cloud, ("status", root["id"]), status) not in ("UPDATE_FAILED", "UPDATE_IN_PROGRESS")
+    return cloud.store.once(("stack status", root["id"]), status) not in ("UPDATE_FAILED", "UPDATE_IN_PROGRESS")
 
 
 def _template(cloud: OpenStack, stack: Resource) -> Document:
-    return read_once(cloud, ("template", stack["id"]), lambda: dict(cloud.get(HEAT, stack_url(stack, "template"))))
+    return cloud.store.once(
+        ("stack template", stack["id"]), lambda: dict(cloud.get(HEAT, stack_url(stack, "template")))
+    )

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from ..._engine.errors import NotFound, ServiceError, joined
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
-from .service import HEAT, read_once, stack_url
+from .service import HEAT, stack_url
 
 _ANY_DEPTH = 100  # Heat lowers it to its own limit
 _MOST_WORDS = 600
@@ -77,7 +77,7 @@ def parts_of(cloud: OpenStack, stack: Resource) -> list[Part]:
                 parent.children.append(part)
         return sorted(parts, key=lambda part: part.path)
 
-    return read_once(cloud, ("parts", stack["id"]), read)
+    return cloud.store.once(("stack parts", stack["id"]), read)
 
 
 def _part(row: Resource) -> Part:

@@ -4,15 +4,18 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from .definition import Definition
 from .documents import PARAMETERS, calls, section
+from .losses import NOVA_SERVER, real_type
 from .parts import Part, parts_of
 from .pins import Pins, preview_name
 from .service import HEAT, stack_url
@@ -26,6 +29,7 @@ class Forecast:
     added: set[str] = field(default_factory=set)  # each with its path and type
     updated: set[Part] = field(default_factory=set)
     replaced: set[Part] = field(default_factory=set)
+    rebuilt: set[Part] = field(default_factory=set)  # those of the updated servers whose root disks are erased
     deleted: set[Part] = field(default_factory=set)
     at_risk: set[Part] = field(default_factory=set)  # scaling groups that change, and may so replace any member
     growing: set[Part] = field(default_factory=set)  # nested stacks that gain a part
@@ -50,7 +54,27 @@ def forecast(
         gone |= outcome.doomed
         changing |= preview.changing(outcome)
         values = pins.values(gone, changing)
+    if servers := {part for part in outcome.updated if real_type(cloud, stack, part) == NOVA_SERVER}:
+        replacing = _replacing_instead_of_rebuilding(pins.pinned(values), {part.type for part in servers})
+        outcome.rebuilt = servers & preview.ask(replacing).replaced
     return outcome
+
+
+def _replacing_instead_of_rebuilding(definition: Definition, server_types: Collection[str]) -> Definition:
+    """The preview calls a rebuild an update like any other. With these policies, it calls it a replacement."""
+
+    def rewritten(node: Any) -> Any:
+        if not isinstance(node, dict):
+            return node
+        if not (isinstance(node.get("type"), str) and node["type"] in server_types):
+            return {key: rewritten(item) for key, item in node.items()}
+        properties = (node.get("properties") or {}) | {"image_update_policy": "REPLACE"}
+        if properties.get("user_data_update_policy", "IGNORE") != "IGNORE":
+            properties["user_data_update_policy"] = "REPLACE"
+        return node | {"properties": properties}
+
+    files = {name: json.dumps(new) for name, old in definition.nested.items() if (new := rewritten(old)) != old}
+    return replace(definition, template=rewritten(definition.template), files=definition.files | files)
 
 
 class _Preview:

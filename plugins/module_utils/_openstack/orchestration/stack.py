@@ -34,7 +34,7 @@ from .marks import InStackTags, update_as_it_is
 from .options import ENVIRONMENTS, NEW_SECRET, PARAMETERS_TYPE, Location, NewSecrets, StackName, StackTags, as_lines
 from .parts import failure_reason, failures, parts_of
 from .preview import Forecast, forecast
-from .service import HEAT, read_once, stack_url
+from .service import HEAT, stack_url
 from .sources import Sources, load
 
 _SOURCES: Note[Sources | None] = Note("sources", None)
@@ -50,8 +50,8 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
     details = (
         "A stack that has this template, these files and these values is left alone, and one that has failed is "
         "updated. Check mode shows what Heat's preview says of each resource, nested ones too.",
-        "An update in which Heat replaces a resource needs O(allow_replace). An update or a deletion in which it "
-        "deletes data, such as a volume, needs O(allow_data_loss).",
+        "An update in which Heat replaces a resource or rebuilds a server needs O(allow_replace). "
+        "An update or a deletion in which it deletes data, such as a volume, needs O(allow_data_loss).",
         "The result has the stack's C(outputs), and as C(output_values) a mapping of their names to their values.",
     )
     service = HEAT
@@ -215,6 +215,10 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
             replaced += sorted(f"any member of {group}" for group in outcome.at_risk if group.children)
             if replaced:
                 yield Blocker(f"the update would have Heat replace {joined(replaced)}. Set `allow_replace: true`.")
+            if rebuilt := joined(sorted(map(str, outcome.rebuilt))):
+                yield Blocker(
+                    f"the update would have Heat erase the root disk of {rebuilt}. Set `allow_replace: true`."
+                )
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         stack, is_allowed = proposal.resource, bool(proposal.values.get("allow_data_loss"))
@@ -223,11 +227,12 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
         elif proposal.action is Action.UPDATE and (outcome := _forecast(cloud, proposal)):
             told: dict[str, Iterable[object]] = {
                 "replaces": [part for part in outcome.replaced if part.exists],
+                "rebuilds, and so erases the root disk of": outcome.rebuilt,
                 "deletes": [part for part in outcome.deleted if part.exists],
                 "may replace or delete any member of": outcome.at_risk,
             }
             if not cloud.writable:  # only what is destructive stops a run whose plan has not shown it
-                told |= {"updates": outcome.updated, "adds": outcome.added}
+                told |= {"updates": outcome.updated - outcome.rebuilt, "adds": outcome.added}
             yield from (SideEffect(f"Heat {verb} {one}.") for verb in told for one in sorted(map(str, told[verb])))
             yield from losses(cloud, stack, sorted(outcome.doomed, key=str), is_allowed=is_allowed)
 
@@ -258,7 +263,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
         """Only this read has Heat work out the outputs, which may take a request to each of the stack's services."""
         if not is_pending(resource["id"]):
             url = self.url(resource)
-            latest = read_once(cloud, ("outputs", resource["id"]), lambda: self.fetch(cloud, url))
+            latest = cloud.store.once(("stack outputs", resource["id"]), lambda: self.fetch(cloud, url))
             resource = latest or resource
         shown = super().present(cloud, resource | {"tags": list(filter(None, resource["tags"]))}, values)
         secret = [name for name, value in values.get(PARAMETERS, {}).items() if value in (HIDDEN, NEW_SECRET)]
@@ -329,7 +334,9 @@ def _forecast(cloud: OpenStack, proposal: Proposal) -> Forecast | None:
         return None
     new_secrets = [place.partition(".")[2] for place in values.get("secrets", {}).get("values", ())]
     try:
-        return read_once(cloud, ("forecast", stack["id"]), lambda: forecast(cloud, stack, current, wanted, new_secrets))
+        return cloud.store.once(
+            ("stack forecast", stack["id"]), lambda: forecast(cloud, stack, current, wanted, new_secrets)
+        )
     except ServiceError as error:
         _excuse(cloud, stack["name"], error)
         return None

@@ -9,7 +9,7 @@
     set below an hour, so a shorter `timeout` ends only the wait.
 - modules: [stack]
   state: present
-  text: An update in which Heat replaces a resource needs `allow_replace`, and one that deletes data needs `allow_data_loss`.
+  text: An update in which Heat replaces a resource or rebuilds a server needs `allow_replace`, and one that deletes data needs `allow_data_loss`.
 - modules: [stack]
   state: absent
   text: Deleting a stack that holds [data](orchestration.md#data), such as a volume, needs `allow_data_loss`.
