@@ -31,6 +31,20 @@ def test_a_failed_resize_is_tried_again_and_only_a_failed_creation_is_replaced(m
     assert (healed["id"], healed["cluster"]["status"]) == (made["id"], "UPDATE_COMPLETE")
 
 
+def test_a_protected_cluster_is_neither_deleted_nor_replaced_nor_pruned(magnum_modules):
+    cluster = {"name": "kept", "cluster_template_id": "small", "labels": {"admin_passwd": "sesame"}, "protect": True}
+    magnum_modules.run("topology", name="kept", resources=[{"coe_cluster": cluster}])
+    assert not magnum_modules.run("coe_cluster", **cluster)["changed"]
+    assert "is protected" in magnum_modules.keeps("coe_cluster", name="kept")
+    assert "is protected" in magnum_modules.refuses("coe_cluster", name="kept", master_count=3, allow_replace=True)
+    assert "is protected" in magnum_modules.refuses("topology", name="kept", resources=[], state="absent")
+    left_out = magnum_modules.run("topology_info")["left_out"]
+    assert {f"the {what} of coe_cluster 'kept'." for what in ("labels", "protection")} <= set(left_out)
+
+    assert magnum_modules.run("coe_cluster", name="kept", protect=False)["changed"]
+    assert magnum_modules.run("coe_cluster", name="kept", state="absent")["changed"]
+
+
 def test_passwords_in_labels_and_proxies_are_never_shown(magnum_modules):
     def task(password):
         secrets = {"labels": {"grafana_admin_passwd": password}, "http_proxy": f"http://ops:{password}@proxy.test:3128"}

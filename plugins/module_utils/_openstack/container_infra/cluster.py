@@ -5,15 +5,14 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.errors import InvalidInput, NotFound, ServiceError, quoted
+from ..._engine.errors import InvalidInput, NotFound, ServiceError
 from ..._engine.kind import Health, Proposal
 from ..._engine.marks import Marks
-from ..._engine.plan import Action, SideEffect
+from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, Ref
@@ -22,6 +21,8 @@ from ..._engine.traits import Orchestrating, Recoverable
 from ..api.cloud import OpenStack, path
 from ..api.info import KindQuery
 from ..api.rest import NAME, UUID
+from ..orchestration.options import StackName
+from . import protection
 from .base import FLAVOR, KEYPAIR, MagnumKind
 from .labels import LABELS, secret_labels
 from .service import MAGNUM
@@ -38,14 +39,6 @@ _FROM_TEMPLATE = {
 }
 # What a cluster may have of its own, though no option sets it.
 _WITHOUT_AN_OPTION = ("docker_volume_size", "fixed_network", "fixed_subnet", "master_lb_enabled")
-
-
-class _ClusterName(Text):
-    def parse(self, given: Any) -> str:
-        text = super().parse(given)
-        if text and not (re.fullmatch(r"[a-zA-Z][a-zA-Z0-9_.-]*", text) or UUID.fullmatch(text)):
-            raise InvalidInput(f"{quoted(text)} must start with a letter, and hold only letters, digits and _ . -")
-        return text
 
 
 def _url(cluster: Resource, *more: str) -> str:
@@ -111,8 +104,9 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
     can_be_renamed = False
     deletable_while_busy = True
     deletion_clears_failure = True
+    can_be_protected = True
     fields = (
-        replace(NAME, type=_ClusterName(longest=242, blank=True)),
+        replace(NAME, type=StackName(longest=242, blank=True)),
         Field("cluster_template_id", Ref("coe_cluster_template"), "Its template.", Role.FIXED, required_to_create=True),
         Field("node_count", Integer(), "The workers in its default node group.", cloud_default=1, facet=_Workers()),
         Field("master_count", Integer(least=1), "The number of masters.", Role.FIXED, cloud_default=1),
@@ -135,7 +129,11 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
         ),
         # Each cluster needs one of its own, so neither a copy nor a replacement takes it over.
         Field("discovery_url", Text(), "Where the members of etcd find each other.", Role.FIXED, described=False),
+        protection.FIELD,
     )
+
+    def prepare(self, values: Values) -> Values:
+        return super().prepare(values) | ({protection.FIELD.name: values["protect"]} if "protect" in values else {})
 
     # Reading.
 
@@ -166,7 +164,9 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
         own = [name for name in _WITHOUT_AN_OPTION if template and resource.get(name, template[name]) != template[name]]
         workers = _default_workers(cloud, resource)
         own += ["further node groups"] if workers and workers["node_count"] != resource["node_count"] else []
-        return names + own
+        own += ["protection"] if protection.is_protected(cloud, resource) else []
+        names = super().left_out(cloud, resource, names) + own
+        return [name for name in names if name not in _as_in_template(cloud, resource)]
 
     # Planning.
 
@@ -184,6 +184,9 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
         """What the old cluster took from its template, the new one takes from its own, such as a newer kube_tag."""
         taken = set(_as_in_template(cloud, replacement.resource)) - replacement.values.keys()
         return without(super().inherit(cloud, replacement), *taken)
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        return protection.blockers(cloud, proposal)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         if proposal.deletes:

@@ -20,6 +20,8 @@ NEW_SECRET = "(new secret)"
 
 
 class StackName(Text):
+    """Magnum has the same rule for a cluster, after which it may name a stack."""
+
     def parse(self, given: Any) -> str:
         text = super().parse(given)
         if text and not (re.fullmatch(r"[a-zA-Z][a-zA-Z0-9_.-]*", text) or UUID.fullmatch(text)):
