@@ -96,6 +96,11 @@ options:
       - Options that are used on creation, and never compared or audited.
     type: list
     elements: str
+  protect:
+    description:
+      - V(true) is kept as a mark. Nothing in the collection then deletes or replaces the resource, until
+        an earlier run has set V(false).
+    type: bool
   timeout:
     description:
       - Seconds allowed for reading the cloud, and again for changing each resource, retries and waits

@@ -12,8 +12,8 @@ version_added: 0.1.0
 description:
   - A stack that has this template, these files and these values is left alone, and one that has failed
     is updated. Check mode shows what Heat's preview says of each resource, nested ones too.
-  - An update in which Heat replaces a resource needs O(allow_replace). An update or a deletion in which
-    it deletes data, such as a volume, needs O(allow_data_loss).
+  - An update in which Heat replaces a resource or rebuilds a server needs O(allow_replace). An update
+    or a deletion in which it deletes data, such as a volume, needs O(allow_data_loss).
   - The result has the stack's C(outputs), and as C(output_values) a mapping of their names to their values.
   - An option that is left out is left as it is.
 author:

@@ -22,7 +22,7 @@ def deployed(shared_modules):
 
 def audit(modules):
     """Whatever the other services do, the change in Neutron is reported."""
-    result = modules.run("topology", audit=True, report_unmanaged=True, timeout=30, **TOPOLOGY)
+    result = modules.attempt("topology", audit=True, report_unmanaged=True, timeout=30, **TOPOLOGY)
     assert [list(one["fields"]) for one in result["undeclared"]] == [["description"]]
     return result
 
@@ -38,22 +38,22 @@ def test_the_services_are_asked_at_the_same_time(deployed, proxy):
     rules = [proxy.add(hold, service=service, path=path, times=1) for service, path in LISTINGS.items()]
     result = audit(deployed.through(proxy))
     assert ([rule.fired for rule in rules], all_asked.broken) == ([1, 1, 1], False)
-    assert (result["errors"], unchecked_kinds(result)) == ([], set())
+    assert (result.get("msg"), unchecked_kinds(result)) == (None, set())
 
 
 @pytest.mark.parametrize("service", SERVICES)
 def test_a_service_that_is_down_is_an_error(deployed, proxy, service):
     proxy.add(faults.answer(500), service=service)
-    errors = audit(deployed.through(proxy))["errors"]
-    assert errors
-    assert all(service in error.lower() for error in errors)
+    result = audit(deployed.through(proxy))
+    assert result["failed"]
+    assert all(service in error.lower() for error in result["msg"].splitlines())
 
 
 @pytest.mark.parametrize("service", SERVICES)
 def test_a_service_that_refuses_the_user_is_unchecked(deployed, proxy, service):
-    proxy.add(faults.answer(403), service=service)
+    proxy.add(faults.answer(403), service=service, path="/(stacks|cluster|share)")
     result = audit(deployed.through(proxy))
-    assert (result["errors"], unchecked_kinds(result) & set(SERVICES.values())) == ([], {SERVICES[service]})
+    assert (result.get("msg"), unchecked_kinds(result) & set(SERVICES.values())) == (None, {SERVICES[service]})
 
 
 def test_a_manila_that_is_too_old_is_unchecked(deployed, proxy):
@@ -63,4 +63,4 @@ def test_a_manila_that_is_too_old_is_unchecked(deployed, proxy):
 
     proxy.add(faults.edit_json(as_stein), service="manila")
     result = audit(deployed.through(proxy))
-    assert (result["errors"], "share" in unchecked_kinds(result)) == ([], True)
+    assert (result.get("msg"), "share" in unchecked_kinds(result)) == (None, True)

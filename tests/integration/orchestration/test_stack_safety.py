@@ -127,7 +127,7 @@ def test_hidden_values_are_compared_and_never_shown(shared_project, shared_modul
     assert "sesame" not in json.dumps([results, kept, shared_modules.warnings, auditor.warnings])
 
 
-def test_what_a_stack_built_is_neither_unmanaged_nor_taken_off_nor_exported(project, modules, save):
+def test_what_a_stack_built_is_neither_unmanaged_nor_taken_off_nor_exported(project, modules, proxy, save):
     rules = [{"protocol": "tcp", "port_range_min": 22, "port_range_max": 22}]
     resources = {
         "port": resource("OS::Neutron::Port", network="shop"),
@@ -142,6 +142,8 @@ def test_what_a_stack_built_is_neither_unmanaged_nor_taken_off_nor_exported(proj
     assert "built by stack 'guest'" in audit["undeclared"][0]["advice"]
     assert modules.run("topology", audit=True, audit_ignore=["stack.guest"], **topology)["undeclared"] == []
     assert [(one["kind"], one["name"]) for one in audit["unmanaged"]] == [("stack", "guest")]
+    proxy.add(faults.answer(403), service="heat")
+    assert modules.through(proxy).check("topology", exact=True, **topology)["changes"] == []
     exported = modules.run("topology_info")
     assert sorted(kind for entry in exported["resources"] for kind in entry) == ["network", "stack", "subnet"]
     assert "the template, environment and parameters of stack 'guest'." in exported["left_out"]

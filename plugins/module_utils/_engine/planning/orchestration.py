@@ -20,9 +20,10 @@ class Builders:
         self._cloud = cloud
         self._by_id: dict[str, Found] = {}
         registrations = cloud.kinds.registrations.items()
-        names = (name for name, one in registrations if one.orchestrates and cloud.offers(one.optional_service))
+        names = [name for name, one in registrations if one.orchestrates and cloud.offers(one.optional_service)]
         builders = inventory(cloud, (cloud.kinds[name] for name in names), failed) if cloud.has_project else []
         read_together([partial(self._read, builder) for builder in builders], failed)
+        self.is_refused = not cloud.refused_kinds.keys().isdisjoint(names)  # so `of` may miss a builder
 
     def _read(self, builder: Found) -> None:
         kind, resource = builder

@@ -86,7 +86,7 @@ def removal(cloud: Cloud, stack: PlannedStack, stray: Stray) -> Item | str:
     if builder := stack.builders.of(found):
         name = f"{builder.kind.name} {quoted(builder.label(cloud))}"
         return f"It was built by {name}, so `exact` leaves it. List that, or name it in `audit_ignore`."
-    if stack.unread:
+    if stack.unread or stack.builders.is_refused:
         return "It is not known whether an orchestration service built it, so `exact` leaves it."
     if parents := [stack.owned[one.target] for one in holds if one.field.role is Role.KEY]:
         if not found.kind.is_link and any(parent.kind.holds_data for parent in parents):
