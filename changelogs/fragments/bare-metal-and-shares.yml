@@ -6,3 +6,5 @@ minor_changes:
   - >-
     share, share_access, share_network, share_type and their ``_info`` modules - new modules for Manila. The first three
     are also part of audits and exports.
+  - project - a project that owns or leases a bare-metal node is not deleted.
+  - network, subnet - one that a share network uses is not deleted.
