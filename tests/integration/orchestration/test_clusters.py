@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support import faults
 from tests.support.magnum import GIVEN, IMAGE, TEMPLATE
 from tests.support.stacks import resource
 
@@ -43,6 +44,13 @@ def test_a_protected_cluster_is_neither_deleted_nor_replaced_nor_pruned(magnum_m
 
     assert magnum_modules.run("coe_cluster", name="kept", protect=False)["changed"]
     assert magnum_modules.run("coe_cluster", name="kept", state="absent")["changed"]
+
+
+def test_a_cluster_that_is_losing_its_node_groups_fails_no_read(magnum_modules, proxy):
+    words = "Invalid input for field/attribute master_count. Value: '0'. Value should be greater or equal to 1"
+    rule = proxy.add(faults.answer(400, {"errors": [{"detail": words}]}), path="/clusters/detail", times=2)
+    assert magnum_modules.through(proxy).run("coe_cluster_info", name="none")["clusters"] == []
+    assert rule.fired == 2
 
 
 def test_passwords_in_labels_and_proxies_are_never_shown(magnum_modules):

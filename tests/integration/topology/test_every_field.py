@@ -59,6 +59,7 @@ def contents(project, services):
     for key, row in Reader(project).read(services).items():
         # The export names a port's device as left out.
         unshared = POOL_DEFAULTS if key.kind == "lb_pool" else ("device_owner",) if row.get("name") == "min" else ()
+        unshared += ("status",) if key.kind == "coe_cluster" else ()  # it names the last action, such as a resize
         if row.get("device_owner") != "network:router_gateway":
             shared = {name: item for name, item in row.items() if name not in unshared}
             held.append(f"{key.kind} {json.dumps(comparable(shared))}")

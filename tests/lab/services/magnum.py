@@ -51,5 +51,7 @@ class Magnum(Service):
 def call_magnum(sdk: Any, method: str, path: str, body: Any = None) -> Any:
     """A request as the connection's user, whose catalog lacks Magnum if it logged in before that started."""
     headers = {"OpenStack-API-Version": "container-infra 1.10", "Accept": "application/json"}
-    answer = sdk.session.request(f"{url('magnum')}/v1{path}", method, json=body, headers=headers)
+    # A read gets 400 while any cluster that it shows is between having node groups and being gone.
+    retries = {"status_code_retries": 5, "retriable_status_codes": [400]} if method == "GET" else {}
+    answer = sdk.session.request(f"{url('magnum')}/v1{path}", method, json=body, headers=headers, **retries)
     return answer.json() if answer.content else None

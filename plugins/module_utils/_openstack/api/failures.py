@@ -24,6 +24,8 @@ _QUOTA = re.compile(
 )
 # Neutron answers these with 503, though only an operator can end them.
 _LASTING = ("NoNetworkAvailable", "FlavorDisabled", "ServiceProfileDisabled")
+# Magnum cannot show or list a cluster in the moment before it has made its node groups, and after it has removed them.
+_NO_NODE_GROUPS = "field/attribute master_count"
 
 
 def refusal(response: Any, attempt: Attempt) -> ServiceError:
@@ -48,6 +50,8 @@ def refusal(response: Any, attempt: Attempt) -> ServiceError:
         message, policy = f"{message} That comes from a gateway or a wrong URL, not from the service.", BROKEN
     elif status == 413 and pause:  # how older services limit rates
         policy = TURNED_AWAY
+    elif status == 400 and not attempt.writes and _NO_NODE_GROUPS in words:
+        policy = BROKEN
     if not policy:
         return ServiceError(message + _advice(status, words), **details)
     return retryable(message, attempt, policy, pause, **details)

@@ -206,12 +206,7 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
         count, minutes = values.get("node_count", 1), max(_MAGNUMS_TIMEOUT, math.ceil(cloud.deadline.seconds / 60))
         body = self.create_body(cloud, values) | {"node_count": count, "create_timeout": minutes}
         made = cloud.request(MAGNUM, "POST", self.collection, body, microversion="" if count else _NO_WORKERS)["uuid"]
-
-        def shown() -> Resource | None:
-            cluster = self.refresh(cloud, {"id": made})
-            return cluster if cluster and (cluster["master_count"] or self.health(cluster) is Health.FAILED) else None
-
-        return cloud.wait(f"Magnum to show cluster {made}", shown)
+        return cloud.wait(f"Magnum to show cluster {made}", lambda: self.refresh(cloud, {"id": made}))
 
     def recover(self, cloud: OpenStack, resource: Resource) -> None:
         _resize(cloud, resource, (_default_workers(cloud, resource) or resource)["node_count"])
