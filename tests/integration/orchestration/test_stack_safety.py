@@ -48,10 +48,8 @@ def test_only_a_real_replacement_needs_allow_replace(shared_modules, proxy, save
 
 
 def test_only_an_update_that_rebuilds_a_server_needs_allow_replace(shared_modules, save):
-    networks = [{"allocate_network": "none"}]
-    server = resource(
-        "OS::Nova::Server", name=param("label"), image=param("image"), flavor="m1.tiny", networks=networks
-    )
+    plain = {"flavor": "m1.tiny", "networks": [{"allocate_network": "none"}], "user_data_format": "RAW"}
+    server = resource("OS::Nova::Server", name=param("label"), image=param("image"), **plain)
     parameters = {"label": TEXT, "image": TEXT}
     save("web.yaml", parameters=parameters, resources={"server": server})
     web = resource("web.yaml", label=param("label"), image=param("image"))
