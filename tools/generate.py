@@ -28,6 +28,7 @@ HEADER = """\
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """
 NOTICE = "# Written by `make generate`"
+LONGEST_LINE = 160  # that `ansible-test sanity` allows
 
 
 def catalog(provider: str) -> str:
@@ -45,13 +46,19 @@ def catalog(provider: str) -> str:
                     loaders.append(
                         f"def {load}() -> Any:\n    from .{path} import {title}\n\n    return {title}()\n\n\n"
                     )
-                    rows[base].append(f'    "{member.name}": Registration({", ".join([load, *_facts(member())])}),\n')
+                    rows[base].append(_row(member.name, [load, *_facts(member())]))
     return (
         f'{HEADER}{NOTICE}.\n"""Every kind and query of this cloud, each imported when it is first used."""\n\n'
         "from __future__ import annotations\n\nfrom typing import Any\n\n"
         f"from .._engine.registry import Registration\n\n\n{''.join(loaders)}"
         f"KINDS = {{\n{''.join(rows[Kind])}}}\nQUERIES = {{\n{''.join(rows[Query])}}}\n"
     )
+
+
+def _row(name: str, arguments: list[str]) -> str:
+    row = f'    "{name}": Registration({", ".join(arguments)}),\n'
+    lines = "".join(f"        {argument},\n" for argument in arguments)
+    return row if len(row) <= LONGEST_LINE else f'    "{name}": Registration(\n{lines}    ),\n'
 
 
 def _facts(member: object) -> list[str]:

@@ -45,7 +45,9 @@ class _StackModule(MovableModule):
     def __init__(self, provider: Provider) -> None:
         super().__init__(provider)
         kinds = provider.kinds.registrations
-        provider.preload(name for name, one in kinds.items() if one.surveyed and not one.optional_service)
+        provider.preload(
+            name for name, one in kinds.items() if one.surveyed and not (one.optional_service or one.seldom_used)
+        )
 
 
 class TopologyModule(_StackModule):

@@ -79,6 +79,7 @@ class Kind(FacetedTable[C]):
     id_pattern: ClassVar[re.Pattern[str] | None] = None  # tells an id from a name
     optional_service: ClassVar[str] = ""  # a service that the kind needs and a cloud may lack
     reads: ClassVar[frozenset[str]] = frozenset()  # kinds that most of its tasks read, though no field refers to them
+    is_seldom_used: ClassVar[bool] = False  # so other modules import it only when a run needs it
     usual_timeout: ClassVar[int] = 0  # the default `timeout` of its module, where changes take longer than most
     holds_data: ClassVar[bool] = False
     is_irreplaceable: ClassVar[bool] = False  # a lookalike is not the same, so an export pins it by its id

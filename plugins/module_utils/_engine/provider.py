@@ -62,7 +62,7 @@ class Provider:
     is_installed: bool  # whether this Python meets them
 
     def preload(self, names: Iterable[str]) -> None:
-        """Import these kinds and all that they refer to or read.
+        """Import these kinds and all that they refer to or read, apart from what is seldom used.
 
         A module does this while the controller imports it, or every forked worker would compile them again.
         """
@@ -70,4 +70,5 @@ class Provider:
         unseen = set(names)
         while unseen:
             seen.add(name := unseen.pop())
-            unseen |= (self.kinds[name].referred_kinds | self.kinds[name].reads) - seen
+            needed = (self.kinds[name].referred_kinds | self.kinds[name].reads) - seen
+            unseen |= {other for other in needed if not self.kinds.registrations[other].seldom_used}

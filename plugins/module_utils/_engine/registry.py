@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from .kind import Kind, Tenancy
+from .schema.fields import Role
+from .schema.references import Ref
 from .traits import Orchestrating, Regrouping
 
 T = TypeVar("T")
@@ -26,17 +28,23 @@ class Registration(NamedTuple):
     orchestrates: bool = False
     optional_service: str = ""
     deleted_with: tuple[str, ...] = ()  # the kinds whose deletion takes it along
+    stray_on: tuple[str, ...] = ()  # the kinds on whose resources it can be a stray
+    seldom_used: bool = False
 
     @classmethod
     def of(cls, kind: Kind[Any]) -> Registration:
         regroups = isinstance(kind, Regrouping)
+        surveyed = kind.tenancy is Tenancy.PROJECT and bool(kind.is_entry or kind.mark_store) and not regroups
+        scopes = {field.type.kind for field in kind.fields if field.role is Role.SCOPE and isinstance(field.type, Ref)}
         return cls(
             lambda: kind,
-            surveyed=kind.tenancy is Tenancy.PROJECT and bool(kind.is_entry or kind.mark_store) and not regroups,
+            surveyed=surveyed,
             regroups=regroups,
             orchestrates=isinstance(kind, Orchestrating),
             optional_service=kind.optional_service,
             deleted_with=tuple(sorted({ref.kind for field, ref in kind.single_refs if ref.cascades})),
+            stray_on=tuple(sorted(kind.referred_kinds - scopes)) if surveyed and not kind.holds_data else (),
+            seldom_used=kind.is_seldom_used,
         )
 
 

@@ -128,7 +128,11 @@ KINDS = {
     "nutanix_cluster": Registration(_nutanix_cluster),
     "nutanix_cluster_claim": Registration(_nutanix_cluster_claim),
     "nutanix_cluster_pool": Registration(_nutanix_cluster_pool),
-    "nutanix_machine_pool": Registration(_nutanix_machine_pool, surveyed=True),
+    "nutanix_machine_pool": Registration(
+        _nutanix_machine_pool,
+        surveyed=True,
+        stray_on=("category", "gpu", "image", "prism_element", "project", "storage_container", "subnet"),
+    ),
     "cluster_record": Registration(_cluster_record),
     "gpu": Registration(_gpu),
     "prism_element": Registration(_prism_element),
@@ -137,7 +141,7 @@ KINDS = {
     "category": Registration(_category, surveyed=True),
     "project": Registration(_project),
     "image": Registration(_image),
-    "machine": Registration(_machine, surveyed=True),
+    "machine": Registration(_machine, surveyed=True, stray_on=("category", "gpu", "image", "prism_element", "project", "storage_container", "subnet")),
     "sharing": Registration(_sharing),
 }
 QUERIES = {

@@ -46,7 +46,7 @@ class Goal:
 
     @property
     def is_thorough(self) -> bool:
-        """Whether the run looks in every service, and not only in those that its entries use."""
+        """Whether the run looks at every kind, and not only at those of its entries and their strays."""
         return self.prune or self.audit or self.exact
 
 

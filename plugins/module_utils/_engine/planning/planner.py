@@ -118,7 +118,7 @@ def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], problems: Problems) -
         return {None: []}
     if goal.destroy:
         return {None: inventory(cloud, marked_kinds(cloud))}
-    # A plain run only counts what is undeclared, so a service that its entries do not use must not hold it up.
+    # A plain run only counts what is undeclared, so what its entries do not use must not hold it up.
     kinds = surveyed_kinds(cloud, near=None if goal.is_thorough else {item.kind.name for item in items})
     failed = None if goal.prune and not goal.audit else problems.failed
     held = {None: problems.without_doubtful(inventory(cloud, kinds, failed))}

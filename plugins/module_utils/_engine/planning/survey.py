@@ -15,6 +15,7 @@ from ..errors import TOO_OLD, NotOffered, ServiceError, concerning
 from ..kind import Kind, Tenancy
 from ..marks import HEIR, LISTED, OWNER, PROTECT
 from ..plan import Loss
+from ..registry import Registration
 from ..scheduler import Job, run_jobs
 from ..schema.references import Link, Ref, Target
 from ..schema.values import Resource, Values
@@ -67,19 +68,25 @@ class Found(NamedTuple):
 def surveyed_kinds(cloud: Cloud, near: Set[str] | None = None) -> list[Kind[Any]]:
     """The kinds that a topology can list or own in this cloud. Those of a missing service are not even imported.
 
-    With `near`, a kind of an optional service counts only if one of those kinds is of that service or takes it along.
+    With `near`, only those kinds count, and the kinds of their strays. A stray of an optional service counts only if
+    one of those kinds is of that service or takes it along.
     None counts if those all lie outside projects, as users do: such a topology may run where there is only Keystone.
     """
     registrations = cloud.kinds.registrations
     if near is not None and all(cloud.kinds[name].tenancy is Tenancy.CLOUD for name in near):
         return []
     services = {registrations[name].optional_service for name in near or ()}
+
+    def is_near(name: str, one: Registration) -> bool:
+        if near is None or name in near:
+            return True
+        is_in_reach = one.optional_service in {"", *services} or not near.isdisjoint(one.deleted_with)
+        return is_in_reach and not near.isdisjoint(one.stray_on)
+
     return [
         cloud.kinds[name]
         for name, one in registrations.items()
-        if one.surveyed
-        and (near is None or one.optional_service in {"", *services} or not near.isdisjoint(one.deleted_with))
-        and (not one.optional_service or cloud.offers(one.optional_service))
+        if one.surveyed and is_near(name, one) and (not one.optional_service or cloud.offers(one.optional_service))
     ]
 
 

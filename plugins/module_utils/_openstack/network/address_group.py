@@ -39,6 +39,7 @@ class AddressGroup(SharedById, ExtensionKind):
     collection, singular, plural = "/address-groups", "address_group", "address_groups"
     extension = "address-group"
     sdk_class = "network.v2.address_group.AddressGroup"
+    is_seldom_used = True
     fields = (
         NAME,
         PROJECT,

@@ -23,6 +23,7 @@ class AddressScope(SharedByPolicy, ExtensionKind):
     collection, singular, plural = "/address-scopes", "address_scope", "address_scopes"
     extension, sharing_extension = "address-scope", "rbac-address-scope"
     sdk_class = "network.v2.address_scope.AddressScope"
+    is_seldom_used = True
     mark_store = None  # it has neither tags nor a description
     is_shared_by_update = True
     fields = (

@@ -31,6 +31,7 @@ class QosPolicy(SharedById, ExtensionKind):
     collection, singular, plural = "/qos/policies", "policy", "policies"
     extension = "qos"
     sdk_class = "network.v2.qos_policy.QoSPolicy"
+    is_seldom_used = True
     granting_options: ClassVar = {IS_SHARED.name: SHARED}
     fields = (
         NAME,

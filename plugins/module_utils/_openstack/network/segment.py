@@ -24,6 +24,7 @@ class NetworkSegment(ExtensionKind):
     collection, singular, plural = "/segments", "segment", "segments"
     extension = "segment"
     sdk_class = "network.v2.segment.Segment"
+    is_seldom_used = True
     tenancy = Tenancy.CLOUD
     mark_store = None
     fields = (

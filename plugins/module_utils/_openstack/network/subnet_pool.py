@@ -56,6 +56,7 @@ class SubnetPool(SharedByPolicy, ExtensionKind, PartlyExported[OpenStack]):
     usage = Counted(NEUTRON, "subnetpool")
     extension, sharing_extension = "subnet_allocation", "rbac-subnetpool"
     sdk_class = "network.v2.subnet_pool.SubnetPool"
+    is_seldom_used = True
     fields = (
         NAME,
         PROJECT,

@@ -21,7 +21,7 @@ from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, w
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.quotas import Counted
-from ..api.rest import DESCRIPTION, NAME, PROJECT, to_api
+from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind, to_api
 from .base import ExtensionKind, tags_field
 from .port_holders import holder_of, trunks_on
 from .service import NEUTRON
@@ -74,6 +74,7 @@ class Trunk(ExtensionKind):
     usage = Counted(NEUTRON, "trunk")
     extension = "trunk"
     sdk_class = "network.v2.trunk.Trunk"
+    is_seldom_used = True
     fields = (
         NAME,
         PROJECT,
@@ -106,6 +107,11 @@ class Trunk(ExtensionKind):
         if any(one["port"] == values.get("port") for one in sub_ports):
             raise InvalidInput(f"sub_ports: {quoted(values['port'])} is the parent port.")
         return values
+
+    def everything(self, cloud: OpenStack) -> list[Resource]:
+        """A parent port shows its trunk, so most projects need no listing."""
+        ports = cloud.where(rest_kind(cloud, "port").listing(cloud))
+        return super().everything(cloud) if any(port.get("trunk_details") for port in ports) else []
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)

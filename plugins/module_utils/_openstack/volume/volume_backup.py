@@ -63,6 +63,7 @@ class VolumeBackup(CinderKind, Selecting[OpenStack], WithExtraResults[OpenStack]
     collection, singular, plural = "/backups", "backup", "backups"
     usage = BackupUsage()
     sdk_class = "block_storage.v3.backup.Backup"
+    is_seldom_used = True
     project_attribute = "os-backup-project-attr:project_id"
     busy_states = ("creating", "deleting")
     failed_states = ("error", "error_deleting")

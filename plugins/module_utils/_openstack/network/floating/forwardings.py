@@ -10,7 +10,6 @@ from ...._engine.plan import Blocker, SideEffect
 from ...._engine.schema.values import Resource
 from ...api.cloud import OpenStack
 from ...api.rest import rest_kind
-from ..extensions import lacks
 from .addresses import floating_ips
 
 KIND = "port_forwarding"
@@ -26,8 +25,7 @@ def of_address(cloud: OpenStack, address: Resource) -> list[Resource]:
 
 
 def of_project(cloud: OpenStack) -> list[Resource]:
-    addresses = [] if lacks(cloud, EXTENSION) else floating_ips(cloud)
-    return [one for address in addresses for one in of_address(cloud, address)]
+    return [one for address in floating_ips(cloud) for one in of_address(cloud, address)]
 
 
 def into(cloud: OpenStack, ports: Iterable[Resource]) -> list[Resource]:
