@@ -109,18 +109,22 @@ def test_the_name_has_data_whichever_write_of_a_rotation_fails(modules, project,
 
 
 def test_a_topology_rotates_its_image_and_lets_go_of_the_old(modules, project, release):
-    def stack(text):
-        volume = {"volume": {"name": "root", "size": 1, "image": "base"}}
-        member = {"image_member": {"image": "base", "project_id": "1" * 32}}
-        return {"name": "images", "resources": [{"image": release(text) | {"rotate": True}}, volume, member]}
+    staying, dropped = "1" * 32, "2" * 32
 
-    modules.run("topology", **stack("1"))
+    def stack(text, *others):
+        volume = {"volume": {"name": "root", "size": 1, "image": "base"}}
+        shares = [{"image_member": {"image": "base", "project_id": one}} for one in (staying, *others)]
+        return {"name": "images", "resources": [{"image": release(text) | {"rotate": True}}, volume, *shares]}
+
+    modules.run("topology", **stack("1", dropped))
     (old,) = images(project)
     assert "belongs to topology 'images'" in modules.is_blocked("image", **release("2"), rotate=True)
     rotated = modules.run("topology", prune=True, **stack("2"))
     assert ("image", "base", "create") in [one[:3] for one in summary(rotated)]
     assert "volume" not in [one["kind"] for one in rotated["changes"]]
+    assert [list(members(project, one)) for one in images(project)] == [[staying]] * 2
     audit = modules.run("topology", audit=True, **stack("2"))
     assert (audit["changes"], audit["undeclared"]) == ([], [])
     modules.run("topology", state="absent", **stack("2"))
     assert list(images(project)) == [old]
+    assert list(members(project, old)) == [staying]

@@ -128,7 +128,7 @@ def _heirs_of_enclosed(cloud: Cloud, item: Item, found: Found, mark: str) -> Ite
                 yield _remarking(cloud, enclosed, {HEIR: mark})
 
 
-def _kept_namesakes(item: Item) -> list[Target]:
+def kept_namesakes(item: Item) -> list[Target]:
     """Those that make way for an entry's new resource. The kind takes the topology's marks off them."""
     keeps = isinstance(item.kind, Selecting) and item.declaration.present and item.kind.keeps_namesakes(item.values)
     return [(item.kind.name, resource_id) for resource_id in item.namesakes] if keeps else []
@@ -136,7 +136,7 @@ def _kept_namesakes(item: Item) -> list[Target]:
 
 def pruned(cloud: Cloud, mark: str, items: Sequence[Item], held: Iterable[Found]) -> Iterator[Item]:
     """What a prune does to the marked resources among those that the project holds."""
-    planned = {item.found for item in items} | {target for item in items for target in _kept_namesakes(item)}
+    planned = {item.found for item in items} | {target for item in items for target in kept_namesakes(item)}
     # A machine that a roll deletes later still accounts for its floating IP.
     lasting = with_resources(item for item in items if (item.declaration.present and item.declared) or item.needs)
     ours = [found for found in held if mark in (found.owner, found.kind.marks(found.resource).get(HEIR))]

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple, cast
 
@@ -20,7 +20,7 @@ from .composite import Composite
 from .graph import reliances
 from .identity import has_key
 from .item import Goal, Item
-from .ownership import spare
+from .ownership import kept_namesakes, spare
 from .survey import Coverage, Found, inventory, marked_kinds, unchecked_if_refused
 from .unlisted import deletion, with_resources
 
@@ -28,7 +28,7 @@ from .unlisted import deletion, with_resources
 class Records(NamedTuple):
     during: set[Made]  # what the topology has on record while the run lasts
     spent: set[Made]  # those that are of no more use after it
-    are_new: bool  # whether the board lacks any of the former
+    are_new: bool  # whether the board has to change before the run, so that it holds the former
 
 
 def plan_records(cloud: Cloud, goal: Goal, items: list[Item], reading: Reading | None) -> Records:
@@ -63,6 +63,23 @@ class _Recording:
         self._wanted: set[Made] = set()
         self._spent: set[Made] = set(self._own) if goal.destroy and not goal.only else set()
         self._by_target = {item.target: item for item in items}
+        self._given_up = self._own.intersection(self._on_kept_namesakes())
+        self._own = self._own - self._given_up
+
+    def _on_kept_namesakes(self) -> Iterator[Made]:
+        """What entries have made on a parent that makes way and is kept, such as the members of a rotated image.
+
+        The topology lets go of those with their parent. One whose entry is gone stays on record, for a prune.
+        """
+        kept = {item.target: namesakes for item in self._items if (namesakes := kept_namesakes(item))}
+        for item in (item for item in self._items if kept and _needs_record(item) and item.declaration.present):
+            cloud, identity = self._cloud.within(item.scope), item.kind.identity(item.values)
+            for field, ref, target in reliances(item, identity):
+                for old in (
+                    one for name, key in kept.get(target, ()) for one in cloud.kinds[name].lookup(cloud, key, {})
+                ):
+                    for row in item.kind.find(cloud, identity | {field.name: ref.link(old)}):
+                        yield Made.of(self._cloud, item.kind.name, row["id"])
 
     def consider(self, item: Item) -> None:
         declaration, name = item.declaration, item.kind.name
@@ -177,4 +194,5 @@ class _Recording:
         return [one for one in found.values() if Made.of(self._cloud, *one.target) not in self._others]
 
     def records(self) -> Records:
-        return Records(self._own | self._wanted, self._spent, are_new=not self._wanted <= self._own)
+        are_new = bool(self._given_up) or not self._wanted <= self._own
+        return Records(self._own | self._wanted, self._spent, are_new)
