@@ -8,5 +8,6 @@ minor_changes:
 bugfixes:
   - network - an export no longer makes a network external for every project when only some may use it so.
   - port, router, floating_ip - a change that would cut off a port forwarding is refused before any write.
-  - port - deleting a port that is in a trunk is refused before any write.
+  - port - deleting a port that is in a trunk, or is a router's interface, is refused before any write.
+  - router - the plan shows a named port that Neutron deletes with its interface, and a protected one stops the run.
   - subnet - the routes that Neutron adds between the segments of a routed network are no difference in ``host_routes``.

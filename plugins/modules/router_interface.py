@@ -41,15 +41,19 @@ options:
     required: true
   network:
     description:
-      - Narrows the subnet's name. By name or id.
+      - Narrows O(subnet) and O(port). By name or id.
     type: str
     aliases:
       - net
   subnet:
     description:
-      - The subnet. By name or id.
+      - The subnet. With O(port), it is needed only if that has addresses in several. By name or id.
     type: str
-    required: true
+  port:
+    description:
+      - An existing port to become the interface. Neutron deletes it when the interface is removed. By
+        name or id.
+    type: str
   portip:
     description:
       - The router's address there, if not the subnet's gateway address.

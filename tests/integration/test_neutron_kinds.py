@@ -26,6 +26,7 @@ def drift(modules, resources, **options):
     return sorted((one["kind"], *(sorted(one["fields"]) if one["action"] == "update" else ())) for one in found)
 
 
+@pytest.mark.exhaustive
 def test_one_topology_ties_them_together_and_keeps_what_is_in_use(admin_modules, project):
     modules, neutron = admin_modules, project.sdk.network
     forwarding = {"port_forwarding": SSH | {"network_port": "parent"}}
@@ -73,6 +74,56 @@ def test_one_topology_ties_them_together_and_keeps_what_is_in_use(admin_modules,
 
     assert len(run(modules, stack, state="absent")["changes"]) == len(stack)
     assert modules.run("topology_info")["resources"] == []
+
+
+def test_a_plain_run_lists_only_what_can_hang_on_its_entries(modules, proxy):
+    stack = [{"network": {"name": "a"}}, {"port": {"name": "a", "network": "a"}}, {"volume": {"name": "a", "size": 1}}]
+    run(modules, stack)
+    modules.run("port", name="stray", network="a")
+    plan = run(modules.through(proxy), stack, check_mode=True)
+    assert [(one["kind"], one["name"]) for one in plan["undeclared"]] == [("port", "stray")]
+    asked = {part for one in proxy.requests for part in one.path.split("/")}
+    assert "rbac-policies" in asked
+    assert not asked & {"address-groups", "address-scopes", "subnetpools", "qos", "trunks", "backups", "images"}
+
+
+def test_a_listed_port_becomes_an_interface_and_is_not_lost_unawares(modules, project):
+    base = [*network("a", "10.0.0.0/24"), {"router": {"name": "edge"}}]
+    port = {"port": {"name": "leg", "network": "a"}}
+    stack = [{"router_interface": {"router": "edge", "port": "leg"}}, port, *base]
+    plan, built = run(modules, stack, check_mode=True), run(modules, stack)
+    assert summary(plan) == summary(built)
+    leg = built["resources"]["port"]["leg"]["id"]
+    assert project.sdk.network.get_port(leg).device_id == built["resources"]["router"]["edge"]["id"]
+    assert drift(modules, stack) == []
+
+    assert "take out its entry too" in modules.is_blocked("topology", name="shop", resources=[port, *base], prune=True)
+    assert "is an interface of router 'edge'" in modules.is_blocked("port", name="leg", state="absent")
+    for kind, options in [
+        ("router_interface", {"router": "edge", "subnet": "a", "state": "absent"}),
+        ("router", {"name": "edge", "interfaces": []}),
+        ("router", {"name": "edge", "state": "absent"}),
+    ]:
+        assert [loss["id"] for loss in modules.check(kind, **options)["changes"][0]["losses"]] == [leg], options
+    modules.run("port", name="spare", network="a")
+    assert "joins that subnet already" in modules.is_blocked("router_interface", router="edge", port="spare")
+    modules.run("port", name="spare", state="absent")
+    run(modules, stack, state="absent")
+    assert list(project.sdk.network.ports(project_id=project.id)) == []
+
+
+@pytest.mark.exhaustive
+def test_a_port_with_two_addresses_takes_a_task_for_each_subnet(modules):
+    six = {"subnet": {"name": "six", "network": "a", "cidr": "fd00:1::/64"}}
+    run(modules, [*network("a", "10.0.0.0/24"), six, {"router": {"name": "edge"}}])
+    modules.run("port", name="leg", network="a")
+    task = {"router": "edge", "port": "leg"}
+    assert "several subnets" in modules.refuses("router_interface", **task)
+    assert modules.run("router_interface", **task, subnet="a")["changed"]
+    assert not modules.run("router_interface", **task, subnet="six")["changed"]
+    for subnet in ("six", "a"):
+        assert modules.run("router_interface", **task, subnet=subnet, state="absent")["changed"]
+    assert not modules.run("router_interface", **task, state="absent")["changed"]
 
 
 def test_single_interfaces_are_no_drift_to_either_topology(modules):

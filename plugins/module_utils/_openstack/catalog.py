@@ -1111,7 +1111,7 @@ KINDS = {
         stray_on=("address_group", "address_scope", "network", "qos_policy", "security_group", "subnet_pool"),
     ),
     "router": Registration(_router, surveyed=True, stray_on=("network", "subnet")),
-    "router_interface": Registration(_router_interface, surveyed=True, stray_on=("network", "router", "subnet")),
+    "router_interface": Registration(_router_interface, surveyed=True, stray_on=("network", "port", "router", "subnet")),
     "default_security_group_rule": Registration(_default_security_group_rule),
     "security_group": Registration(_security_group, surveyed=True, stray_on=("address_group", "security_group")),
     "security_group_rule": Registration(_security_group_rule, surveyed=True, deleted_with=("security_group",), stray_on=("address_group", "security_group")),

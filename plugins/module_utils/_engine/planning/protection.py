@@ -31,7 +31,8 @@ def protect(cloud: Cloud, goal: Goal, items: Sequence[Item]) -> None:
             if loss.is_protected:
                 item.blockers.append(protected(subject))
             elif not is_own and loss.target in staying:
-                item.blockers.append(Blocker(f"{subject} is declared as {staying[loss.target]}. {_KEEPING}"))
+                advice = _KEEPING if loss.holds_data else loss.advice or "Detach it first."
+                item.blockers.append(Blocker(f"{subject} is declared as {staying[loss.target]}. {advice}"))
             elif not loss.holds_data or goal.allow_data_loss:
                 continue
             elif not is_own and loss.listed_by and loss.target not in deleted:

@@ -27,7 +27,7 @@ from . import ranges
 from .base import QOS_POLICY, NeutronKind, tags_field, used_by
 from .floating.addresses import detaching, floating_ips
 from .port_dependants import binding_blockers, move_floating_ips, stranded_addresses
-from .port_holders import SUBPORT, balancer_on, holder_of, is_by_product, trunks_on
+from .port_holders import SUBPORT, balancer_on, holder_of, interface_id, is_by_product, subnet_ids, trunks_on
 from .port_values import ADDRESS_PAIRS, DHCP_OPTIONS, FIXED_IPS, DnsDomain, LowerCase, MacAddress, is_autoconfigured
 from .usage import PORTS
 
@@ -282,6 +282,12 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
     def _in_use(self, cloud: OpenStack, port: Resource) -> Iterator[Blocker]:
         """Neutron would pull it out of a running server. Only a topology may do that, to a server of its own."""
         holder, owner = balancer_on(cloud, port) or holder_of(port), self.marks(port).get(OWNER)
+        if holder.kind == "router" and holder.resource(cloud):
+            interfaces = frozenset(("router_interface", interface_id(holder.id, one)) for one in subnet_ids(port))
+            message = (
+                f"it is an interface of {holder.described(cloud)}. Remove that router_interface, which deletes it."
+            )
+            yield Blocker(message, interfaces)
         if holder.kind in ("server", "loadbalancer") and (user := holder.resource(cloud)):
             is_leaving = user.get("OS-EXT-STS:task_state") == "deleting" or user["status"] == "PENDING_DELETE"
             if not is_leaving and not (owner and owner == cloud.kinds[holder.kind].marks(user).get(OWNER)):

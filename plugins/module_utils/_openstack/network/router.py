@@ -11,7 +11,7 @@ from typing import Any
 from ..._engine.errors import InvalidInput, joined, quoted
 from ..._engine.kind import Order, Proposal
 from ..._engine.marks import OWNER
-from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
@@ -24,7 +24,7 @@ from . import ranges, router_gateway
 from .base import NeutronKind, tags_field
 from .floating.addresses import JOINED_NETWORKS
 from .port_holders import interface_id
-from .router_dependants import served_addresses, stranded_routes
+from .router_dependants import left_by, served_addresses, stranded_routes
 from .router_links import (
     INTERFACES,
     ROUTES,
@@ -34,6 +34,7 @@ from .router_links import (
     interface_ports,
     interface_rows,
     interfaces_of,
+    lost_ports,
 )
 from .service import NEUTRON
 from .usage import WithOwnPorts
@@ -170,10 +171,14 @@ class Router(NeutronKind):
                     frozenset({("router_interface", interface_id(deletion.resource["id"], subnet["id"]))}),
                 )
 
-    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
-        for interface in interfaces_of(cloud, proposal.resource) if proposal.deletes else ():
-            yield SideEffect(f"Subnet {interface['subnet']} is detached.")
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
+        if proposal.deletes:
+            subnet_ids = [interface["subnet"] for interface in interfaces_of(cloud, proposal.resource)]
+            yield from (SideEffect(f"Subnet {one} is detached.") for one in subnet_ids)
+            yield from lost_ports(cloud, proposal.resource, subnet_ids)
         if proposal.action is Action.UPDATE:
+            if subnet_ids := [subnet["id"] for subnet in left_by(cloud, proposal)]:
+                yield from lost_ports(cloud.as_found(), proposal.resource, subnet_ids)
             yield from (one for one in stranded_routes(cloud, proposal) if isinstance(one, SideEffect))
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:

@@ -21,8 +21,8 @@ from .router_gateway import gateway_of
 from .router_links import INTERFACES, ROUTES, interfaces_of, leaving_subnets
 
 
-def _leaving(cloud: OpenStack, update: Proposal) -> list[Resource]:
-    """As found, since a subnet that the plan replaces is among them."""
+def left_by(cloud: OpenStack, update: Proposal) -> list[Resource]:
+    """The subnets that an update takes the router off. As found, since one that the plan replaces is among them."""
     is_changing = "interfaces" in update.changing
     return leaving_subnets(cloud.as_found(), update.resource, update.values["interfaces"]) if is_changing else []
 
@@ -37,7 +37,7 @@ def served_addresses(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         blockers = list(_served(cloud, router, None, "it", " through the gateway that is to go"))
     else:
         how = " through an interface that has to come off"
-        blockers = [one for subnet in _leaving(cloud, proposal) for one in _served(cloud, router, subnet, "it", how)]
+        blockers = [one for subnet in left_by(cloud, proposal) for one in _served(cloud, router, subnet, "it", how)]
     # Deletions come before updates, so only an update can wait for the address to be detached.
     yield from (blocker._replace(or_clearing=("port", "server")) for blocker in blockers)
 
@@ -86,7 +86,7 @@ def stranded_routes(cloud: OpenStack, update: Proposal) -> Iterator[Blocker | Si
     router, values = update.resource, update.values
     current = ROUTES.load(router.get("routes"))
     staying = [route for wanted, route in ROUTES.pair(values.get("routes", current), current).kept]
-    leaving = _leaving(cloud, update) if staying else []
+    leaving = left_by(cloud, update) if staying else []
     loses_gateway = "network" in update.changing and not values["network"]
     if not staying or not (leaving or loses_gateway):
         return

@@ -6,12 +6,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
+from ..._engine.errors import InvalidInput
 from ..._engine.kind import Kind, Order, Proposal
 from ..._engine.marks import OWNER, Marks
-from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
-from ..._engine.schema.pending import PENDING
+from ..._engine.schema.pending import PENDING, has_pending
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Address, Resource, Values, without
 from ..._engine.traits import Implying, Stack, WithCandidates
@@ -19,9 +20,11 @@ from ..api.cloud import OpenStack
 from ..api.info import FILTERS, KindQuery
 from ..api.rest import PROJECT
 from . import ranges
-from .port_holders import interface_id
+from .port_holders import holder_of, interface_id
 from .router_dependants import routes_by, served_through, stranded_by_leaving
-from .router_links import attach, detach, interface_rows, move, moves_in_place, remove_routes
+from .router_links import attach, attach_port, detach, interface_rows, lost_ports, move, moves_in_place, remove_routes
+
+_SEVERAL_SUBNETS = "port: it has addresses in several subnets. Give `subnet` too, in a task or entry for each."
 
 
 def _subnet(cloud: OpenStack, interface: Resource) -> Resource:
@@ -31,6 +34,24 @@ def _subnet(cloud: OpenStack, interface: Resource) -> Resource:
 def _router(cloud: OpenStack, interface: Resource) -> Resource:
     found = cloud.kinds["router"].lookup(cloud, interface["router_id"], {})
     return found[0] if found else {"id": interface["router_id"]}
+
+
+def _comes_off(proposal: Proposal) -> bool:
+    """If only for a moment, to get another address."""
+    is_moving = proposal.action is Action.UPDATE and not moves_in_place(proposal.resource["ip_address"])
+    return proposal.deletes or is_moving
+
+
+def _address(port: Resource, values: Values) -> Resource:
+    """The address of the declared port that the interface has."""
+    addresses = port.get("fixed_ips", [{"subnet_id": PENDING, "ip_address": PENDING}])  # check mode may assume the port
+    if "subnet" in values and not has_pending([values["subnet"], *(one["subnet_id"] for one in addresses)]):
+        addresses = [one for one in addresses if one["subnet_id"] == values["subnet"]]
+    if not addresses:
+        raise InvalidInput(f"port: it has no address{' in that subnet' if 'subnet' in values else ''}.")
+    if len(addresses) > 1 and "subnet" not in values:
+        raise InvalidInput(_SEVERAL_SUBNETS)
+    return dict(addresses[0], **({"subnet_id": values["subnet"]} if "subnet" in values else {}))
 
 
 class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenStack]):
@@ -48,14 +69,21 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
         Field(
             "router", Ref("router", exact_list="interfaces"), "The router.", Role.KEY, required=True, wire="router_id"
         ),
-        Field("network", Ref("network"), "Narrows the subnet's name.", Role.KEY, aliases=("net",), described=False),
+        Field("network", Ref("network"), "Narrows O(subnet) and O(port).", Role.KEY, aliases=("net",), described=False),
         Field(
             "subnet",
             Ref("subnet", within=(("network", "network"),)),
-            "The subnet.",
+            "The subnet. With O(port), it is needed only if that has addresses in several.",
             Role.KEY,
-            required=True,
             wire="subnet_id",
+        ),
+        Field(
+            "port",
+            Ref("port", within=(("network", "network"),)),
+            "An existing port to become the interface. Neutron deletes it when the interface is removed.",
+            Role.KEY,
+            wire="port_id",
+            described=False,
         ),
         Field(
             "portip",
@@ -66,16 +94,26 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
         ),
     )
 
+    def prepare(self, values: Values) -> Values:
+        if not values.keys() & {"subnet", "port"}:
+            raise InvalidInput("give subnet or port.")
+        if "port" in values and "portip" in values:
+            raise InvalidInput("give port or portip, not both. A port brings its own address.")
+        return values
+
     def label(self, values: Values) -> str:
-        return f"{values['router']}/{values['subnet']}"
+        return f"{values['router']}/{values.get('subnet') or values['port']}"
 
     def order(self, values: Values) -> Order:
-        return Order(outlasts=("server", "port", "loadbalancer"))  # a floating IP that leads to one keeps it in use
+        """A floating IP that leads to one of these keeps it in use. But its own port cannot go before it."""
+        return Order(outlasts=("server", "loadbalancer", *(() if "port" in values else ("port",))))
 
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
-        return [
-            one for one in interface_rows(cloud, {"id": identity["router"]}) if one["subnet_id"] == identity["subnet"]
-        ]
+        wanted = {self.field[name].api_name: identity[name] for name in ("subnet", "port") if name in identity}
+        found = [one for one in interface_rows(cloud, {"id": identity["router"]}) if wanted.items() <= one.items()]
+        if len(found) > 1 and "subnet" not in identity:
+            raise InvalidInput(_SEVERAL_SUBNETS)
+        return found
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
         routers = cloud.kinds["router"].everything(cloud)
@@ -86,33 +124,57 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
         return next(iter(self.find(cloud.view(), identity)), None)
 
     def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
-        gateway = _subnet(cloud, resource).get("gateway_ip")
+        gateway = None if "port" in values else _subnet(cloud, resource).get("gateway_ip")
         return usual | {"portip": gateway} if gateway and "portip" in usual else without(usual, "portip")
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         values = super().export(cloud, resource)
         return without(values, "portip") if values["portip"] == _subnet(cloud, resource).get("gateway_ip") else values
 
+    def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
+        return replacement.values if "port" in replacement.values else super().inherit(cloud, replacement)
+
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         values, interface = proposal.values, proposal.resource
+        if proposal.builds and "port" in values:
+            yield from self._cannot_take_port(cloud, values)
+            return
         if proposal.builds:
             yield from ranges.outside(cloud, "portip:", values.get("portip"), None, values["subnet"])
         if proposal.action is Action.CREATE and "portip" not in values:
             if values["subnet"].resource.get("gateway_ip", PENDING) is None:
                 yield Blocker("the subnet has no gateway address for the router to take. Give `portip`.")
-        elif proposal.deletes or (proposal.action is Action.UPDATE and not moves_in_place(interface["ip_address"])):
+        elif _comes_off(proposal):
             router, subnet = _router(cloud, interface), _subnet(cloud, interface)
             yield from served_through(cloud, router, subnet, "the router")
             # A topology's plan may delete the router too, but only after this. So its routes then go from here.
             if proposal.owner or not self._takes_routes_along(cloud, proposal):
                 yield from stranded_by_leaving(router, subnet, "the router")
 
+    def _cannot_take_port(self, cloud: OpenStack, values: Values) -> Iterator[Blocker]:
+        port, router = values["port"].resource, values["router"]
+        if port.get("device_id") and port["device_id"] != router:
+            holder = holder_of(port)
+            user = port["device_id"] if holder.kind == "port" else holder.described(cloud)
+            yield Blocker(f"port: it is in use by {user}. Give one that nothing uses.")
+        for other in self.find(cloud.as_found(), {"router": router, "subnet": _address(port, values)["subnet_id"]}):
+            if other["port_id"] != port["id"]:
+                message = (
+                    f"the router joins that subnet already, at {other['ip_address']}. Remove that interface first."
+                )
+                yield Blocker(message, frozenset({(self.name, other["id"])}))
+
     @staticmethod
     def _takes_routes_along(cloud: OpenStack, proposal: Proposal) -> bool:
         """Only those of a topology's router, whose entry still holds them."""
         return proposal.deletes and OWNER in cloud.kinds["router"].marks(_router(cloud, proposal.resource))
 
-    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
+        interface, values = proposal.resource, proposal.values
+        if _comes_off(proposal):
+            yield from lost_ports(cloud, {"id": interface["router_id"]}, [interface["subnet_id"]])
+        if proposal.builds and "port" in values and len(values["port"].resource.get("fixed_ips", ())) > 1:
+            yield SideEffect("The router joins the other subnets of the port too.")
         if self._takes_routes_along(cloud, proposal):
             for route in routes_by(_router(cloud, proposal.resource), _subnet(cloud, proposal.resource)):
                 yield SideEffect(f"The router's route to {route['destination']} via {route['nexthop']} goes too.")
@@ -121,6 +183,14 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
         return "router", str(resource["router_id"])
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
+        if "port" in values:
+            port = values["port"].resource
+            place = {
+                "router_id": values["router"],
+                "network_id": port.get("network_id", PENDING),
+                "port_id": port["id"],
+            }
+            return place | _address(port, values)
         subnet = values["subnet"].resource
         return {
             "router_id": values["router"],
@@ -132,8 +202,12 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
 
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
         router = {"project_id": cloud.project_id} | values["router"].resource
-        attach(cloud, router, {name: values[name] for name in ("subnet", "portip") if name in values})
-        made = self.draft(cloud, values) | {"id": interface_id(values["router"], values["subnet"])}
+        made = self.draft(cloud, values)
+        if "port" in values:
+            attach_port(cloud, router, values["port"], made)
+        else:
+            attach(cloud, router, {name: values[name] for name in ("subnet", "portip") if name in values})
+        made["id"] = interface_id(values["router"], made["subnet_id"])
         return self.refresh(cloud, made) or made
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:

@@ -5,10 +5,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ..._engine.errors import Failure, NotFound, ServiceError
+from ..._engine.plan import Loss
+from ..._engine.planning.survey import Found
 from ..._engine.schema.containers import ListOf, Pairing, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
@@ -103,6 +105,19 @@ def _leaving(interfaces: Pairing) -> list[Values]:
 
 def attach(cloud: OpenStack, router: Resource, interface: Values) -> None:
     _attach(cloud, router, interface, _attachment(cloud, router, interface))
+
+
+def attach_port(cloud: OpenStack, router: Resource, port_id: str, address: Resource) -> None:
+    """`address` is one of the port's. The router joins the subnets of them all."""
+    _attach(cloud, router, {"subnet": address["subnet_id"], "portip": address["ip_address"]}, {"port_id": port_id})
+
+
+def lost_ports(cloud: OpenStack, router: Resource, subnet_ids: Collection[str]) -> Iterator[Loss]:
+    """Neutron deletes the port of an interface that comes off, even one that a user has made and named."""
+    for port in interface_ports(cloud, router):
+        if port["name"] and any(one["subnet_id"] in subnet_ids for one in port["fixed_ips"]):
+            loss = Found(cloud.kinds["port"], port).loss(port["name"])
+            yield loss._replace(advice="Neutron deletes a port that comes off a router, so take out its entry too.")
 
 
 def detach(cloud: OpenStack, router: Resource, subnet_id: str) -> None:
