@@ -26,19 +26,42 @@ def drift(modules, resources, **options):
     return sorted((one["kind"], *(sorted(one["fields"]) if one["action"] == "update" else ())) for one in found)
 
 
-@pytest.mark.exhaustive
-def test_one_topology_ties_them_together_and_keeps_what_is_in_use(admin_modules, project):
-    modules, neutron = admin_modules, project.sdk.network
-    forwarding = {"port_forwarding": SSH | {"network_port": "parent"}}
+def assert_kept_in_use(modules, cases):
+    for kind, options, user in cases:
+        assert user in " ".join(modules.check(kind, **options)["blockers"]), kind
+
+
+def test_a_forwarding_keeps_what_it_leads_through_until_a_destroy(modules, project):
+    """The policy makes a circle of its own: the network's users wait for it, and it goes with the network."""
     stack = [
-        forwarding,
-        {"trunk": {"name": "up", "port": "parent", "sub_ports": [{"port": "child", "segmentation_id": 7}]}},
-        {"floating_ip": {"name": "gate", "qos_policy": "gold"}},
-        {"port": {"name": "parent", "network": "a"}},
-        {"port": {"name": "child", "network": "a", "qos_policy": "gold"}},
-        {"neutron_rbac_policy": {"network": "a", "target_project": project.name}},
+        {"port_forwarding": SSH | {"network_port": "db"}},
+        {"floating_ip": {"name": "gate"}},
+        {"port": {"name": "db", "network": "a"}},
+        {"neutron_rbac_policy": {"network": "a", "target_project_id": project.id}},
         {"router_interface": {"router": "edge", "subnet": "a"}},
         {"router": {"name": "edge", "network": "public"}},
+        *network("a", "10.0.0.0/24"),
+    ]
+    assert summary(run(modules, stack, check_mode=True)) == summary(run(modules, stack))
+    cutting_off = [
+        ("floating_ip", {"name": "gate", "state": "absent"}),
+        ("router", {"name": "edge", "state": "absent"}),
+        ("router_interface", {"router": "edge", "subnet": "a", "state": "absent"}),
+        ("port", {"name": "db", "fixed_ips": []}),
+    ]
+    assert_kept_in_use(modules, [(*task, "forwards tcp/2222") for task in cutting_off])
+    assert not modules.run("port_forwarding", **SSH, internal_ip="10.0.0.1", state="absent")["changed"]
+    assert len(run(modules, stack, state="absent")["changes"]) == len(stack)
+    assert list(project.sdk.network.networks(project_id=project.id)) == []
+
+
+@pytest.mark.exhaustive
+def test_one_topology_ties_trunks_pools_and_policies_together(admin_modules, project):
+    modules, neutron = admin_modules, project.sdk.network
+    stack = [
+        {"trunk": {"name": "up", "port": "parent", "sub_ports": [{"port": "child", "segmentation_id": 7}]}},
+        {"port": {"name": "parent", "network": "a"}},
+        {"port": {"name": "child", "network": "a", "qos_policy": "gold"}},
         {"security_group": {"name": "ssh", "security_group_rules": [{"remote_address_group": "offices"}]}},
         {"address_group": {"name": "offices", "addresses": ["192.0.2.0/24"]}},
         {"subnet": {"name": "a", "network": "a", "subnet_pool": "teams", "prefix_length": 26}},
@@ -52,26 +75,18 @@ def test_one_topology_ties_them_together_and_keeps_what_is_in_use(admin_modules,
     neutron.update_port(built["resources"]["port"]["child"]["id"], device_owner="trunk:subport")  # as a driver does
     audit = run(modules, stack, audit=True, report_unmanaged=True)
     assert (audit["changes"], audit["undeclared"], audit["unmanaged"]) == ([], [], [])
-
-    for kind, options, user in [
-        ("floating_ip", {"name": "gate", "state": "absent"}, "forwards tcp/2222"),
-        ("router", {"name": "edge", "state": "absent"}, "forwards tcp/2222"),
-        ("router_interface", {"router": "edge", "subnet": "a", "state": "absent"}, "forwards tcp/2222"),
-        ("port", {"name": "parent", "fixed_ips": []}, "forwards tcp/2222"),
+    cases = [
         ("port", {"name": "child", "state": "absent"}, "trunk 'up'"),
         ("qos_policy", {"name": "gold", "state": "absent"}, "port 'child'"),
         ("address_group", {"name": "offices", "state": "absent"}, "security group 'ssh'"),
         ("address_scope", {"name": "company", "state": "absent"}, "subnet_pool 'teams'"),
         ("subnet_pool", {"name": "teams", "prefixes": ["10.80.0.0/24"]}, "subnet 'a'"),
-    ]:
-        assert user in " ".join(modules.check(kind, **options)["blockers"]), kind
-    assert not modules.run("port_forwarding", **SSH, network_port="child", state="absent")["changed"]
+    ]
+    assert_kept_in_use(modules, cases)
 
     exported = modules.run("topology_info")["resources"]
-    kinds = {kind for entry in stack for kind in entry} - {"router_interface"}  # the router's `interfaces` has it
-    assert {kind for entry in exported for kind in entry} == kinds
+    assert {kind for entry in exported for kind in entry} == {kind for entry in stack for kind in entry}
     assert run(modules, exported, audit=True)["changes"] == []
-
     assert len(run(modules, stack, state="absent")["changes"]) == len(stack)
     assert modules.run("topology_info")["resources"] == []
 
