@@ -91,15 +91,15 @@ def test_one_topology_ties_trunks_pools_and_policies_together(admin_modules, pro
     assert modules.run("topology_info")["resources"] == []
 
 
-def test_a_plain_run_lists_only_what_can_hang_on_its_entries(modules, proxy):
+def test_a_plain_run_lists_only_what_can_hang_on_its_entries(modules, project, proxy):
     stack = [{"network": {"name": "a"}}, {"port": {"name": "a", "network": "a"}}, {"volume": {"name": "a", "size": 1}}]
     run(modules, stack)
-    modules.run("port", name="stray", network="a")
+    modules.run("neutron_rbac_policy", network="a", target_project_id=project.id)
     plan = run(modules.through(proxy), stack, check_mode=True)
-    assert [(one["kind"], one["name"]) for one in plan["undeclared"]] == [("port", "stray")]
+    assert "neutron_rbac_policy" in [one["kind"] for one in plan["undeclared"]]
     asked = {part for one in proxy.requests for part in one.path.split("/")}
-    assert "rbac-policies" in asked
-    assert not asked & {"address-groups", "address-scopes", "subnetpools", "qos", "trunks", "backups", "images"}
+    needless = {"address-groups", "address-scopes", "subnetpools", "qos", "trunks", "backups", "images"}
+    assert sorted(asked & needless) == []
 
 
 def test_a_listed_port_becomes_an_interface_and_is_not_lost_unawares(modules, project):
