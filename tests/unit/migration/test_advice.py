@@ -9,7 +9,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.differe
 @pytest.mark.parametrize(
     ("task", "why"),
     [
-        ("coe_cluster: {name: a}", "no module `coe_cluster`"),
+        ("vpn_service: {name: a}", "no module `vpn_service`"),
         ("os_server_facts: {}", "Call `plumbline.cloud.server_info`, `register` its result, and read `servers`"),
         ("os_keystone_domain_facts: {}", ".identity_domain_info`, `register` its result"),
         ("network: name=a availability_zone=b", "no option `availability_zone`"),
@@ -67,7 +67,7 @@ def test_an_option_that_may_be_omitted_holds_no_task_back(project, task, why):
         ("server", "found.openstack.public_v4", "server"),
         ("server_info", "found.servers + openstack_servers + settings.openstack_release", None),
         ("server_info", "other.openstack_servers", None),
-        ("stack_info", "found.openstack_stacks", None),
+        ("vpn_service_info", "found.openstack_vpn_services", None),
     ],
 )
 def test_a_result_that_is_read_as_in_release_1_is_pointed_out(project, module, reading, advice):

@@ -8,7 +8,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.migrati
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-MODULES = ("openstack.cloud.network", "openstack.cloud.coe_cluster")
+MODULES = ("openstack.cloud.network", "openstack.cloud.vpn_service")
 SHARED = {"cloud": "shared\n"}  # one object, so that the dumper writes an anchor
 
 values = st.just(SHARED) | st.fixed_dictionaries({"cloud": st.text("a é😀:#\n", max_size=6)})

@@ -9,7 +9,7 @@ def test_every_remaining_mention_is_listed_once(project):
         "roles/a/tasks/main.yml",
         """
         - «openstack|plumbline».cloud.network: {name: "{{ openstack.cloud.name }}"}
-        - openstack.cloud.coe_cluster: {name: a}
+        - openstack.cloud.vpn_service: {name: a}
         - kolla_toolbox: {module_name: openstack.cloud.project}
         - kolla_toolbox:
             module_name: "os_user"
@@ -43,11 +43,11 @@ def test_every_remaining_mention_is_listed_once(project):
 
 
 def test_reasons_come_once_and_by_harm_and_the_file_has_every_place(project):
-    project.write("a.yml", "- openstack.cloud.coe_cluster: {name: a}\n" + SERVER * 30)
+    project.write("a.yml", "- openstack.cloud.vpn_service: {name: a}\n" + SERVER * 30)
     project.write("z.yml", "- openstack.cloud.network: {name: a, cloud: a, colour: '{{ omit }}'}\n")
     file = project.root / "report"
     shown = "\n".join(project.run(check_mode=True, report_file=file)["report"])
-    reasons = ["no option `colour`", "it moves", "gets no floating IP", "no module `coe_cluster`"]
+    reasons = ["no option `colour`", "it moves", "gets no floating IP", "no module `vpn_service`"]
     for text in (shown, file.read_text()):
         assert [text.count(reason) for reason in reasons] == [1] * len(reasons)
         assert sorted(reasons, key=text.index) == reasons

@@ -50,7 +50,7 @@ PLAYBOOKS = {
             - «|plumbline.cloud.»network: {name: a}
               port: 22
             - action: «|plumbline.cloud.»port name=a
-            - coe_cluster: {name: a}
+            - vpn_service: {name: a}
             - network: {name: a}
               collections: [acme.missing, openstack.cloud]
         - hosts: all
@@ -84,9 +84,9 @@ PLAYBOOKS = {
           tasks:
             - $.image: {name: a}
             - openstack.cloud.image: {name: a, volume: b}
-            - openstack.cloud.coe_cluster: {name: a}
+            - openstack.cloud.vpn_service: {name: a}
           module_defaults:
-            openstack.cloud.coe_cluster: {ttl: 1}
+            openstack.cloud.vpn_service: {ttl: 1}
             group/openstack.cloud.openstack:« | &cloud_defaults » # why
               auth:
                 password: !vault |
@@ -105,7 +105,7 @@ PLAYBOOKS = {
           tasks: [$.network: {name: a}]
         - hosts: all
           module_defaults: {<<: *all}
-          tasks: [openstack.cloud.coe_cluster: {name: a}]
+          tasks: [openstack.cloud.vpn_service: {name: a}]
     """,
     "defaults that only staying tasks use": """
         - hosts: all
@@ -176,7 +176,7 @@ def test_roles_and_includes_inherit(project):
     project.write("roles/files/tasks/main.yml", short)
     project.write("roles/files/handlers/main.yml", short)
     project.write("roles/site/meta/main.yml", "dependencies: [files, {role: dns}]\n")
-    project.write("roles/dns/tasks/main.yml", "- openstack.cloud.coe_cluster: {name: a}\n")
+    project.write("roles/dns/tasks/main.yml", "- openstack.cloud.vpn_service: {name: a}\n")
     project.write("roles/unused/meta/main.yml", "collections: [openstack.cloud]\n")
     project.write("roles/unused/tasks/main.yml", short)
     assert project.migrate()["moved"] == 5
@@ -268,7 +268,7 @@ def test_a_tree_in_which_nothing_moves_is_untouched(project):
         - hosts: all
           module_defaults: {group/openstack.cloud.openstack: {cloud: a}}
           roles: [from_elsewhere]
-          tasks: [openstack.cloud.coe_cluster: {name: a}]
+          tasks: [openstack.cloud.vpn_service: {name: a}]
         - hosts: all
           module_defaults: {openstack.cloud.network: {mtu: 1400}}
         """,
