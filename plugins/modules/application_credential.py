@@ -75,7 +75,7 @@ options:
         type: str
       domain_id:
         description:
-          - Ignored, as a token holds only global roles.
+          - Ignored, as a token holds only global roles. Null and empty text are refused.
         type: str
   expires_at:
     description:

@@ -128,7 +128,7 @@ options:
       - master_lb_enabled
   is_public:
     description:
-      - Whether every project may use it. That takes an admin.
+      - Whether every project may use it. That takes an admin. Null and empty text are refused.
     type: bool
     aliases:
       - public

@@ -54,7 +54,7 @@ options:
       - enabled
   remote_ids:
     description:
-      - The exact ids by which it calls itself, such as its issuer's URL.
+      - The exact ids by which it calls itself, such as its issuer's URL. Null and empty text are refused.
     type: list
     elements: str
   authorization_ttl:

@@ -31,7 +31,7 @@ MODULES = [
     *(module(OPENSTACK) for module in TOPOLOGY_MODULES),
 ]
 # Stated here by name, so that a new table cannot pass by describing itself wrongly.
-FREE_TEXT = re.compile(r"description|(user_?)?data|opt_value")
+FREE_TEXT = re.compile(r"description|(user_?)?data|opt_value|\w+_reason")
 GUARDS = re.compile(
     r"remote_\w+|port_range_\w+|allowed_cidrs|security_groups|security_group_rules|is_public|visibility"
     r"|project(_id)?|owner|(user_|group_|role_|project_|owner_)?domain(_id)?|(client_)?ca_tls_container_ref"
@@ -73,6 +73,10 @@ def is_name(field):
     return field.name == "name" and field.required
 
 
+def is_ironic_id(field):
+    return any(field is one for path, one in OPTIONS.items() if re.fullmatch(r"baremetal_\w+\.id", path))
+
+
 def test_null_is_never_a_value():
     assert offenders(lambda field: isinstance(outcome(field, None), list)) == []
 
@@ -96,7 +100,8 @@ def test_a_description_can_be_emptied():
 def test_an_unset_variable_widens_no_access_and_picks_no_target(unset):
     def is_guard(field):
         is_quota = field is OPTIONS.get(f"quota.{field.name}")  # a count that is named after what it counts
-        selects = field.role in (Role.KEY, Role.SCOPE) and not is_name(field)
+        # Without its `id`, one of Ironic's resources is found by its name or address, which is unique too.
+        selects = field.role in (Role.KEY, Role.SCOPE) and not is_name(field) and not is_ironic_id(field)
         return selects or (GUARDS.fullmatch(field.name) and not is_quota)
 
     assert offenders(lambda field: not is_refused(field, unset), is_guard) == []

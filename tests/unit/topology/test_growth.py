@@ -13,6 +13,8 @@ from tests.benchmark.shapes import SHAPES, TOPOLOGY, entries, holdings
 from tests.benchmark.stand_in import serving
 from tests.support.modules import Modules
 
+pytestmark = pytest.mark.exhaustive
+
 STEP = 40
 
 
@@ -38,12 +40,18 @@ def export(modules, resources):
 
 
 def cost(step, shape, size, directory):
-    """The calls in all threads, and the size of the result."""
+    """The calls from the collection's code in all threads, and the size of the result."""
     parts, calls = list(SHAPES[shape](size)), itertools.count()
     directory.mkdir()
+
+    def count(frame, event, argument):
+        # The stand-in's threads and the sockets' reads make more calls when the machine is busy.
+        if "/plugins/" in frame.f_code.co_filename:
+            next(calls)
+
     with serving(holdings(part for part in parts if part.is_shared or step is not plan)) as cloud:
         for install in (threading.setprofile, sys.setprofile):
-            install(lambda *event: next(calls))
+            install(count)
         try:
             result = step(Modules(cloud.cloud, directory), entries(parts))
         finally:

@@ -6,13 +6,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ..._engine.errors import InvalidInput, joined, quoted
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.facets import Delta
-from ..._engine.schema.fields import Field
+from ..._engine.schema.fields import Field, Unset
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values
 from ..api.cloud import OpenStack
@@ -83,7 +84,7 @@ class ClusterTemplate(MagnumKind):
         Field("labels", LABELS, "The exact settings for the driver, as a mapping or as C(a:1,b:2)."),
         _switch("floating_ip_enabled", "Whether the nodes get floating IPs.", default=True),
         _switch("master_lb_enabled", "Whether the masters get a load balancer, which several need.", default=False),
-        _switch("public", "Whether every project may use it. That takes an admin."),
+        replace(_switch("public", "Whether every project may use it. That takes an admin."), unset=Unset.REFUSED),
         _switch("registry_enabled", "Whether the cluster runs a registry of its own."),
         _switch("tls_disabled", "Whether the cluster's API goes without TLS."),
     )

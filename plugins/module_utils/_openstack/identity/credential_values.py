@@ -11,7 +11,7 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted, unless_refused
 from ..._engine.schema.containers import ListOf, Record
-from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.values import Text, Value, Values
 from ..api.cloud import OpenStack
 from .service import KEYSTONE
@@ -58,7 +58,7 @@ ROLE = Record(
     (
         Field("name", _RoleName(), "The role's name."),
         Field("id", Text(), "The role's id."),
-        Field("domain_id", Text(), "Ignored, as a token holds only global roles.", Role.SETTING),
+        Field("domain_id", Text(), "Ignored, as a token holds only global roles.", Role.SETTING, unset=Unset.REFUSED),
     ),
     _named,
 )

@@ -141,7 +141,12 @@ class IdentityProvider(_UserSource):
         ),
         DESCRIPTION,
         replace(ENABLED, default=False),
-        Field("remote_ids", ListOf(Text()), "The exact ids by which it calls itself, such as its issuer's URL."),
+        Field(
+            "remote_ids",
+            ListOf(Text()),
+            "The exact ids by which it calls itself, such as its issuer's URL.",
+            unset=Unset.REFUSED,
+        ),
         Field(
             "authorization_ttl",
             Integer(),
