@@ -4,8 +4,7 @@ import argparse
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 
 from . import access, image, machine, network
 from .commands import HostsError
@@ -26,19 +25,14 @@ def up(hosts: HostSet, names: Iterable[str], bare: bool) -> None:
     for host in chosen:
         machine.create(host, BARE_IMAGE if bare else FULL_IMAGE)
     access.write_inventory(hosts)
-    _at_once(machine.boot, chosen)
+    machine.at_once(machine.boot, chosen)
 
 
 def down(hosts: HostSet) -> None:
-    _at_once(machine.crash, hosts.existing())
+    machine.at_once(machine.crash, hosts.existing())
     network.delete(hosts.namespace)
     if hosts.directory.exists():
         shutil.rmtree(hosts.directory)
-
-
-def _at_once(action: Callable[[Host], None], hosts: Iterable[Host]) -> None:
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(action, set(hosts)))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -82,7 +76,7 @@ def _dispatch(arguments: argparse.Namespace) -> None:
         case command:
             if command == "boot":
                 network.create_bridges(hosts)
-            _at_once(POWER[command][0], [Host(hosts, name) for name in arguments.hosts])
+            machine.at_once(POWER[command][0], [Host(hosts, name) for name in arguments.hosts])
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from .commands import run
-from .layout import BARE_IMAGE, HOST_NUMBERS, NETWORKS, Host, HostSet
+from .layout import BARE_IMAGE, HOST_NUMBERS, Host, HostSet
 from .network import namespace_file
 
 
@@ -37,9 +37,6 @@ def write_ssh(hosts: HostSet) -> None:
 
 
 def write_inventory(hosts: HostSet) -> None:
-    addresses = {
-        host.name: {f"{network}_address": host.address(network) for network in NETWORKS} for host in hosts.existing()
-    }
     connection = {
         "ansible_ssh_executable": str(hosts.ssh),
         "ansible_ssh_args": "-o Compression=no",
@@ -47,7 +44,7 @@ def write_inventory(hosts: HostSet) -> None:
         "ansible_pipelining": True,
         "ansible_python_interpreter": "/usr/bin/python3",
     }
-    inventory = {"test_hosts": {"hosts": addresses, "vars": connection}}
+    inventory = {"test_hosts": {"hosts": {host.name: {} for host in hosts.existing()}, "vars": connection}}
     hosts.inventory.write_text(json.dumps(inventory, indent=2) + "\n")
 
 

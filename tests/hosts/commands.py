@@ -11,6 +11,7 @@ from pathlib import Path
 
 PROGRAMS = {
     "apt-ftparchive": "apt-utils",
+    "ethtool": "ethtool",
     "ip": "iproute2",
     "mmdebstrap": "mmdebstrap",
     "ssh": "openssh-client",

@@ -1,4 +1,4 @@
-"""Builds the two root file systems that hosts start from, and the package repository they install from."""
+"""Builds the two root file systems that hosts start from, the package repository they install from, and a guest."""
 
 import fcntl
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import tomllib
 
+from . import guest
 from .commands import install_programs, run, say
 from .layout import BARE_IMAGE, DEBS, FULL_IMAGE, HOME
 
@@ -36,6 +37,7 @@ def build() -> None:
                 say(doing)
                 step()
                 stamp.write_text(inputs)
+        guest.build()
 
 
 def _bootstrap() -> None:

@@ -12,11 +12,15 @@ DEFAULT_SET = os.environ.get("PLUMBLINE_HOSTS_SET") or "ha"
 BARE_IMAGE = HOME / "image/bare"
 FULL_IMAGE = HOME / "image/full"
 DEBS = HOME / "image/debs"
+GUEST = HOME / "image/guest"
 
 # Every set has its own namespaces, so all use the same addresses.
-NETWORKS = {"public": "10.77.0", "internal": "10.77.1"}
-HOST_NUMBERS = {"ctl1": 11, "ctl2": 12, "ctl3": 13, "compute1": 21}
+NETWORKS = {"public": "10.77.0", "internal": "10.77.1", "tunnel": "10.77.2", "provider": "10.77.3"}
+# Only hypervisors are plugged into these, and Open vSwitch takes the interfaces.
+GUEST_NETWORKS = ("tunnel", "provider")
+HOST_NUMBERS = {"ctl1": 11, "ctl2": 12, "ctl3": 13, "compute1": 21, "compute2": 22}
 CONTROLLERS = ("ctl1", "ctl2", "ctl3")
+HYPERVISORS = ("compute1", "compute2")
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,10 @@ class Host:
     @property
     def namespace(self) -> str:
         return f"{self.set.namespace}-{self.name}"
+
+    @property
+    def networks(self) -> list[str]:
+        return [network for network in NETWORKS if self.name in HYPERVISORS or network not in GUEST_NETWORKS]
 
     def address(self, network: str) -> str:
         return f"{NETWORKS[network]}.{HOST_NUMBERS[self.name]}"

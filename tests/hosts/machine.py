@@ -2,6 +2,8 @@
 
 import subprocess
 import uuid
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from . import access, network
@@ -22,6 +24,17 @@ SYSTEMD_NSPAWN_API_VFS_WRITABLE=network exec systemd-nspawn --boot --directory=r
     --resolv-conf=off --link-journal=no --console=read-only --bind-ro="$debs:/srv/debs"
 """
 
+# Open vSwitch runs in user space here. It then needs no kernel module, and the tunnels' address on a bridge of its own.
+_USER_SPACE_SWITCH = """\
+[Service]
+BindReadOnlyPaths=/usr/bin/true:/usr/share/openvswitch/scripts/ovs-kmod-ctl
+ExecStartPost=ovs-vsctl --may-exist add-br br-tunnel -- set bridge br-tunnel datapath_type=netdev \\
+    -- --may-exist add-port br-tunnel tunnel
+ExecStartPost=ip address flush dev tunnel
+ExecStartPost=ip address replace {address}/24 dev br-tunnel
+ExecStartPost=ip link set br-tunnel up
+"""
+
 
 def create(host: Host, image: Path) -> None:
     """Make a disk that holds only what differs from the image."""
@@ -31,12 +44,16 @@ def create(host: Host, image: Path) -> None:
             raise HostsError(f"{host.name} was made from the {link.readlink().name} image; run `down` first")
         return
     names = "".join(f"{Host(host.set, name).address('internal')} {name}\n" for name in HOST_NUMBERS)
-    for name, text in {
+    files = {
         "etc/hostname": f"{host.name}\n",
         "etc/hosts": f"127.0.0.1 localhost\n{names}",
         "etc/machine-id": f"{uuid.uuid4().hex}\n",
         "root/.ssh/authorized_keys": host.set.key.with_suffix(".pub").read_text(),
-    }.items():
+    }
+    if "tunnel" in host.networks:
+        switch = _USER_SPACE_SWITCH.format(address=host.address("tunnel"))
+        files["etc/systemd/system/ovs-vswitchd.service.d/test-host.conf"] = switch
+    for name, text in files.items():
         path = host.directory / "disk" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
@@ -88,6 +105,11 @@ def crash(host: Host) -> None:
         (_cgroup(host) / "cgroup.kill").write_text("1")
         wait_for(f"the processes of {host.name} to end", lambda: not is_running(host))
     _clear_away(host)
+
+
+def at_once(action: Callable[[Host], None], hosts: Iterable[Host]) -> None:
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(action, set(hosts)))
 
 
 def _clear_away(host: Host) -> None:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from .commands import run
-from .layout import NETWORKS, Host, HostSet
+from .layout import GUEST_NETWORKS, NETWORKS, Host, HostSet
 
 
 def namespace_file(namespace: str) -> Path:
@@ -26,14 +26,34 @@ def plug(host: Host) -> None:
     """Give the host a new namespace, so that it keeps no address from before a crash."""
     unplug(host)
     _create(host.namespace)
-    for network in NETWORKS:
+    for network in host.networks:
         port, address = _port(host, network), host.address(network)
         hardware = "02:00:" + ":".join(f"{int(part):02x}" for part in address.split("."))
         peer = f"peer name {network} address {hardware} netns {host.namespace}"
         _ip(host.set.namespace, f"link add {port} type veth {peer}")
         _ip(host.set.namespace, f"link set {port} master {network} up")
-        _ip(host.namespace, f"address add {address}/24 dev {network}")
+        if network != "provider":
+            _ip(host.namespace, f"address add {address}/24 dev {network}")
+        if network in GUEST_NETWORKS:
+            # A switch in user space leaves checksums unfinished, and the kernel would answer ARP beside it.
+            run("ip", "netns", "exec", host.set.namespace, "ethtool", "--offload", port, "tx", "off")
+            _ip(host.namespace, f"link set {network} arp off")
         _ip(host.namespace, f"link set {network} up")
+
+
+def cut(host: Host, network: str) -> None:
+    """The host sees its link go down."""
+    _ip(host.set.namespace, f"link set {_port(host, network)} down")
+
+
+def partition(host: Host, network: str) -> None:
+    """The host keeps its link, but reaches nobody over it."""
+    _ip(host.set.namespace, f"link set {_port(host, network)} nomaster")
+
+
+def mend(host: Host) -> None:
+    for network in host.networks:
+        _ip(host.set.namespace, f"link set {_port(host, network)} master {network} up")
 
 
 def unplug(host: Host) -> None:
