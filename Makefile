@@ -89,18 +89,15 @@ demo: lab-up  ## Deploy a stack on the lab, change it behind its back and report
 benchmark: lab-up  ## Measure beside openstack.cloud and Terraform; CASES="tasks audit" picks cases
 	@"$(BIN)/python" -m tests.benchmark $(CASES)
 
-.PHONY: hosts-image test-ha benchmark-ha
+.PHONY: hosts-image test-ha check-ha benchmark-ha
 
-# Or nova_ha_bare or nova_ha_existing.
+# Or nova_ha_long, nova_ha_upgrade, nova_ha_bare or nova_ha_existing.
 SCENARIO = nova_ha
+CHECKS = guests guards
 # Where tests.hosts keeps the inventory of its set.
 HA_HOSTS = $(or $(PLUMBLINE_HOSTS_HOME),$(HOME)/.cache/plumbline-hosts)/sets/$(or $(PLUMBLINE_HOSTS_SET),ha)
-HA_SCENARIO = $(CURDIR)/extensions/molecule/nova_ha
-# A setting that differs on every run, so that all controllers restart.
-HA_RESTART = ansible-playbook $(HA_SCENARIO)/nova_only.yml \
-	-i examples/nova-ha/hosts.yml -i $(HA_HOSTS)/inventory.yml -i $(HA_SCENARIO)/inventory/settings.yml \
-	-e nova_controller_overrides=long_rpc_timeout=$$((1800 + $$$$))
-test-ha benchmark-ha: export PLUMBLINE_HOSTS_DIRECTORY = $(HA_HOSTS)
+ON_HA_NETWORKS = "$(BIN)/python" -m tests.hosts run -- "$(BIN)/python"
+test-ha: export PLUMBLINE_HOSTS_DIRECTORY = $(HA_HOSTS)
 
 hosts-image: setup  ## Build the image of the containers, which test-ha otherwise does first
 	"$(BIN)/python" -m tests.hosts image
@@ -109,6 +106,8 @@ test-ha: setup  ## Deploy the Nova controller on containers and crash them; ARGS
 	"$(BIN)/molecule" destroy --scenario-name $(SCENARIO) </dev/null
 	"$(BIN)/molecule" test --scenario-name $(SCENARIO) $(ARGS) </dev/null
 
-benchmark-ha: setup  ## Crash and restart the hosts that test-ha kept, under load; ARGS="--help" lists the options
-	@OS_CLIENT_CONFIG_FILE="$(HA_HOSTS)/clouds.yaml" "$(BIN)/python" -m tests.hosts run -- \
-		"$(BIN)/python" -m tests.failover --restart '$(HA_RESTART)' $(ARGS)
+check-ha: setup  ## Run checks on the hosts that test-ha kept; CHECKS="migration answers" picks them
+	$(ON_HA_NETWORKS) -m pytest $(CHECKS:%=tests/controller/test_%.py) $(ARGS)
+
+benchmark-ha: setup  ## Crash, cut off and restart the hosts that test-ha kept, under load; ARGS="--help" lists the options
+	@$(ON_HA_NETWORKS) -m tests.failover $(ARGS)

@@ -38,6 +38,14 @@
         quiet: true
       loop: "{{ query('ansible.builtin.varnames', '^(nova_controller|nova_compute|keystone|placement|glance|neutron)_overrides$') }}"
 
+    - name: Check the firewall's settings
+      ansible.builtin.include_role:
+        name: plumbline.cloud.firewall
+        tasks_from: validate
+      vars:
+        firewall_trusted: "{{ nova_ha_firewall_trusted }}"
+      when: nova_ha_firewall_trusted | length > 0
+
     - name: Check the settings of the hypervisors
       ansible.builtin.include_role:
         name: plumbline.cloud.nova_compute
@@ -62,6 +70,14 @@
         name: plumbline.cloud.nova_compute
         tasks_from: install
       when: "'nova_computes' in group_names"
+
+- name: Prepare every host
+  hosts: nova_controllers:nova_computes
+  gather_facts: false
+  become: true
+  any_errors_fatal: true
+  roles:
+    - plumbline.cloud.nova_host
 
 - name: Deploy the controllers
   hosts: nova_controllers

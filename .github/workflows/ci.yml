@@ -59,11 +59,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        scenario: [nova_ha, nova_ha_bare, nova_ha_existing]
+        scenario: [nova_ha, nova_ha_long, nova_ha_upgrade, nova_ha_bare, nova_ha_existing]
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          fetch-depth: 0  # nova_ha_upgrade deploys the last release from the history.
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"

@@ -10,12 +10,17 @@ nova_controllers:
 nova_computes:
   hosts:
     compute1:
+    compute2:
 
 all:
   vars:
     nova_ha_networks:
       public: 10.77.0.0/24
       internal: 10.77.1.0/24
+      tunnel: 10.77.2.0/24
+    # Each physical network for floating IPs, with the hypervisors' interface to it.
+    nova_ha_provider_networks:
+      physnet1: provider
     nova_ha_vips: [10.77.0.10, 10.77.1.10]
     nova_ha_region: RegionOne
     nova_ha_worker_multiplier: 0.25

@@ -7,8 +7,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..plugin_utils._nova_ha.balancing import balanced_services
 from ..plugin_utils._nova_ha.clients import nova_ha_clients, nova_ha_database_users
 from ..plugin_utils._nova_ha.config_file import to_oslo_config
+from ..plugin_utils._nova_ha.firewall import nova_ha_firewall
 from ..plugin_utils._nova_ha.layout import nova_ha_layout
 from ..plugin_utils._nova_ha.overrides import oslo_overrides
 from ..plugin_utils._nova_ha.problems import on_plain_values
@@ -16,9 +18,11 @@ from ..plugin_utils._nova_ha.registration import nova_ha_registration
 from ..plugin_utils._nova_ha.secrets import fernet_key
 
 _FILTERS: tuple[Callable[..., Any], ...] = (
+    balanced_services,
     fernet_key,
     nova_ha_clients,
     nova_ha_database_users,
+    nova_ha_firewall,
     nova_ha_layout,
     nova_ha_registration,
     oslo_overrides,

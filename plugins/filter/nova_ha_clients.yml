@@ -20,6 +20,9 @@ DOCUMENTATION:
       description: The value of C(nova_ha_secrets).
       type: dict
       required: true
+    host:
+      description: The host's name in the inventory. A controller caches tokens in its own memcached.
+      type: str
 
 EXAMPLES: |
   - name: Give the settings with which a service reaches its relations

@@ -13,11 +13,11 @@ DOCUMENTATION:
       type: dict
       required: true
     controllers:
-      description: Each controller's name and facts.
+      description: Each controller's name and its fact C(cluster_host).
       type: dict
       required: true
     computes:
-      description: Each hypervisor's name and facts.
+      description: The same for each hypervisor that is no controller.
       type: dict
       required: true
 

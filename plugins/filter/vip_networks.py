@@ -4,13 +4,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network
 from itertools import combinations
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
+from ..module_utils._hosts.addresses import place_virtual_ips
 from ..plugin_utils._nova_ha.networks import parse_cidrs, parse_vips
 from ..plugin_utils._nova_ha.problems import Problems, on_plain_values
 
@@ -29,25 +29,23 @@ def vip_networks(networks: Any, vips: Any) -> list[dict[str, Any]]:
     for one, other in combinations(names, 2):
         if one.overlaps(other):
             raise AnsibleFilterError(f"The networks {one} and {other} overlap.")
-    for address in addresses:
-        if not any(address in network for network in names):
-            raise AnsibleFilterError(f"The virtual IP {address} is in none of {', '.join(map(str, names))}.")
-    return [_layout(name, network, [one for one in addresses if one in network]) for network, name in names.items()]
+    with problems.collecting():
+        placed = place_virtual_ips(addresses, names)
+    problems.refuse()
+    return [_layout(name, network, placed.get(network)) for network, name in names.items()]
 
 
-def _layout(name: str, network: IPv4Network, vips: Sequence[IPv4Address]) -> dict[str, Any]:
+def _layout(name: str, network: IPv4Network, vip: IPv4Address | None) -> dict[str, Any]:
     if network.prefixlen > _LONGEST_PREFIX:
         raise AnsibleFilterError(f"The network {network} is too small. It must be a /{_LONGEST_PREFIX} or larger.")
-    if len(vips) > 1:
-        raise AnsibleFilterError(f"The network {network} has {len(vips)} virtual IPs. Keep one.")
     first, last = network[2], network[-2]
-    if vips and not first <= vips[0] <= last:
-        raise AnsibleFilterError(f"The virtual IP {vips[0]} must be from {first} to {last}. The others are reserved.")
-    ranges = [(first, vips[0] - 1), (vips[0] + 1, last)] if vips else [(first, last)]
+    if vip and not first <= vip <= last:
+        raise AnsibleFilterError(f"The virtual IP {vip} must be from {first} to {last}. The others are reserved.")
+    ranges = [(first, vip - 1), (vip + 1, last)] if vip else [(first, last)]
     return {
         "name": name,
         "cidr": str(network),
-        "vip": str(vips[0]) if vips else None,
+        "vip": str(vip) if vip else None,
         "allocation_pools": [{"start": str(start), "end": str(end)} for start, end in ranges if start <= end],
     }
 

@@ -12,8 +12,8 @@ author:
   - The plumbline.cloud maintainers (@plumbline)
 description:
   - Runs commands such as C(nova-manage db sync) in order, on the service's host.
-  - They are due until all have succeeded, and again when the package's version, the steps or the databases' Alembic
-    revisions differ from what they were then. Each must be safe to repeat.
+  - They are due until all have succeeded, and again when the package's version, the steps or the databases'
+    Alembic revisions differ from what they were then. Each must be safe to repeat.
 requirements:
   - PyMySQL, except in check mode
 options:
@@ -31,11 +31,12 @@ options:
     elements: str
     required: true
   variables:
-    description: Environment variables for the commands. Their values appear in no log and on no command line.
+    description: Environment variables for the commands. Their values appear in no log and on no command
+      line.
     type: dict
     default: {}
   steps:
-    description: The commands.
+    description: The steps, each with a command or a statement.
     type: list
     elements: dict
     required: true
@@ -44,7 +45,9 @@ options:
         description: The program and its arguments.
         type: list
         elements: str
-        required: true
+      statement:
+        description: A statement for the first database.
+        type: str
       unless:
         description: A query for the first database. If it finds a row, the step is left out.
         type: str
@@ -55,7 +58,7 @@ attributes:
     details: Where the commands have never succeeded, the databases are not asked.
   diff_mode:
     description: Returns what changed in diff mode.
-    support: none
+    support: full
 """
 
 EXAMPLES = r"""
@@ -63,13 +66,22 @@ EXAMPLES = r"""
   plumbline.cloud.openstack_schema:
     package: python3-placement
     user: placement
-    databases: ["{{ placement_database_url | default('mysql+pymysql://placement@localhost/placement') }}"]
+    databases:
+      - '{{ placement_database_url }}'
     steps:
-      - argv: [placement-manage, db, sync]
+      - argv:
+          - placement-manage
+          - db
+          - sync
   check_mode: true
 """
 
 RETURN = r"""
+changes:
+  description: What changed, or would in check mode.
+  returned: always
+  type: list
+  elements: str
 commands:
   description: The commands that ran.
   returned: success
@@ -77,35 +89,35 @@ commands:
   elements: str
 """
 
+from typing import Any
+
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._hosts.schema import Schema, SchemaError, passwords
+from ..module_utils._hosts.host import run_on_host
+from ..module_utils._hosts.schema import set_up
 
-STEP = {
-    "argv": {"type": "list", "elements": "str", "required": True},
-    "unless": {"type": "str"},
+ARGUMENT_SPEC: dict[str, Any] = {
+    "package": {"type": "str", "required": True},
+    "user": {"type": "str", "required": True},
+    "databases": {"type": "list", "elements": "str", "required": True, "no_log": True},
+    "variables": {"type": "dict", "default": {}, "no_log": True},
+    "steps": {
+        "type": "list",
+        "elements": "dict",
+        "required": True,
+        "required_one_of": [["argv", "statement"]],
+        "mutually_exclusive": [["argv", "statement"]],
+        "options": {
+            "argv": {"type": "list", "elements": "str"},
+            "statement": {"type": "str"},
+            "unless": {"type": "str"},
+        },
+    },
 }
 
 
 def main() -> None:
-    module = AnsibleModule(
-        argument_spec={
-            "package": {"type": "str", "required": True},
-            "user": {"type": "str", "required": True},
-            "databases": {"type": "list", "elements": "str", "required": True, "no_log": True},
-            "variables": {"type": "dict", "default": {}, "no_log": True},
-            "steps": {"type": "list", "elements": "dict", "required": True, "options": STEP},
-        },
-        supports_check_mode=True,
-    )
-    module.no_log_values.update(passwords(module.params["databases"]))
-    schema = Schema(run=module.run_command, **module.params)
-    try:
-        due = schema.is_due()
-        commands = schema.set_up() if due and not module.check_mode else []
-    except SchemaError as error:
-        module.fail_json(msg=str(error))
-    module.exit_json(changed=due, commands=commands)
+    run_on_host(AnsibleModule(argument_spec=ARGUMENT_SPEC, supports_check_mode=True), set_up)
 
 
 if __name__ == "__main__":

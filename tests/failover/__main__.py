@@ -2,42 +2,35 @@
 
 import argparse
 import sys
+from itertools import product
 
-from keystoneauth1.exceptions import ClientException
-from openstack.exceptions import SDKException
-
+from ..controller import guests
+from ..controller.deployment import Deployment
+from ..hosts import machine
 from ..hosts.commands import HostsError
-from ..hosts.layout import CONTROLLERS, DEFAULT_SET, Host, HostSet
-from .api import Api
-from .report import Crash
-from .trials import INTERVAL, Trials
+from .report import Outage
+from .trials import FAULTS, INTERVAL, ROLES, Trials
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m tests.failover", description="Crash each controller in turn.")
-    parser.add_argument("--cloud", default="ha", help="The entry of clouds.yaml.")
-    parser.add_argument("--image", default="tiny")
-    parser.add_argument("--flavor", default="tiny")
-    parser.add_argument("--restart", required=True, help="A shell command that causes a rolling restart.")
-    parser.add_argument("--only", choices=("crashes", "restart"))
-    parser.add_argument(
-        "--survivor-interval", type=float, default=0.5, help="Seconds between requests straight to each survivor."
-    )
+    parser = argparse.ArgumentParser(prog="python -m tests.failover", description="Measure each fault of each role.")
+    parser.add_argument("--faults", nargs="*", choices=FAULTS, default=list(FAULTS))
+    parser.add_argument("--roles", nargs="+", choices=ROLES, default=ROLES)
+    parser.add_argument("--no-restart", action="store_true", help="Leave out the rolling restart.")
     return parser
 
 
 def _measure(given: argparse.Namespace) -> list[str]:
-    hosts = [Host(HostSet(DEFAULT_SET), name) for name in CONTROLLERS]
-    trials = Trials(Api.log_in(given.cloud, given.image, given.flavor), hosts, given.survivor_interval)
-    misses: list[str] = []
-    if given.only != "restart":
-        print(f"A request every {INTERVAL} s to the virtual IP, and every {trials.direct_interval} s to each survivor.")
-        print(f"\n{Crash.HEADER}")
-        for crash in trials.crash_each_host():
-            print(crash.markdown(), flush=True)
-            misses += crash.misses()
-    if given.only != "crashes":
-        restart = trials.restart(given.restart)
+    cloud = Deployment()
+    machine.at_once(machine.boot, cloud.controllers)
+    trials, misses = Trials(cloud, guests.deploy(cloud)), list[str]()
+    print(f"GET /servers/detail every {INTERVAL} s at the public virtual IP.\n\n{Outage.HEADER}")
+    for fault, role in product(given.faults, given.roles):
+        outage = trials.outage(fault, role)
+        print(outage.markdown(), flush=True)
+        misses += outage.misses()
+    if not given.no_restart:
+        restart = trials.restart()
         print(f"\n{restart.markdown()}")
         misses += restart.misses()
     return misses
@@ -46,7 +39,7 @@ def _measure(given: argparse.Namespace) -> list[str]:
 def main() -> None:
     try:
         misses = _measure(_parser().parse_args())
-    except (HostsError, ClientException, SDKException) as error:
+    except (HostsError, OSError) as error:
         sys.exit(f"failover: {error}")
     if misses:
         sys.exit("\n".join(["", "Missed:", *(f"- {miss}" for miss in misses)]))

@@ -1,43 +1,43 @@
 """The results, their targets and their Markdown."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-LONGEST_GAP = 10
+LONGEST_GAP = 5
 
 
 @dataclass(frozen=True)
-class Crash:
-    host: str
-    held: list[str]
+class Outage:
+    fault: str
+    role: str
     gap: float
     sent: int
     failed: int
-    survivor_gaps: dict[str, float]
-    servers: Counter[str]
+    guests_sent: int
+    guests_failed: int
+    # Seconds until a server that was asked for during the outage answered, or why it did not.
+    boot: float | str
 
     HEADER = (
-        "| Crashed | It held | Longest gap, virtual IP | Failed requests | Longest gap, each survivor "
-        "| Acknowledged servers |\n| --- | --- | --- | --- | --- | --- |"
+        "| Fault | Of the | Longest gap | Failed listings | Failed requests to guests | A new guest answers after |\n"
+        "| --- | --- | --- | --- | --- | --- |"
     )
 
     def markdown(self) -> str:
-        survivors = ", ".join(f"{name} {gap:.1f} s" for name, gap in self.survivor_gaps.items())
-        servers = ", ".join(f"{number} {status}" for status, number in sorted(self.servers.items()))
+        boot = "never" if isinstance(self.boot, str) else f"{self.boot:.0f} s"
         return (
-            f"| {self.host} | {', '.join(self.held) or 'neither'} | {self.gap:.1f} s | {self.failed} of {self.sent} "
-            f"| {survivors} | {servers or 'none'} |"
+            f"| {self.fault} | {self.role} | {self.gap:.1f} s | {self.failed} of {self.sent} "
+            f"| {self.guests_failed} of {self.guests_sent} | {boot} |"
         )
 
     def misses(self) -> Iterator[str]:
-        for name, gap in {"the virtual IP": self.gap, **self.survivor_gaps}.items():
-            if gap > LONGEST_GAP:
-                yield f"When {self.host} crashed, {name} did not answer for {gap:.1f} s; the target is {LONGEST_GAP} s."
-        if self.servers["lost"]:
-            yield f"When {self.host} crashed, {self.servers['lost']} acknowledged servers were lost."
-        if not self.servers["ACTIVE"]:
-            yield f"When {self.host} crashed, no server became active."
+        case = f"{self.fault}, {self.role}"
+        if self.gap > LONGEST_GAP:
+            yield f"{case}: the virtual IP did not answer for {self.gap:.1f} s; the target is {LONGEST_GAP} s."
+        if self.guests_failed:
+            yield f"{case}: {self.guests_failed} requests to running guests failed; the target is none."
+        if isinstance(self.boot, str):
+            yield f"{case}: no new guest answered: {self.boot}"
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,6 @@ class Restart:
     sent: int
     failed: int
     gap: float
-    status: int
 
     def markdown(self) -> str:
         return f"Rolling restart: {self.failed} of {self.sent} requests failed; the longest gap was {self.gap:.1f} s."
@@ -53,5 +52,3 @@ class Restart:
     def misses(self) -> Iterator[str]:
         if self.failed:
             yield f"{self.failed} requests failed during the rolling restart; the target is none."
-        if self.status:
-            yield f"The restart command ended with status {self.status}."

@@ -10,36 +10,41 @@ T = TypeVar("T")
 
 
 class Traffic(Generic[T]):
-    """Calls `request` until stopped. A false result is a failure."""
+    """Calls `request` during a `with` block. A false result, or no answer, is a failure."""
 
-    def __init__(self, request: Callable[[], T], interval: float, limit: int | None = None) -> None:
-        self.answers: list[tuple[float, T]] = []
+    def __init__(self, request: Callable[[], T], interval: float) -> None:
+        self.answers: list[tuple[float, T | None]] = []
         self.started = self.stopped = time.monotonic()
         self._request = request
         self._stopping = threading.Event()
         self._senders: list[threading.Thread] = []
-        self._clock = threading.Thread(target=self._tick, args=(interval, limit), daemon=True)
-        self._clock.start()
+        self._clock = threading.Thread(target=self._tick, args=(interval,), daemon=True)
 
-    def _tick(self, interval: float, limit: int | None) -> None:
+    def __enter__(self) -> "Traffic[T]":
+        self.started = time.monotonic()
+        self._clock.start()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.stopped = time.monotonic()
+        self._stopping.set()
+        self._clock.join()
+        for sender in self._senders:
+            sender.join()
+
+    def _tick(self, interval: float) -> None:
         for sent in count():
-            if sent == limit or self._stopping.wait(self.started + sent * interval - time.monotonic()):
+            if self._stopping.wait(self.started + sent * interval - time.monotonic()):
                 return
             self._senders.append(threading.Thread(target=self._send, daemon=True))
             self._senders[-1].start()
 
     def _send(self) -> None:
-        result = self._request()
+        try:
+            result = self._request()
+        except OSError:
+            result = None
         self.answers.append((time.monotonic(), result))
-
-    def stop(self) -> None:
-        self.stopped = time.monotonic()
-        self._stopping.set()
-
-    def await_answers(self) -> None:
-        self._clock.join()
-        for sender in self._senders:
-            sender.join()
 
     @property
     def sent(self) -> int:

@@ -17,8 +17,10 @@ from tests.support.playbook import ROOT, Ansible
 pytestmark = pytest.mark.slow
 
 MODULES = sorted(file.stem for file in ROOT.glob("plugins/modules/*.py"))
+# These would change the machine that runs the tests. `make test-ha` runs them on hosts of its own.
+FOR_HOSTS = [file.stem for file in ROOT.glob("plugins/modules/*.py") if "run_on_host" in file.read_text()]
 # The lab has no Prism Central.
-IN_THE_STORY = [name for name in MODULES if not name.startswith("nutanix_")]
+IN_THE_STORY = [name for name in MODULES if not name.startswith("nutanix_") and name not in FOR_HOSTS]
 VARIABLES = {
     "topology_resources": [{"network": {"name": "shop"}}],
     "billing_password": "correct horse",

@@ -1,12 +1,11 @@
-from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from tests.failover.report import Crash, Restart
+from tests.failover.report import Outage, Restart
 from tests.failover.traffic import longest_gap
 
-GOOD = Crash("ctl1", ["writer"], 4.0, 330, 35, {"ctl2": 4.0, "ctl3": 4.1}, Counter(ACTIVE=6))
+GOOD = Outage("crash", "writer", 4.0, 330, 35, 100, 0, 41.0)
 
 
 @pytest.mark.parametrize(
@@ -18,18 +17,16 @@ def test_the_gap_includes_outages_at_either_end(successes, gap):
 
 
 def test_results_within_the_targets_miss_nothing():
-    assert [*GOOD.misses(), *Restart(500, 0, 0.3, 0).misses()] == []
+    assert [*GOOD.misses(), *Restart(500, 0, 0.3).misses()] == []
 
 
 @pytest.mark.parametrize(
     ("result", "miss"),
     [
-        (replace(GOOD, gap=10.1), "the virtual IP did not answer"),
-        (replace(GOOD, survivor_gaps={"ctl2": 1, "ctl3": 30}), "ctl3 did not answer"),
-        (replace(GOOD, servers=Counter(ACTIVE=5, lost=1)), "were lost"),
-        (replace(GOOD, servers=Counter()), "no server became active"),
-        (Restart(500, 1, 0.3, 0), "1 requests failed"),
-        (Restart(500, 0, 0.3, 2), "status 2"),
+        (replace(GOOD, gap=5.1), "the virtual IP did not answer"),
+        (replace(GOOD, guests_failed=1), "requests to running guests failed"),
+        (replace(GOOD, boot="it is in ERROR"), "no new guest answered"),
+        (Restart(500, 1, 0.3), "1 requests failed"),
     ],
 )
 def test_each_target_can_be_missed(result, miss):

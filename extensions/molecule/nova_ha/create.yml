@@ -18,13 +18,9 @@
         chdir: "{{ test_directory }}"
         creates: vip.pem
 
-    - name: Write a clouds.yaml for clients outside the hosts
+    - name: Describe the deployment to the checks in tests/controller
       ansible.builtin.copy:
-        content: "{{ {'clouds': {'ha': test_cloud | combine(public, recursive=true)}} | to_nice_json }}"
-        dest: "{{ test_directory }}/clouds.yaml"
+        content: "{{ test_descriptions[item] | to_nice_json }}"
+        dest: "{{ test_directory }}/{{ item }}"
         mode: "0600"
-      vars:
-        public:
-          auth: {auth_url: "{{ test_public }}:5000/v3"}
-          cacert: "{{ test_directory }}/vip.pem"
-          interface: public
+      loop: [clouds.yaml, scenario.json]

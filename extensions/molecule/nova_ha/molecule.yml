@@ -4,7 +4,7 @@ prerun: false
 ansible:
   cfg:
     defaults:
-      forks: 4
+      forks: 5
       callback_result_format: yaml
       display_skipped_hosts: false
   executor:

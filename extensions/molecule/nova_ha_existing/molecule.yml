@@ -4,7 +4,7 @@ prerun: false
 ansible:
   cfg:
     defaults:
-      forks: 4
+      forks: 5
       callback_result_format: yaml
       display_skipped_hosts: false
   executor:
@@ -17,6 +17,7 @@ ansible:
   playbooks:
     create: ../nova_ha/create.yml
     converge: ../nova_ha/converge.yml
+    verify: ../nova_ha/verify.yml
     destroy: ../nova_ha/destroy.yml
 scenario:
   test_sequence: [create, prepare, check, converge, idempotence, verify, destroy]

@@ -7,10 +7,17 @@
     nova_ha_controllers: [ctl3]
     nova_ha_existing: {}
     nova_ha_vips: [10.77.0.20, 10.77.1.20]
+    nova_ha_firewall_trusted: [10.77.1.11, 10.77.1.12]
     virtual_ip_router_id: 52
   roles:
-    - plumbline.cloud.nova_ha
+    - plumbline.cloud.nova_host
   tasks:
+    - name: Fetch the authority of the database and the queue
+      ansible.builtin.fetch:
+        src: /etc/plumbline/tls/ca.pem
+        dest: "{{ test_directory }}/relations.pem"
+        flat: true
+
     - name: Deploy them, with accounts for Nova on other hosts
       ansible.builtin.include_role:
         name: plumbline.cloud.{{ relation }}
@@ -33,7 +40,7 @@
     # This host runs no Nova, and the controllers would refuse to take over the endpoints of one.
     - name: Take Nova out of the catalog
       plumbline.cloud.catalog_service:
-        cloud: "{{ test_cloud }}"
+        cloud: "{{ test_cloud | combine({'cacert': '/etc/ssl/plumbline-ca.pem'}) }}"
         name: nova
         type: compute
         state: absent

@@ -6,15 +6,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from .secrets import fernet_key
 from .services import SERVICES, user_name
 
 Data = Mapping[str, Any]
 
-# The router cuts connections to a dead writer. The read timeout is for whatever it does not notice.
-_DATABASE_QUERY = "charset=utf8&connect_timeout=3&read_timeout=120&write_timeout=120"
+# The router cuts connections to a dead writer, and these are for whatever it does not notice. They are shorter than
+# Nova's limit of 60 s for a cell, which cannot interrupt a thread's read.
+_QUERY_TIMEOUTS = "&read_timeout=55&write_timeout=55"
 _DATABASE = {
     "connection_recycle_time": 10,  # within the time that a writer allows for handing over
     "max_retries": -1,
@@ -22,24 +23,27 @@ _DATABASE = {
     "db_max_retry_interval": 2,
 }
 _MEMCACHED_DEAD_SECONDS = 60
+# How long a service goes on accepting a token after it was revoked.
+_TOKEN_CACHE_SECONDS = 60
+_DATABASE_SECTIONS = {"nova_api": "api_database", "nova_cell0": None, "placement": "placement_database"}
 
 
-def nova_ha_clients(layout: Data, service: str, secrets: Mapping[str, str]) -> dict[str, Any]:
-    """Sections for the service's configuration file."""
-    memcached = ",".join(layout["servers"]["memcached"])
+def nova_ha_clients(layout: Data, service: str, secrets: Mapping[str, str], host: str | None = None) -> dict[str, Any]:
+    """Sections for the service's configuration file on the host."""
+    urls = {name: _database_url(layout, service, name, secrets) for name in SERVICES[service].databases}
     clients: dict[str, Any] = {
-        "databases": {
-            name: {"connection": _database_url(layout, service, name, secrets), **_DATABASE}
-            for name in SERVICES[service].databases
-        },
+        "databases": {name: {"connection": url + _QUERY_TIMEOUTS, **_DATABASE} for name, url in urls.items()},
+        "schema_variables": _schema_variables(service, urls),
         "transport_url": _transport_url(layout, secrets["queue"]),
-        "rabbit": _rabbit(layout["existing"].get("queue", {})),
+        "rabbit": _rabbit(layout),
         "cache": {
             "enabled": True,
             "backend": "oslo_cache.memcache_pool",
-            "memcache_servers": memcached,
-            "memcache_socket_timeout": 0.5,
+            "memcache_servers": ",".join(layout["servers"]["memcached"]),
+            "memcache_socket_timeout": 0.3,
             "memcache_dead_retry": _MEMCACHED_DEAD_SECONDS,
+            # A server that was left out for a while has missed invalidations.
+            "memcache_pool_flush_on_reconnect": True,
         },
     }
     if service == "keystone":
@@ -47,9 +51,9 @@ def nova_ha_clients(layout: Data, service: str, secrets: Mapping[str, str]) -> d
     login = _login(layout, user_name(layout, service), secrets[service])
     clients["login"] = login | {"timeout": 60}
     clients["keystone"] = _endpoint(layout, None)
+    # Not from the catalog that comes with a request's token, which is cached and can name a former scheme or address.
     clients["to"] = {
-        name: _endpoint(layout, layout["urls"][name]["internal"] if name in layout["existing"] else None)
-        for name in ("placement", "glance", "neutron")
+        name: _endpoint(layout, layout["urls"][name]["internal"]) for name in ("placement", "glance", "neutron")
     }
     clients["authtoken"] = login | {
         "www_authenticate_uri": layout["urls"]["keystone"]["public"],
@@ -57,9 +61,12 @@ def nova_ha_clients(layout: Data, service: str, secrets: Mapping[str, str]) -> d
         "interface": "internal",
         "http_connect_timeout": 15,
         "service_token_roles_required": True,
-        "memcached_servers": memcached,
-        # Whoever can write to memcached could otherwise forge a valid token.
-        "memcache_security_strategy": "MAC",
+        # Without it, a token with access rules is refused.
+        "service_type": SERVICES[service].type,
+        "memcached_servers": ",".join(_token_caches(layout, host)),
+        "token_cache_time": _TOKEN_CACHE_SECONDS,
+        # Whoever can reach memcached could otherwise read a token's details, or forge a valid one.
+        "memcache_security_strategy": "ENCRYPT",
         "memcache_secret_key": fernet_key(f"token cache {secrets[service]}"),
         "memcache_pool_socket_timeout": 1,
         "memcache_pool_dead_retry": _MEMCACHED_DEAD_SECONDS,
@@ -77,7 +84,26 @@ def nova_ha_database_users(layout: Data, secrets: Mapping[str, str]) -> list[dic
 
 def _database_url(layout: Data, user: str, database: str, secrets: Mapping[str, str]) -> str:
     password, (server,) = quote(secrets[f"{user}_database"], safe=""), layout["servers"]["database"]
-    return f"mysql+pymysql://{user}:{password}@{server}/{database}?{_DATABASE_QUERY}"
+    tls = f"&ssl_ca={authority}" if (authority := layout["ca_files"]["database"]) else ""
+    return f"mysql+pymysql://{user}:{password}@{server}/{database}?charset=utf8&connect_timeout=3{tls}"
+
+
+def _schema_variables(service: str, urls: Mapping[str, str]) -> dict[str, str]:
+    """They outrank the file's URLs, whose timeouts would cut off a long migration that the server then finishes."""
+    sections = {_DATABASE_SECTIONS.get(name, "database"): url for name, url in urls.items()}
+    variables = {f"OS_{section.upper()}__CONNECTION": url for section, url in sections.items() if section}
+    if service == "keystone":
+        # Its db_sync fails on a % in the URL, so the quoted password goes beside it.
+        password = urlsplit(urls[service]).password
+        variables["OS_DATABASE__CONNECTION"] = urls[service].replace(f":{password}@", "@", 1)
+        variables["OS_DATABASE__CONNECTION_PARAMETERS"] = f"password={password}"
+    return variables
+
+
+def _token_caches(layout: Data, host: str | None) -> list[str]:
+    """Nothing invalidates these entries, so each controller can keep its own and never waits for a dead one."""
+    own = None if "memcached" in layout["existing"] else layout["members"]["memcache"].get(host)
+    return [f"{own}:{layout['ports']['memcached']}"] if own else list(layout["servers"]["memcached"])
 
 
 def _transport_url(layout: Data, password: str) -> str:
@@ -88,9 +114,14 @@ def _transport_url(layout: Data, password: str) -> str:
     return f"rabbit://{servers}/{'' if vhost == '/' else quote(vhost, safe='')}"
 
 
-def _rabbit(queue: Data) -> dict[str, Any]:
-    quorum = queue.get("quorum_queues", True)
+def _rabbit(layout: Data) -> dict[str, Any]:
+    quorum, authority = layout["existing"].get("queue", {}).get("quorum_queues", True), layout["ca_files"]["queue"]
     return {
+        "ssl": bool(authority),
+        # Only the issuer is checked. kombu would check every member's name against the first's, and never fail over.
+        "ssl_ca_file": authority,
+        # Queues are named after the host and the unit, so a restart takes them up again and leaves none behind.
+        "use_queue_manager": True,
         "rabbit_quorum_queue": quorum,
         "rabbit_transient_quorum_queue": quorum,
         "heartbeat_timeout_threshold": 15,

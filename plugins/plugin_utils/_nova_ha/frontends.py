@@ -15,15 +15,15 @@ def frontends(
 ) -> list[dict[str, Any]]:
     # One thread stays free for the health check, which would otherwise fail on a host that is only busy.
     limits = {host: count * int(settings["threads"]) - 1 for host, count in workers.items()}
-    api = {"check_path": HEALTH_PATH, "check_status": "200", "backend_limits": limits}
+    api = {"check_path": HEALTH_PATH, "check_status": "200", "check_seconds": 2, "backend_limits": limits}
     served: dict[str, dict[str, Any]] = {f"{name}-api": api | {"port": SERVICES[name].port} for name in services}
     served["nova-metadata"] = api | {"port": METADATA_PORT, "addresses": [internal_vip]}
     if "keystone" in services:
         # It has twice the workers and no threads to spare. A check waits for one request at most.
         served["keystone-api"]["backend_limits"] = {host: count * 2 for host, count in workers.items()}
     if "glance" in services:
-        # Its file store is local to a host.
-        served["glance-api"] |= {"active_backup": True, "timeout": 3600}
+        # It answers an upload only when the other controllers have their copies.
+        served["glance-api"]["timeout"] = 3600
     if proxy := CONSOLES.get(settings["console_protocol"]):
         # The proxy forks for each check.
         served["nova-console"] = {

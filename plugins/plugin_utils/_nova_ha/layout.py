@@ -12,18 +12,20 @@ from urllib.parse import urlsplit
 
 from ansible.module_utils.parsing.convert_bool import boolean
 
+from ...module_utils._hosts.certificates import trusting
 from .frontends import frontends
-from .networks import INTERFACES, assign_vips, own_addresses, parse_networks, parse_vips
+from .hosts import authority_host, check_credential_key, check_hosts, check_no_agents
+from .networks import CONTROLLER_PURPOSES, INTERFACES, assign_vips, own_addresses, parse_networks, parse_vips
 from .origin import check_origin
 from .problems import Problems
 from .secrets import check_secrets, needed_secrets
-from .services import CA_FILE, CONSOLES, RELATIONS, SERVICES
-from .tls import check_tls
+from .services import CA_FILE, CONSOLES, INTERNAL_PORTS, METADATA_PORT, RELATIONS, SERVICES, TLS_DIRECTORY
 
 Data = Mapping[str, Any]
 
 _HOST = r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?"
 _PORTS = {"database": 3306, "queue": 5672, "memcached": 11211}
+_GALERA_PORTS = {"galera": 3306, "galera_health": 9200}
 
 
 def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Mapping[str, Data]) -> dict[str, Any]:
@@ -34,31 +36,32 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
     registers = boolean(existing.get("keystone", {}).get("register", True))
     needed = needed_secrets(ours, registers=registers, pacemaker=settings["vip_manager"] == "pacemaker")
     check_secrets(settings["secrets"], needed, problems)
-    _check_hosts(controllers, computes, ours, problems)
+    check_hosts(controllers, computes, ours, problems)
     _check_values(settings, problems)
+    _check_tls(settings["tls"], existing, problems)
     servers = {name: _servers(name, existing[name], problems) for name in _PORTS if name in existing}
     known_urls = {name: _existing_urls(name, existing[name], problems) for name in SERVICES if name in existing}
     networks, given_vips = parse_networks(settings["networks"], problems), parse_vips(settings["vips"], problems)
     problems.refuse()
 
+    network_backend = settings["network_backend"] if "neutron" in ours else None
+    if network_backend == "ovn":
+        check_no_agents({**controllers, **computes}, problems)
+    if "keystone" in ours:
+        check_credential_key(controllers, settings["secrets"]["keystone_credentials"], problems)
+    authority = authority_host(controllers, problems)
     vips = assign_vips(given_vips, networks, problems)
-    addresses = {
-        host: own_addresses(
-            host,
-            facts.get("all_ipv4_addresses", []),
-            networks if host in controllers else {"internal": networks["internal"]},
-            given_vips,
-            problems,
-        )
-        for host, facts in {**computes, **controllers}.items()
-    }
+    hypervisors = [*computes, *(host for host in controllers if host in settings["hypervisors"])]
+    addresses = {}
+    for host, facts in {**computes, **controllers}.items():
+        purposes = [*CONTROLLER_PURPOSES] if host in controllers else ["internal"]
+        purposes += ["tunnel"] if host in hypervisors and network_backend == "ovn" else []
+        used = {purpose: networks[purpose] for purpose in purposes}
+        addresses[host] = own_addresses(host, list(facts["addresses"]), used, given_vips, problems)
     problems.refuse()
 
     names = {interface: settings["hostnames"].get(interface) or str(vips[interface]) for interface in INTERFACES}
-    check_tls(settings["tls"], names.values(), problems)
-    problems.refuse()
-
-    members = {purpose: {host: addresses[host][purpose] for host in controllers} for purpose in networks}
+    members = {purpose: {host: addresses[host][purpose] for host in controllers} for purpose in CONTROLLER_PURPOSES}
     tls = bool(settings["tls"].get("certificate"))
     scheme = "https" if tls else "http"
     services = [name for name in SERVICES if name not in existing]
@@ -71,9 +74,10 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "queue": members["internal"].values(),
         "memcached": members["memcache"].values(),
     }
-    workers = {host: _workers(settings, facts["processor_nproc"]) for host, facts in controllers.items()}
-    ports = _PORTS | {name: int(port) for name, port in settings.get("ports", {}).items() if port}
-    prefixed = dict.fromkeys(f"{vips[key]}/{networks[key].prefixlen}" for key in INTERFACES)
+    workers = {host: _workers(settings, facts["processors"]) for host, facts in controllers.items()}
+    ports = _PORTS | _GALERA_PORTS | INTERNAL_PORTS
+    ports |= {name: int(port) for name, port in settings.get("ports", {}).items() if port}
+    prefixed = {f"{vips[key]}/{networks[key].prefixlen}": members[key] for key in INTERFACES}
     return {
         "ours": [*ours, "nova"],
         "existing": existing,
@@ -81,14 +85,29 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "region": settings["region"],
         "members": members,
         "address": {host: own["internal"] for host, own in addresses.items()},
+        "tunnel": {host: own["tunnel"] for host, own in addresses.items() if "tunnel" in own},
+        "hypervisors": hypervisors,
+        "networks": {purpose: str(network) for purpose, network in networks.items()},
+        "ports": ports,
         "workers": workers,
-        "vips": [{"address": address, "tls": tls} for address in prefixed],
+        "names": sorted(set(names.values())),
+        "vips": [{"address": address, "tls": tls, "members": own} for address, own in prefixed.items()],
         "frontends": frontends(services, settings, workers, str(vips["internal"])),
         "urls": urls | known_urls,
         "servers": {name: [f"{host}:{ports[name]}" for host in own] for name, own in own_servers.items()} | servers,
         "databases": {name: list(SERVICES[name].databases) for name in services},
         "console_url": _console_url(settings, scheme, names["public"]),
+        "metadata": {"protocol": scheme, "host": names["internal"], "port": METADATA_PORT},
+        "network_backend": network_backend,
+        "ovn": {
+            short: ",".join(
+                f"ssl:{address}:{ports[f'ovn_{short}']}" for address in sorted(members["internal"].values())
+            )
+            for short in ("nb", "sb")
+        },
+        "authority_host": authority,
         "ca_file": CA_FILE if settings["tls"].get("ca") else None,
+        "ca_files": {name: _ca_file(name, existing.get(name)) for name in ("database", "queue")},
     }
 
 
@@ -96,24 +115,21 @@ def _given(values: Data) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _check_hosts(controllers: Data, computes: Data, ours: list[str], problems: Problems) -> None:
-    if not controllers:
-        problems.add("There is no controller. Put the hosts in the group nova_controllers.")
-    elif len(controllers) % 2 == 0 and {"database", "queue"} & set(ours):
-        problems.add(
-            f"{len(controllers)} controllers make an even database or queue cluster, which stops when half of it is "
-            "lost. Use an odd number, or name an existing database and queue in nova_ha_existing."
-        )
-    seen: dict[str, str] = {}
-    for host, facts in {**controllers, **computes}.items():
-        if "distribution" not in facts:
-            problems.add(f"{host} could not be reached, so its addresses are unknown.")
-            continue
-        if facts["distribution"] != "Debian" or facts.get("distribution_major_version") in ("10", "11", "12"):
-            found = f"{facts['distribution']} {facts.get('distribution_major_version', '')}"
-            problems.add(f"{host} runs {found}. The roles need Debian 13 or newer.")
-        if (other := seen.setdefault(facts["nodename"], host)) != host:
-            problems.add(f"{other} and {host} are both called {facts['nodename']}. Nova tells hosts apart by name.")
+def _check_tls(tls: Data, existing: Data, problems: Problems) -> None:
+    """The role virtual_ip checks the certificate itself, as that needs the authorities of a controller."""
+    if bool(tls.get("certificate")) != bool(tls.get("key")):
+        problems.add("nova_ha_tls needs both certificate and key, or neither.")
+    given = {"nova_ha_tls": tls} | {f"nova_ha_existing.{name}": relation for name, relation in existing.items()}
+    for variable in (variable for variable in given if given[variable].get("ca")):
+        with problems.collecting(f"{variable}.ca"):
+            trusting(given[variable]["ca"])
+
+
+def _ca_file(relation: str, existing: Data | None) -> str | None:
+    """What the relation's certificate is checked against. Without one, it is reached without TLS."""
+    if existing is None:
+        return f"{TLS_DIRECTORY}/ca.pem"
+    return f"{TLS_DIRECTORY}/{relation}-ca.pem" if existing.get("ca") else None
 
 
 def _check_values(settings: Data, problems: Problems) -> None:
@@ -127,6 +143,10 @@ def _check_values(settings: Data, problems: Problems) -> None:
         problems.add("nova_ha_worker_multiplier is negative or not a number.")
     if int(settings["threads"]) < 2:
         problems.add("nova_ha_threads must be at least 2, so that a health check need not wait for a request.")
+    for name in settings["provider_networks"]:
+        # With br- before it, it names an interface.
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,12}", name) or name == "int":
+            problems.add(f"nova_ha_provider_networks needs names of 1 to 12 letters, digits, _ and -, not {name!r}.")
     if settings["package_origin"] != "distro":
         check_origin(settings["package_origin"], problems)
 

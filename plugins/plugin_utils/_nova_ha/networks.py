@@ -7,10 +7,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from ipaddress import IPv4Address, IPv4Network
 
+from ...module_utils._hosts.addresses import own_address, place_virtual_ips
 from .problems import Problems
 
 INTERFACES = ("public", "internal", "admin")
-PURPOSES = (*INTERFACES, "database", "memcache")
+CONTROLLER_PURPOSES = (*INTERFACES, "database", "memcache")
+PURPOSES = (*CONTROLLER_PURPOSES, "tunnel")
 
 
 def parse_networks(given: Mapping[str, str | None], problems: Problems) -> dict[str, IPv4Network]:
@@ -48,21 +50,12 @@ def assign_vips(
     vips: Sequence[IPv4Address], networks: Mapping[str, IPv4Network], problems: Problems
 ) -> dict[str, IPv4Address]:
     """The virtual IP of each endpoint interface."""
-    served = ", ".join(f"{interface} {networks[interface]}" for interface in INTERFACES)
-    for vip in vips:
-        if not any(vip in networks[interface] for interface in INTERFACES):
-            problems.add(f"The virtual IP {vip} is outside its network ({served}).")
-    assigned = {}
-    for interface in INTERFACES:
-        network = networks[interface]
-        inside = [vip for vip in vips if vip in network]
-        if len(inside) != 1:
-            problems.add(f"nova_ha_vips needs exactly one address in {network}, and has {len(inside)}.")
-        elif inside[0] in (network.network_address, network.broadcast_address):
-            problems.add(f"The virtual IP {inside[0]} is the network or broadcast address of {network}.")
-        else:
-            assigned[interface] = inside[0]
-    return assigned
+    with problems.collecting():
+        placed = place_virtual_ips(vips, (networks[interface] for interface in INTERFACES))
+        for network in (networks[interface] for interface in INTERFACES if networks[interface] not in placed):
+            problems.add(f"nova_ha_vips needs exactly one address in {network}, and has none.")
+    problems.refuse()
+    return {interface: placed[networks[interface]] for interface in INTERFACES}
 
 
 def own_addresses(
@@ -72,15 +65,8 @@ def own_addresses(
     vips: Sequence[IPv4Address],
     problems: Problems,
 ) -> dict[str, str]:
-    """A host's first address in each network. The virtual IP that it may hold just now does not count."""
     addresses = {}
     for purpose, network in networks.items():
-        inside = [address for address in map(IPv4Address, held) if address in network]
-        own = [address for address in inside if address not in vips]
-        if own:
-            addresses[purpose] = str(own[0])
-        elif inside:
-            problems.add(f"The virtual IP {inside[0]} is {host}'s own address. Choose a free one.")
-        else:
-            problems.add(f"{host} has no address in {network}. It has {', '.join(held) or 'none'}.")
+        with problems.collecting():
+            addresses[purpose] = str(own_address(host, held, network, vips).ip)
     return addresses

@@ -5,12 +5,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
 from ...module_utils._engine.schema.values import suggestion
+from ...module_utils._hosts.host import HostError
 
 
 class Problems:
@@ -26,6 +28,14 @@ class Problems:
         for key in sorted(set(given) - set(choices)):
             hint = suggestion(key, choices) or f" It takes {', '.join(choices)}."
             self.add(f"{variable} has no key {key!r}.{hint}")
+
+    @contextmanager
+    def collecting(self, subject: str = "") -> Iterator[None]:
+        """Add the refusal of a check that the modules share, and go on after the block."""
+        try:
+            yield
+        except HostError as error:
+            self.add(f"{subject} {error}".strip())
 
     def refuse(self) -> None:
         if self._found:

@@ -3,32 +3,23 @@
   ansible.builtin.import_tasks: validate.yml
 
 - name: Install HAProxy
-  ansible.builtin.include_role:
-    name: plumbline.cloud.debian_packages
-  vars:
-    debian_packages_names: [haproxy]
+  plumbline.cloud.debian_packages:
+    names: [haproxy]
 
 - name: Configure the router
-  ansible.builtin.template:
-    src: database-router.cfg.j2
-    dest: /etc/haproxy/database-router.cfg
-    mode: "0644"
-    validate: /usr/sbin/haproxy -c -f %s
-
-- name: Define the router's service
-  ansible.builtin.copy:
-    src: database-router.service
-    dest: /etc/systemd/system/
-    mode: "0644"
+  plumbline.cloud.host_files:
+    files:
+      - path: /etc/haproxy/database-router.cfg
+        content: "{{ lookup('ansible.builtin.template', 'database-router.cfg.j2') }}"
+        validate: [haproxy, -c, -f]
+      - path: /etc/systemd/system/database-router.service
+        content: "{{ lookup('ansible.builtin.file', 'database-router.service', rstrip=false) }}"
 
 - name: Run the router
   ansible.builtin.include_role:
-    name: plumbline.cloud.unit_state
-    tasks_from: apply
+    name: plumbline.cloud.running_units
   vars:
-    unit_state_refresh: reloaded
-    unit_state_units:
-      database-router: [/etc/haproxy/database-router.cfg, /etc/systemd/system/database-router.service]
+    running_units_wanted: [{name: database-router, files: [/etc/haproxy/database-router.cfg], reloads: true}]
 
 # The server speaks first, and its greeting names the authentication method.
 - name: Wait for the writer to answer through the router

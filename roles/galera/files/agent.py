@@ -8,6 +8,7 @@ take the role back. The answer is 200 on the writer, 404 on another healthy memb
 
 from __future__ import annotations
 
+import getpass
 import sys
 import threading
 import time
@@ -18,12 +19,22 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 import pymysql
 
-POLL_SECONDS = 0.25
-# Routers ask once a second. A former writer answers 200 until all have found the new one.
+SOCKET = "/run/mysqld/mysqld.sock"
+POLL_SECONDS = 0.2
+# Routers ask several times a second. A former writer answers 200 until all have found the new one.
 OVERLAP_SECONDS = 2
 # A database or a writer's agent that is silent for this long has failed.
 SILENCE_SECONDS = 6
 SERVING_STATES = ("Synced", "Donor/Desynced")
+
+
+def read_status(cursor: pymysql.cursors.Cursor) -> dict[str, str]:
+    cursor.execute("SHOW GLOBAL STATUS LIKE 'wsrep%'")
+    return {row[0]: row[1] for row in cursor.fetchall()}
+
+
+def members(status: dict[str, str]) -> set[str]:
+    return {entry.rpartition(":")[0] for entry in status["wsrep_incoming_addresses"].split(",")}
 
 
 class Election:
@@ -43,7 +54,7 @@ class Election:
         while True:
             try:
                 with pymysql.connect(
-                    unix_socket="/run/mysqld/mysqld.sock", user="galera_agent", autocommit=True, read_timeout=30
+                    unix_socket=SOCKET, user="galera_agent", autocommit=True, read_timeout=30
                 ) as connection:
                     while True:
                         self.poll(connection.cursor())
@@ -59,20 +70,18 @@ class Election:
     def poll(self, cursor: pymysql.cursors.Cursor) -> None:
         # The row is read as it stands, so that a cluster that is regrouping does not block the poll.
         cursor.execute("SET wsrep_sync_wait = 0")
-        cursor.execute("SHOW GLOBAL STATUS LIKE 'wsrep%'")
-        status = {row[0]: row[1] for row in cursor.fetchall()}
+        status = read_status(cursor)
         if status.get("wsrep_cluster_status") != "Primary" or status["wsrep_local_state_comment"] not in SERVING_STATES:
             self.healthy_until = self.writer_until = 0
             self.writer_seen = time.monotonic()
             return
         cursor.execute("SELECT address FROM plumbline.writer")
         writer = "".join(row[0] for row in cursor.fetchall())
-        members = [entry.rpartition(":")[0] for entry in status["wsrep_incoming_addresses"].split(",")]
         now = time.monotonic()
         self.healthy_until = now + SILENCE_SECONDS
         if writer == self.address:
             self.writer_seen, self.writer_until = now, now + OVERLAP_SECONDS
-        elif writer not in members or self.is_silent(writer):
+        elif writer not in members(status) or self.is_silent(writer):
             self.claim(cursor, writer)
 
     def is_silent(self, writer: str) -> bool:
@@ -97,8 +106,26 @@ class Election:
                 raise
 
 
-def main() -> None:
-    election = Election(sys.argv[1], int(sys.argv[2]))
+def hand_over(seconds: int) -> None:
+    """Before MariaDB stops: name another member as the writer, and give this one's clients time to move."""
+    with pymysql.connect(unix_socket=SOCKET, user=getpass.getuser(), autocommit=True, read_timeout=30) as connection:
+        cursor = connection.cursor()
+        if (status := read_status(cursor)).get("wsrep_local_state_comment") != "Synced":
+            return
+        cursor.execute("SELECT @@wsrep_node_address")
+        ((own,),) = cursor.fetchall()
+        if not (others := members(status) - {own}):
+            return
+        cursor.execute("UPDATE plumbline.writer SET address = %s WHERE address = %s", (min(others), own))
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            time.sleep(min(OVERLAP_SECONDS + 1, seconds))
+            if not cursor.execute("SELECT 1 FROM information_schema.processlist WHERE host LIKE '%:%'"):
+                return
+
+
+def elect(address: str, port: int) -> None:
+    election = Election(address, port)
 
     class Health(StreamRequestHandler):
         timeout = 5
@@ -120,4 +147,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1] == "hand-over":
+        hand_over(int(sys.argv[2]))
+    else:
+        elect(sys.argv[2], int(sys.argv[3]))

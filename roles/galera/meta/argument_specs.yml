@@ -63,7 +63,7 @@ argument_specs:
       galera_suspect_seconds:
         description: Seconds of silence after which the others drop a member.
         type: int
-        default: 3
+        default: 2
       galera_handover_seconds:
         description: Seconds that clients get to leave a writer before it restarts. Keep it above their connection
           recycle time.
@@ -77,6 +77,10 @@ argument_specs:
         description: Further server options, by name.
         type: dict
         default: {}
+      galera_tls:
+        description: Whether clients and members must use TLS, with the certificate of the role C(plumbline.cloud.internal_tls).
+        type: bool
+        default: false
   validate:
     short_description: Only check the settings
     description: Changes nothing. The main entry point does this too.

@@ -1,42 +1,11 @@
 ---
 - name: Install MariaDB
-  ansible.builtin.include_role:
-    name: plumbline.cloud.debian_packages
-  vars:
-    debian_packages_names: [mariadb-server, mariadb-backup, python3-pymysql, socat]
+  plumbline.cloud.debian_packages:
+    names: [mariadb-server, mariadb-backup, python3-pymysql, socat]
 
-- name: Create the directories
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: directory
-    mode: "0755"
-  loop: ["{{ galera_programs }}", "{{ galera_override | dirname }}"]
-
-- name: Copy the programs
-  ansible.builtin.copy:
-    src: "{{ item }}"
-    dest: "{{ galera_programs }}/{{ item }}"
-    mode: "0644"
-  loop: [accounts.py, agent.py, member.py]
-  register: galera_copied
-  diff: false
-
-- name: Keep a new member from joining before its data has been compared
-  ansible.builtin.command:
-    argv: [touch, "{{ galera_hold }}"]
-    creates: "{{ galera_config }}"
-
-- name: Configure MariaDB and the agent
-  ansible.builtin.template:
-    src: "{{ item.src }}"
-    dest: "{{ item.dest }}"
-    mode: "0644"
-  loop:
-    - {src: mariadb-override.conf.j2, dest: "{{ galera_override }}"}
-    - {src: galera.cnf.j2, dest: "{{ galera_config }}"}
-    - {src: galera-agent.service.j2, dest: /etc/systemd/system/galera-agent.service}
-  loop_control:
-    label: "{{ item.dest }}"
+- name: Ask each member for its state
+  plumbline.cloud.galera_member_info:
+  register: galera_found
 
 # MariaDB looks the name up, which for a dynamic user would take libnss-systemd.
 - name: Add the agent's user
@@ -46,3 +15,23 @@
     home: /nonexistent
     create_home: false
     shell: /usr/sbin/nologin
+
+- name: Let MariaDB read the host's key
+  ansible.builtin.user:
+    name: mysql
+    groups: [plumbline-tls]
+    append: true
+  when: galera_tls | bool and not ansible_check_mode
+
+- name: Configure MariaDB and the agent
+  plumbline.cloud.host_files:
+    # A new member must not join before its data has been compared.
+    files: "{{ ([] if galera_found.member.configured else [{'path': galera_hold, 'content': ''}]) + galera_files }}"
+  vars:
+    galera_files:
+      - {path: "{{ galera_programs }}/agent.py", content: "{{ lookup('ansible.builtin.file', 'agent.py', rstrip=false) }}"}
+      - {path: "{{ galera_override }}", content: "{{ lookup('ansible.builtin.template', 'mariadb-override.conf.j2') }}"}
+      - {path: "{{ galera_config }}", content: "{{ lookup('ansible.builtin.template', 'galera.cnf.j2') }}"}
+      - {path: /etc/systemd/system/galera-agent.service, content: "{{ lookup('ansible.builtin.template', 'galera-agent.service.j2') }}"}
+      - {path: "{{ galera_programs }}/accounts.py", state: absent}
+      - {path: "{{ galera_programs }}/member.py", state: absent}

@@ -8,40 +8,26 @@
     - name: Install and configure the members
       ansible.builtin.import_tasks: configure.yml
 
-    # In check mode, a fresh host has nothing to ask.
-    - name: Run the cluster
-      when: not ansible_check_mode or galera_present | map('extract', hostvars, 'galera_copied') | select('changed') | list | length == 0
-      block:
-        - name: Start the members that are not in the cluster
-          ansible.builtin.include_tasks: start.yml
+    - name: Start the members that are not in the cluster
+      ansible.builtin.import_tasks: start.yml
 
-        - name: Create the databases and accounts
-          ansible.builtin.include_tasks: accounts.yml
+    - name: Make the databases and accounts match
+      plumbline.cloud.galera_accounts:
+        databases: "{{ galera_databases }}"
+        users: "{{ galera_users }}"
+        hosts: "{{ galera_members.values() | list }}"
+      when: inventory_hostname == galera_present | first and (galera_found.member.primary or not ansible_check_mode)
 
-        - name: Find the members that run with older settings
-          ansible.builtin.include_role:
-            name: plumbline.cloud.unit_state
-          vars:
-            unit_state_units:
-              mariadb: ["{{ galera_config }}", "{{ galera_override }}"]
-
-        - name: Start MariaDB at boot
-          ansible.builtin.systemd_service:
-            name: mariadb
-            enabled: true
-          when: "'mariadb' in unit_state_disabled"
-
-        - name: Restart those members one at a time
-          ansible.builtin.include_tasks: restart.yml
-          loop: "{{ galera_present }}"
-          loop_control:
-            loop_var: galera_turn
-          when: galera_turn == inventory_hostname and unit_state_found.mariadb == 'stale'
+    # Hosts that include a file with different variables run it one after another.
+    - name: Restart the members that run with older settings, one at a time
+      ansible.builtin.include_tasks: restart.yml
+      loop: ["{{ inventory_hostname }}"]
+      loop_control:
+        loop_var: galera_turn
+      when: galera_joined.stale
 
     - name: Run the agent that elects the writer
       ansible.builtin.include_role:
-        name: plumbline.cloud.unit_state
-        tasks_from: apply
+        name: plumbline.cloud.running_units
       vars:
-        unit_state_units:
-          galera-agent: [/etc/systemd/system/galera-agent.service, "{{ galera_programs }}/agent.py"]
+        running_units_wanted: [{name: galera-agent, files: ["{{ galera_programs }}/agent.py"]}]

@@ -1,14 +1,13 @@
 ---
 - name: Check the members
-  ansible.builtin.include_role:
-    name: plumbline.cloud.cluster_members
-  vars:
-    cluster_members_addresses: "{{ galera_members }}"
-    cluster_members_variable: galera_members
-    cluster_members_identity:
+  plumbline.cloud.cluster_member_info:
+    name: "{{ inventory_hostname }}"
+    members: "{{ galera_members }}"
+    variable: galera_members
+    identity:
       unit: mariadb
       file: "{{ galera_config }}"
-      lines: ["wsrep_cluster_name = {{ galera_cluster_name }}", "wsrep_node_address = {{ galera_address }}"]
+      lines: ["wsrep_cluster_name = {{ galera_cluster_name }}", "wsrep_node_address = {{ galera_members.get(inventory_hostname) }}"]
 
 - name: Check the names, accounts and settings
   ansible.builtin.fail:

@@ -1,7 +1,7 @@
 ---
 argument_specs:
   main:
-    short_description: Run a minimal Glance
+    short_description: Run Glance, with image data that outlives a controller
     description: The shared settings are those of the role C(plumbline.cloud.nova_ha).
     options: &options
       glance_overrides:
@@ -10,9 +10,58 @@ argument_specs:
         default: {}
         no_log: true
       glance_image_directory:
-        description: Where image data is kept. Mount shared storage there, or an image is lost with its host.
+        description: Where each controller keeps its copy of the image data.
         type: str
         default: /var/lib/glance/images
+      glance_reserved_gb:
+        description: GiB that uploads leave free on that file system, which the database and the queue may share.
+        type: int
+        default: 2
+      glance_project_quota_gb:
+        description: GiB of image data that a project may have. V(0) means no limit.
+        type: int
+        default: 500
+      glance_rbd:
+        description: An existing Ceph pool for new images.
+        type: dict
+        default: {}
+        options:
+          monitors:
+            description: The monitors, each as C(HOST) or C(HOST:PORT).
+            type: list
+            elements: str
+          pool:
+            description: By default V(images).
+            type: str
+          user:
+            description: Without C(client.). By default V(glance).
+            type: str
+          key:
+            description: The user's key, as C(ceph auth get-key) prints it.
+            type: str
+            no_log: true
+      glance_s3:
+        description: An existing S3 bucket for new images.
+        type: dict
+        default: {}
+        options:
+          url:
+            description: The service's URL.
+            type: str
+          bucket:
+            description: The bucket.
+            type: str
+          region:
+            description: Its region, if the service has regions.
+            type: str
+          access_key:
+            description: The access key.
+            type: str
+            no_log: true
+          secret_key:
+            description: The secret key.
+            type: str
+            no_log: true
   validate:
     short_description: Only check the settings
     description: Changes nothing. The main entry point does this too.

@@ -1,7 +1,7 @@
 ---
 galaxy_info:
   author: The plumbline.cloud maintainers
-  description: Run a minimal Glance
+  description: Run Glance, with image data that outlives a controller
   license: GPL-3.0-or-later
   min_ansible_version: "2.16"
   platforms:

@@ -1,7 +1,7 @@
 ---
 argument_specs:
   main:
-    short_description: Run a minimal Keystone
+    short_description: Run Keystone
     description: The shared settings are those of the role C(plumbline.cloud.nova_ha).
     options:
       keystone_overrides:

@@ -1,7 +1,7 @@
 ---
 galaxy_info:
   author: The plumbline.cloud maintainers
-  description: Run a minimal Keystone, and register the control plane's services
+  description: Run Keystone, and register the control plane's services
   license: GPL-3.0-or-later
   min_ansible_version: "2.16"
   platforms:

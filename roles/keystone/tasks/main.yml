@@ -7,25 +7,30 @@
     home: /var/lib/keystone
     shell: /usr/sbin/nologin
 
-- name: Make the key directories
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: directory
-    owner: root
-    group: keystone
-    mode: "0750"
-  loop: "{{ _keystone_keys | list }}"
+# The role nova_ha has refused a credential key that differs from the one in use.
+- name: Write the credential key, and the seed of the token keys
+  plumbline.cloud.host_files:
+    files:
+      - {path: /etc/keystone/fernet-keys, state: directory, group: keystone, mode: "0750"}
+      - {path: /etc/keystone/credential-keys, state: directory, group: keystone, mode: "0750"}
+      - path: /etc/keystone/credential-keys/0
+        content: "{{ nova_ha_secrets.keystone_credentials | plumbline.cloud.fernet_key }}"
+        group: keystone
+        mode: "0640"
+        secret: true
+      - path: /etc/keystone/token-seed
+        content: "{{ ('token keys ' ~ nova_ha_secrets.keystone_tokens) | plumbline.cloud.fernet_key }}"
+        secret: true
+      - path: /usr/local/lib/plumbline/token_keys.py
+        content: "{{ lookup('ansible.builtin.file', 'token_keys.py', rstrip=false) }}"
+      - path: /etc/systemd/system/keystone-token-keys.service
+        content: "{{ lookup('ansible.builtin.template', 'keystone-token-keys.service.j2') }}"
 
-- name: Write the keys
-  ansible.builtin.copy:
-    content: "{{ nova_ha_secrets[_keystone_keys[item]] | plumbline.cloud.fernet_key }}"
-    dest: "{{ item }}/0"
-    owner: root
-    group: keystone
-    mode: "0640"
-  loop: "{{ _keystone_keys | list }}"
-  no_log: true
-  diff: false
+# On all hosts at once, as each must know the key that another issues tokens with.
+- name: Rotate the token keys
+  plumbline.cloud.systemd_units:
+    units: [{name: keystone-token-keys, files: [/etc/keystone/token-seed, /usr/local/lib/plumbline/token_keys.py]}]
+    refresh: true
 
 - name: Run Keystone
   ansible.builtin.include_role:

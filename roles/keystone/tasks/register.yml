@@ -1,9 +1,8 @@
 ---
-- name: Install the authorities that Keystone's certificate is checked against
+- name: Prepare the host, which must trust Keystone's certificate
   ansible.builtin.include_role:
-    name: plumbline.cloud.openstack_service
-    tasks_from: host
-  when: _openstack_service_host_ready is undefined
+    name: plumbline.cloud.nova_host
+  when: _nova_host_ready is undefined
 
 - name: Register the services from the first controller
   when: nova_ha_layout.registers

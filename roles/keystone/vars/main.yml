@@ -1,19 +1,19 @@
 ---
 _keystone_clients: "{{ nova_ha_layout | plumbline.cloud.nova_ha_clients('keystone', nova_ha_secrets) }}"
-_keystone_keys:
-  /etc/keystone/fernet-keys: keystone_tokens
-  /etc/keystone/credential-keys: keystone_credentials
 _keystone_config:
   database: "{{ _keystone_clients.databases.keystone }}"
-  cache: "{{ _keystone_clients.cache }}"
+  # Within one request only. A shared cache would hold tokens, and loses an invalidation whenever a server stalls.
+  cache:
+    enabled: true
+    backend: dogpile.cache.null
   oslo_middleware:
     enable_proxy_headers_parsing: true
-_keystone_database: "{{ _keystone_clients.databases.keystone.connection }}"
+# A token is accepted while it lasts, and by services for a further window.
+_keystone_token_options: "{{ (keystone_overrides | plumbline.cloud.oslo_overrides).token | default({}) }}"
+_keystone_token_seconds: >-
+  {{ _keystone_token_options.expiration | default(3600, true) | int + _keystone_token_options.allow_expired_window | default(172800, true) | int }}
 _keystone_schema_variables:
   OS_BOOTSTRAP_PASSWORD: "{{ nova_ha_secrets.admin }}"
-  # db_sync fails on a % in the URL, so the quoted password goes beside it.
-  OS_DATABASE__CONNECTION: "{{ _keystone_database | regex_replace(':[^:/@]*@', '@') }}"
-  OS_DATABASE__CONNECTION_PARAMETERS: password={{ _keystone_database | urlsplit('password') }}
 _keystone_schema:
   - argv: [keystone-manage, db_sync]
   - argv:

@@ -3,28 +3,19 @@
   ansible.builtin.import_tasks: validate.yml
 
 - name: Install memcached
-  ansible.builtin.include_role:
-    name: plumbline.cloud.debian_packages
-  vars:
-    debian_packages_names: [memcached]
+  plumbline.cloud.debian_packages:
+    names: [memcached]
 
 - name: Configure memcached
-  ansible.builtin.template:
-    src: memcached.conf.j2
-    dest: /etc/memcached.conf
-    mode: "0644"
-
-- name: Make it wait for the network
-  ansible.builtin.copy:
-    src: override.conf
-    dest: /etc/systemd/system/memcached.service.d/
-    mode: "0644"
-    directory_mode: "0755"
+  plumbline.cloud.host_files:
+    files:
+      - path: /etc/memcached.conf
+        content: "{{ lookup('ansible.builtin.template', 'memcached.conf.j2') }}"
+      - path: /etc/systemd/system/memcached.service.d/override.conf
+        content: "{{ lookup('ansible.builtin.file', 'override.conf', rstrip=false) }}"
 
 - name: Run memcached
   ansible.builtin.include_role:
-    name: plumbline.cloud.unit_state
-    tasks_from: apply
+    name: plumbline.cloud.running_units
   vars:
-    unit_state_units:
-      memcached: [/etc/memcached.conf, /etc/systemd/system/memcached.service.d/override.conf]
+    running_units_wanted: [{name: memcached, files: [/etc/memcached.conf, /etc/systemd/system/memcached.service.d/override.conf]}]

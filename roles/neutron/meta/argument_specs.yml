@@ -1,7 +1,7 @@
 ---
 argument_specs:
   main:
-    short_description: Run a minimal Neutron server
+    short_description: Run Neutron's API, with OVN or for your own agents
     description: The shared settings are those of the role C(plumbline.cloud.nova_ha).
     options: &options
       neutron_overrides:
@@ -10,9 +10,13 @@ argument_specs:
         default: {}
         no_log: true
       neutron_serves_agents:
-        description: Whether to run the RPC server and the periodic workers, which Neutron's agents need.
+        description: Whether to run the RPC server and the periodic workers, which Neutron's agents need and OVN does not.
         type: bool
-        default: true
+        default: "{{ nova_ha_network_backend == 'agents' }}"
+      neutron_physical_mtu:
+        description: The MTU of the tunnel network and the provider networks. A tenant network gets 58 less with OVN.
+        type: int
+        default: 1500
   validate:
     short_description: Only check the settings
     description: Changes nothing. The main entry point does this too.

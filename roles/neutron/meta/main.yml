@@ -1,7 +1,7 @@
 ---
 galaxy_info:
   author: The plumbline.cloud maintainers
-  description: Run a minimal Neutron server
+  description: Run Neutron's API, with OVN or for your own agents
   license: GPL-3.0-or-later
   min_ansible_version: "2.16"
   platforms:

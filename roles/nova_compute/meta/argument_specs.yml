@@ -22,6 +22,9 @@ argument_specs:
         description: Servers' memory for each unit of real memory. The hypervisor writes it to Placement.
         type: float
         default: 0.98
+      nova_compute_reserved_memory_mb:
+        description: MiB that guests leave to the host. By default 512, and on a controller 3072 and 1536 for each worker.
+        type: int
   validate:
     short_description: Only check the settings
     description: Changes nothing. The main entry point does this too.

@@ -11,6 +11,7 @@ _nova_controller_packages: >-
 _nova_controller_config:
   DEFAULT:
     web: "{{ _nova_controller_console.web }}"
+    allow_resize_to_same_host: true
   api:
     # Otherwise a listing during a database failover answers 200 with no servers.
     list_records_by_skipping_down_cells: false
@@ -28,10 +29,10 @@ _nova_controller_config:
     metadata_proxy_shared_secret: "{{ nova_ha_secrets.metadata }}"
   vnc:
     enabled: "{{ nova_ha_console_protocol == 'novnc' }}"
-    novncproxy_host: "{{ nova_ha_layout.address[inventory_hostname] }}"
+    novncproxy_host: 127.0.0.1
   spice:
     enabled: "{{ nova_ha_console_protocol == 'spice' }}"
-    html5proxy_host: "{{ nova_ha_layout.address[inventory_hostname] }}"
+    html5proxy_host: 127.0.0.1
   oslo_middleware:
     enable_proxy_headers_parsing: true
 

@@ -13,3 +13,8 @@ nova_ha_network_manager: Neutron
 nova_ha_console_protocol: novnc
 nova_ha_console_proxy_address: local
 nova_ha_use_internal_endpoints: false
+nova_ha_network_backend: ovn
+nova_ha_provider_networks: {}
+nova_ha_firewall: true
+nova_ha_firewall_trusted: []
+nova_ha_time_servers: []

@@ -13,7 +13,7 @@ argument_specs:
         default: "{{ groups['nova_controllers'] | default([]) }}"
       nova_ha_networks:
         description:
-          - IPv4 networks in CIDR form under the keys C(internal), C(public), C(admin), C(database) and C(memcache).
+          - IPv4 networks in CIDR form under the keys C(internal), C(public), C(admin), C(database), C(memcache) and C(tunnel).
           - One that is left out is the internal one.
         type: dict
         required: true
@@ -39,6 +39,9 @@ argument_specs:
                 description: C(HOST) or C(HOST:PORT), such as a router on each controller's loopback.
                 type: str
                 required: true
+              ca: &ca
+                description: The authorities of its certificate, as PEM text. With them it is reached over TLS.
+                type: str
           queue:
             description: A RabbitMQ cluster.
             type: dict
@@ -54,6 +57,7 @@ argument_specs:
               vhost:
                 description: By default V(/).
                 type: str
+              ca: *ca
               quorum_queues:
                 description: Whether the virtual host's queues are quorum queues, as they are by default.
                 type: bool
@@ -168,3 +172,28 @@ argument_specs:
         description: Whether Nova uses Cinder's internal endpoint. It prefers those of other services anyway.
         type: bool
         default: false
+      nova_ha_network_backend:
+        description: V(ovn) deploys OVN. With V(agents), Neutron uses ML2 for Open vSwitch and you deploy its agents.
+        type: str
+        choices: [ovn, agents]
+        default: ovn
+      nova_ha_provider_networks:
+        description:
+          - Each physical network's name, with the hypervisors' interface to it. The interface must have no address.
+          - A hypervisor may give another interface, an Open vSwitch bridge of its own, or null if it has no link to it.
+        type: dict
+        default: {}
+      nova_ha_firewall:
+        description: Whether to admit only the hosts that need them to the internal ports.
+        type: bool
+        default: true
+      nova_ha_firewall_trusted:
+        description: Further IPv4 addresses and networks to admit to those ports.
+        type: list
+        elements: str
+        default: []
+      nova_ha_time_servers:
+        description: NTP servers for hosts that have no other time daemon than systemd-timesyncd. By default Debian's.
+        type: list
+        elements: str
+        default: []

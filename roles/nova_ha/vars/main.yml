@@ -15,13 +15,18 @@ _nova_ha_settings:
   threads: "{{ nova_ha_threads }}"
   console_protocol: "{{ nova_ha_console_protocol }}"
   console_proxy_address: "{{ nova_ha_console_proxy_address }}"
+  network_backend: "{{ nova_ha_network_backend }}"
+  provider_networks: "{{ nova_ha_provider_networks }}"
+  hypervisors: "{{ groups['nova_computes'] | default([]) }}"
   ports:
+    galera: "{{ galera_port | default(hostvars[nova_ha_controllers[0]].galera_port) | default(none) }}"
+    galera_health: "{{ galera_health_port | default(hostvars[nova_ha_controllers[0]].galera_health_port) | default(none) }}"
     database: "{{ database_router_port | default(hostvars[nova_ha_controllers[0]].database_router_port) | default(none) }}"
     queue: "{{ rabbitmq_port | default(hostvars[nova_ha_controllers[0]].rabbitmq_port) | default(none) }}"
     memcached: "{{ memcached_port | default(hostvars[nova_ha_controllers[0]].memcached_port) | default(none) }}"
 
 # What nova.conf says on controllers and hypervisors alike.
-_nova_ha_nova: "{{ nova_ha_layout | plumbline.cloud.nova_ha_clients('nova', nova_ha_secrets) }}"
+_nova_ha_nova: "{{ nova_ha_layout | plumbline.cloud.nova_ha_clients('nova', nova_ha_secrets, inventory_hostname) }}"
 _nova_ha_nova_config:
   DEFAULT:
     my_ip: "{{ nova_ha_layout.address[inventory_hostname] }}"
@@ -39,3 +44,5 @@ _nova_ha_nova_config:
   oslo_concurrency:
     lock_path: /var/lib/nova/locks
   oslo_messaging_rabbit: "{{ _nova_ha_nova.rabbit }}"
+  upgrade_levels:
+    compute: auto

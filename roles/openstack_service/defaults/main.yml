@@ -5,3 +5,6 @@ openstack_service_sample: ""
 openstack_service_schema: []
 openstack_service_schema_variables: {}
 openstack_service_timeout: 600
+openstack_service_drain_timeout: 3600
+openstack_service_reads_host_key: false
+openstack_service_in_turn: true

@@ -22,10 +22,6 @@ argument_specs:
         description: The package's sample configuration, which tells whose options the overrides may set. If empty, any.
         type: str
         default: ""
-  host:
-    short_description: Install the launchers and authorities that a host's services share
-    description: The main entry point does this too, once a run.
-    options: {}
   main:
     short_description: Install, configure and restart one OpenStack service
     description: The service roles include it. It restarts one host at a time, drained first.
@@ -51,9 +47,21 @@ argument_specs:
         default: {}
         no_log: true
       openstack_service_timeout:
-        description: Seconds that a unit may take to start, and a host to be drained or to become healthy.
+        description: Seconds that a unit may take to start, and a host to become healthy.
         type: int
         default: 600
+      openstack_service_drain_timeout:
+        description: Seconds that a drained host's last requests may take. After that the run ends, and none is cut off.
+        type: int
+        default: 3600
+      openstack_service_reads_host_key:
+        description: Whether the service's user may read the key of the host's certificate.
+        type: bool
+        default: false
+      openstack_service_in_turn:
+        description: If false, one host restarts first and all the others follow together.
+        type: bool
+        default: true
       openstack_service_units:
         description: The systemd units. Each has O(openstack_service_units[].wsgi) or O(openstack_service_units[].program).
         type: list
@@ -77,12 +85,23 @@ argument_specs:
             description: URLs that must answer before the program can start.
             type: list
             elements: str
+          patches:
+            description: Modules beside the launcher to import after the program.
+            type: list
+            elements: str
           notifies:
             description: Whether it tells systemd that it is ready, as is the default.
             type: bool
           environment:
             description: Environment variables, none of them secret.
             type: dict
+          as_root:
+            description: Whether it runs as root.
+            type: bool
+          files:
+            description: Further files that it reads when it starts.
+            type: list
+            elements: str
           wanted:
             description: If false, the unit is removed.
             type: bool

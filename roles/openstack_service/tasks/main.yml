@@ -2,9 +2,17 @@
 - name: Install {{ openstack_service_name }}
   ansible.builtin.import_tasks: install.yml
 
-- name: Provide what all services of a host share
-  ansible.builtin.include_tasks: host.yml
-  when: _openstack_service_host_ready is undefined
+- name: Prepare the host
+  ansible.builtin.include_role:
+    name: plumbline.cloud.nova_host
+  when: _nova_host_ready is undefined
+
+- name: Let the host's key be read by {{ openstack_service_name }}
+  ansible.builtin.user:
+    name: "{{ openstack_service_name }}"
+    groups: [plumbline-tls]
+    append: true
+  when: openstack_service_reads_host_key | bool and not ansible_check_mode
 
 - name: Write {{ openstack_service_config_file }}
   plumbline.cloud.oslo_config_file:
@@ -15,16 +23,13 @@
     owner: root
     group: "{{ openstack_service_name }}"
     mode: "0640"
-  register: _openstack_service_file
 
 - name: Set up the databases of {{ openstack_service_name }}
   plumbline.cloud.openstack_schema:
     package: python3-{{ openstack_service_name }}
     user: "{{ openstack_service_name }}"
-    databases: >-
-      {{ (nova_ha_layout | plumbline.cloud.nova_ha_clients(openstack_service_name, nova_ha_secrets)).databases.values()
-         | map(attribute='connection') | list }}
-    variables: "{{ openstack_service_schema_variables }}"
+    databases: "{{ _openstack_service_clients.databases.values() | map(attribute='connection') | list }}"
+    variables: "{{ _openstack_service_clients.schema_variables | combine(openstack_service_schema_variables) }}"
     steps: "{{ openstack_service_schema }}"
   # Always the same host, as it keeps the record of what is done.
   when: openstack_service_schema | length > 0 and inventory_hostname == nova_ha_controllers | min
@@ -35,21 +40,17 @@
   ignore_errors: "{{ ansible_check_mode }}"
 
 - name: Write the units of {{ openstack_service_name }}
-  ansible.builtin.template:
-    src: unit.service.j2
-    dest: /etc/systemd/system/{{ unit.name }}.service
-    mode: "0644"
-  loop: "{{ _openstack_service_wanted }}"
-  loop_control:
-    loop_var: unit
-    label: "{{ unit.name }}"
-  register: _openstack_service_unit_files
-
-- name: Remove units that are not wanted
-  ansible.builtin.shell:
-    cmd: systemctl disable --now {{ item | quote }} && rm /etc/systemd/system/{{ item | quote }}.service  # noqa: command-instead-of-module
-    removes: /etc/systemd/system/{{ item }}.service
-  loop: "{{ _openstack_service_unwanted | map(attribute='name') | list }}"
+  plumbline.cloud.host_files:
+    files: "{{ _openstack_service_unit_files }}"
 
 - name: Run {{ openstack_service_name }}
-  ansible.builtin.import_tasks: run.yml
+  ansible.builtin.include_role:
+    name: plumbline.cloud.running_units
+  vars:
+    running_units_wanted: "{{ _openstack_service_running }}"
+    running_units_absent: "{{ _openstack_service_unwanted | map(attribute='name') | list }}"
+    running_units_balanced: "{{ _openstack_service_wanted | map(attribute='name') | select('in', _openstack_service_ports) | list }}"
+    running_units_balancers: "{{ nova_ha_controllers }}"
+    running_units_in_turn: "{{ openstack_service_in_turn }}"
+    running_units_timeout: "{{ openstack_service_timeout }}"
+    running_units_idle_timeout: "{{ openstack_service_drain_timeout }}"

@@ -4,3 +4,4 @@ rabbitmq_users: []
 rabbitmq_tick_seconds: 8
 rabbitmq_heartbeat_seconds: 30
 rabbitmq_settings: {}
+rabbitmq_tls: false

@@ -51,6 +51,10 @@ argument_specs:
         description: Further keys of rabbitmq.conf.
         type: dict
         default: {}
+      rabbitmq_tls:
+        description: Whether clients and members must use TLS, with the certificate of the role C(plumbline.cloud.internal_tls).
+        type: bool
+        default: false
   validate:
     short_description: Only check the settings
     description: Changes nothing. The main entry point does this too.

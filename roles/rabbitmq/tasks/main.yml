@@ -8,34 +8,23 @@
     - name: Install and configure the members
       ansible.builtin.import_tasks: configure.yml
 
-    - name: Find the members that are stopped or run with older settings
-      ansible.builtin.include_role:
-        name: plumbline.cloud.unit_state
-      vars:
-        unit_state_units:
-          rabbitmq-server: "{{ rabbitmq_files.values() | list }}"
-
     # After a cold start each waits for the others, so none may block the rest.
     - name: Start the stopped members together
-      ansible.builtin.command: python3 {{ rabbitmq_programs }}/member.py start
-      changed_when: true
-      when: unit_state_found['rabbitmq-server'] == 'stopped' or 'rabbitmq-server' in unit_state_disabled
+      plumbline.cloud.rabbitmq_member:
+        state: started
+        watched: "{{ rabbitmq_watched }}"
+      register: rabbitmq_started
 
-    - name: Restart the stale members one at a time
+    # Hosts that include a file with different variables run it one after another.
+    - name: Restart the members that run with older settings, one at a time
       ansible.builtin.include_tasks: restart.yml
-      loop: "{{ rabbitmq_members | list }}"
+      loop: ["{{ inventory_hostname }}"]
       loop_control:
         loop_var: rabbitmq_turn
-      when: rabbitmq_turn == inventory_hostname and unit_state_found['rabbitmq-server'] == 'stale'
+      when: rabbitmq_started.stale
 
-    - name: Report the pending start or restart
-      ansible.builtin.debug:
-        msg: RabbitMQ is {{ unit_state_found['rabbitmq-server'] | replace('current', 'disabled') }}.
-      changed_when: true
-      when: ansible_check_mode and (unit_state_found['rabbitmq-server'] != 'current' or 'rabbitmq-server' in unit_state_disabled)
-
-    - name: Check the cluster and create the accounts
-      ansible.builtin.include_tasks: accounts.yml
-      when:
-        - inventory_hostname == rabbitmq_members | select('in', ansible_play_hosts) | first
-        - not ansible_check_mode or (rabbitmq_copied is not changed and unit_state_found['rabbitmq-server'] == 'current')
+    - name: Wait for the members, and make the accounts match
+      plumbline.cloud.rabbitmq_accounts:
+        users: "{{ rabbitmq_users }}"
+        nodes: "{{ rabbitmq_present | map('extract', rabbitmq_members) | map('regex_replace', '^', 'rabbit@') | list }}"
+      when: inventory_hostname == rabbitmq_present | first and rabbitmq_started.running

@@ -1,4 +1,5 @@
 ---
-- name: Restart this member, once every queue can spare it
-  ansible.builtin.command: python3 {{ rabbitmq_programs }}/member.py restart {{ rabbitmq_nodes | join(' ') }}
-  changed_when: true
+- name: Restart RabbitMQ, once every queue can spare it, on {{ rabbitmq_turn }}
+  plumbline.cloud.rabbitmq_member:
+    state: restarted
+    nodes: "{{ rabbitmq_nodes }}"

@@ -1,14 +1,13 @@
 ---
 - name: Check the members
-  ansible.builtin.include_role:
-    name: plumbline.cloud.cluster_members
-  vars:
-    cluster_members_addresses: "{{ rabbitmq_members }}"
-    cluster_members_variable: rabbitmq_members
-    cluster_members_identity:
+  plumbline.cloud.cluster_member_info:
+    name: "{{ inventory_hostname }}"
+    members: "{{ rabbitmq_members }}"
+    variable: rabbitmq_members
+    identity:
       unit: rabbitmq-server
-      file: "{{ rabbitmq_files['rabbitmq-env.conf.j2'] }}"
-      lines: ["NODENAME=rabbit@{{ rabbitmq_address }}"]
+      file: /etc/rabbitmq/rabbitmq-env.conf
+      lines: ["NODENAME=rabbit@{{ rabbitmq_members.get(inventory_hostname) }}"]
 
 - name: Check the secrets, accounts and settings
   ansible.builtin.fail:

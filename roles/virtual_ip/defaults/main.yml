@@ -13,3 +13,5 @@ virtual_ip_tls_ca: ''
 virtual_ip_max_connections: 4096
 virtual_ip_drain_services: []
 virtual_ip_drain_timeout: 120
+virtual_ip_tls_names: []
+virtual_ip_backend_tls_name: ''

@@ -25,6 +25,10 @@ argument_specs:
           tls:
             description: Whether services on this address speak TLS. By default they do not.
             type: bool
+          members:
+            description: Each member's own address in that network. With them, a member that reaches too few others
+              there gives the addresses up.
+            type: dict
       virtual_ip_services:
         description: The HTTP services to balance.
         type: list
@@ -116,6 +120,16 @@ argument_specs:
         default: false
       virtual_ip_tls_ca:
         description: The authorities that those clients trust, as PEM text. By default the host's own.
+        type: str
+        default: ''
+      virtual_ip_tls_names:
+        description: Host names and addresses that the certificate must cover.
+        type: list
+        elements: str
+        default: []
+      virtual_ip_backend_tls_name:
+        description: A name in the certificate that every member has from the role C(plumbline.cloud.internal_tls). With
+          it, backends on the members listen on 127.0.0.1 and are reached over TLS through their host's HAProxy.
         type: str
         default: ''
       virtual_ip_max_connections:

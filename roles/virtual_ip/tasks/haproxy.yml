@@ -1,45 +1,37 @@
 ---
-- name: Create the directories
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: directory
-    mode: "0755"
-  loop: ["{{ virtual_ip_programs }}", /etc/systemd/system/haproxy.service.d]
+- name: Configure HAProxy and the witness
+  plumbline.cloud.host_files:
+    files:
+      - path: "{{ virtual_ip_pem }}"
+        state: "{{ 'file' if virtual_ip_secured else 'absent' }}"
+        content: |
+          {{ virtual_ip_tls_certificate | regex_replace('[\ufeff\r]', '') }}
+          {{ virtual_ip_tls_key | regex_replace('[\ufeff\r]', '') }}
+        secret: true
+      # Where HAProxy looks for the key of host.pem.
+      - {path: "{{ virtual_ip_identity }}/host.pem.key", state: "{{ 'link' if virtual_ip_backend_tls_name else 'absent' }}", target: host.key}
+      - path: /etc/haproxy/haproxy.cfg
+        content: "{{ lookup('ansible.builtin.template', 'haproxy.cfg.j2') }}"
+        validate: [haproxy, -c, -f]
+      - path: "{{ virtual_ip_programs }}/witness.py"
+        content: "{{ lookup('ansible.builtin.file', 'witness.py', rstrip=false) }}"
+      - path: /etc/systemd/system/virtual-ip-witness.service
+        content: "{{ lookup('ansible.builtin.template', 'virtual-ip-witness.service.j2') }}"
+      - {path: /etc/systemd/system/haproxy.service.d/plumbline.conf, state: absent}
+      - {path: "{{ virtual_ip_programs }}/backends.py", state: absent}
+      - {path: "{{ virtual_ip_programs }}/resources.py", state: absent}
+      - {path: "{{ virtual_ip_programs }}/resources.xml", state: absent}
 
-- name: Copy the drain program and HAProxy's service settings
-  ansible.builtin.copy:
-    src: "{{ item.src }}"
-    dest: "{{ item.dest }}"
-    mode: "0644"
-  loop:
-    - {src: backends.py, dest: "{{ virtual_ip_programs }}/backends.py"}
-    - {src: haproxy-override.conf, dest: /etc/systemd/system/haproxy.service.d/plumbline.conf}
-  loop_control:
-    label: "{{ item.dest }}"
-
-- name: Write the certificate and its key
-  ansible.builtin.copy:
-    content: |
-      {{ virtual_ip_tls_certificate | regex_replace('[\ufeff\r]', '') }}
-      {{ virtual_ip_tls_key | regex_replace('[\ufeff\r]', '') }}
-    dest: "{{ virtual_ip_pem }}"
-    mode: "0600"
-  diff: false
-  no_log: true
-  when: virtual_ip_secured | length > 0
-
-- name: Configure HAProxy
-  ansible.builtin.template:
-    src: haproxy.cfg.j2
-    dest: /etc/haproxy/haproxy.cfg
-    mode: "0644"
-    validate: /usr/sbin/haproxy -c -f %s
-
-- name: Start or reload HAProxy
+- name: Start or refresh HAProxy and the witness
   ansible.builtin.include_role:
-    name: plumbline.cloud.unit_state
-    tasks_from: apply
+    name: plumbline.cloud.running_units
   vars:
-    unit_state_refresh: reloaded
-    unit_state_units:
-      haproxy: [/etc/haproxy/haproxy.cfg, "{{ virtual_ip_pem }}"]
+    running_units_timeout: 60
+    running_units_wanted:
+      - name: haproxy
+        files: [/etc/haproxy/haproxy.cfg, "{{ virtual_ip_pem }}", "{{ virtual_ip_identity }}/host.pem"]
+        reloads: true
+      # Where the members cannot ping each other, this ends the run before the manager depends on it.
+      - name: virtual-ip-witness
+        files: ["{{ virtual_ip_programs }}/witness.py"]
+        ready: [grep, -qx, "0", "{{ virtual_ip_unfit }}"]

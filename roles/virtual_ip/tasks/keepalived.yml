@@ -1,17 +1,15 @@
 ---
 - name: Configure keepalived
-  ansible.builtin.template:
-    src: keepalived.conf.j2
-    dest: /etc/keepalived/keepalived.conf
-    mode: "0644"
+  plumbline.cloud.host_files:
+    files: [{path: /etc/keepalived/keepalived.conf, content: "{{ lookup('ansible.builtin.template', 'keepalived.conf.j2') }}"}]
 
 # A holder that stops says so, and another member takes over at once.
 - name: Start or restart keepalived
   ansible.builtin.include_role:
-    name: plumbline.cloud.unit_state
-    tasks_from: apply
+    name: plumbline.cloud.running_units
   vars:
-    # It can hold the addresses after two good checks and three missed adverts.
-    unit_state_settle: sleep {{ 3 + 4 * virtual_ip_advert_seconds | float }}
-    unit_state_units:
-      keepalived: [/etc/keepalived/keepalived.conf]
+    running_units_wanted:
+      - name: keepalived
+        files: [/etc/keepalived/keepalived.conf]
+        # It can hold the addresses after three missed adverts.
+        ready: [sleep, "{{ 1 + 4 * virtual_ip_advert_seconds | float }}"]

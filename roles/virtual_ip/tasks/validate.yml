@@ -1,33 +1,30 @@
 ---
-- name: Check the members
-  ansible.builtin.include_role:
-    name: plumbline.cloud.cluster_members
-  vars:
-    cluster_members_addresses: "{{ virtual_ip_members }}"
-    cluster_members_variable: virtual_ip_members
-    cluster_members_odd: "{{ virtual_ip_manager == 'pacemaker' }}"
-    cluster_members_identity:
+- name: Check the members and the addresses
+  plumbline.cloud.cluster_member_info:
+    name: "{{ inventory_hostname }}"
+    members: "{{ virtual_ip_members }}"
+    variable: virtual_ip_members
+    odd: "{{ virtual_ip_manager == 'pacemaker' }}"
+    identity:
       unit: corosync
       file: "{{ virtual_ip_managers.pacemaker.config }}"
-      lines: ["        ring0_addr: {{ virtual_ip_own_address }}"]
+      lines: ["        ring0_addr: {{ virtual_ip_members.get(inventory_hostname) }}"]
+    virtual_ips: "{{ virtual_ip_cidrs }}"
+  register: virtual_ip_member
 
-- name: Check the addresses and services
-  ansible.builtin.command:
-    argv: [python3, -c, "{{ lookup('ansible.builtin.file', 'survey.py') }}"]
-    stdin: "{{ virtual_ip_input | to_json }}"
-  register: virtual_ip_survey
-  changed_when: false
-  failed_when: false
-  check_mode: false
-  no_log: true
-  vars:
-    virtual_ip_input:
-      members: "{{ virtual_ip_members }}"
-      addresses: "{{ virtual_ip_cidrs }}"
-      services: "{{ virtual_ip_services }}"
-      pem: "{{ [virtual_ip_tls_certificate, virtual_ip_tls_key] if virtual_ip_secured else [] }}"
-      verify: "{{ virtual_ip_tls_verify | bool }}"
-      authorities: "{{ virtual_ip_tls_ca }}"
+- name: Check the certificate
+  plumbline.cloud.tls_certificate_info:
+    certificate: "{{ virtual_ip_tls_certificate }}"
+    key: "{{ virtual_ip_tls_key }}"
+    names: "{{ virtual_ip_tls_names }}"
+    verify: "{{ virtual_ip_tls_verify }}"
+    authorities: "{{ virtual_ip_tls_ca }}"
+  when: virtual_ip_secured | length > 0
+
+- name: Check the services
+  ansible.builtin.assert:
+    that: virtual_ip_balanced | length == virtual_ip_services | length
+    quiet: true
 
 - name: Refuse bad input
   ansible.builtin.fail:
@@ -35,8 +32,8 @@
   when: virtual_ip_problem is truthy
   vars:
     virtual_ip_problem: >-
-      {%- if virtual_ip_survey.rc != 0 -%}
-        {{ virtual_ip_survey.stderr or virtual_ip_survey.msg }}
+      {%- if virtual_ip_backend_tls_name is not match('[A-Za-z0-9.-]*\Z') -%}
+        virtual_ip_backend_tls_name must be a host name.
       {%- elif virtual_ip_manager not in virtual_ip_managers -%}
         virtual_ip_manager must be keepalived or pacemaker.
       {%- elif virtual_ip_manager == 'pacemaker' and virtual_ip_cluster_key | string | length < 20 -%}

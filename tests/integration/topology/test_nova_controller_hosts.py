@@ -63,7 +63,8 @@ def test_hosts_are_built_handed_to_the_next_playbook_and_removed(project, module
     rules = [rule for rule in security.security_group_rules if rule["direction"] == "ingress"]
     assert {rule["protocol"] for rule in rules if rule["remote_group_id"]} & {"vrrp", "112"}
     assert {rule["port_range_min"] for rule in rules if rule["remote_ip_prefix"] == "192.0.2.0/24"} >= {5000, 8774}
-    assert [rule["remote_ip_prefix"] for rule in rules if rule["port_range_min"] == 5672] == ["10.5.1.0/24"]
+    for port in (5672, 6642, 6081, 16514):
+        assert [rule["remote_ip_prefix"] for rule in rules if rule["port_range_min"] == port] == ["10.5.1.0/24"]
 
     again = ansible.run(PLAYBOOK, following, "--check", *arguments())
     assert (again.count("changed"), again.output.count(" is debian@")) == (0, 3)

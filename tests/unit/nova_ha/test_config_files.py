@@ -3,6 +3,7 @@ import json
 import pytest
 from ansible.errors import AnsibleFilterError
 from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.masking import masked_diff
+from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.options import described
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.config_file import to_oslo_config
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.overrides import oslo_overrides
 from hypothesis import example, given, settings
@@ -10,7 +11,6 @@ from hypothesis import strategies as st
 from oslo_config import cfg
 
 from tests.support.playbook import Ansible
-from tests.support.roles import role_program
 
 PIECES = ["$", "$$", "\\", "$host", "${a}", "%", "%s", "'", '"', " ", "\t", "\n", "#", ";", "=", ":", "[a]", "é", "a"]
 
@@ -87,8 +87,6 @@ def test_a_bad_override_is_explained(overrides, message):
     ],
 )
 def test_a_value_is_refused_if_its_option_would_refuse_it(declared, good, bad):
-    described = role_program("openstack_service", "list_options").described
-
     def check(value):
         overrides = {"Section": {"value": value}}
         return oslo_overrides(overrides, [described("section", declared, oslo_overrides(overrides))])

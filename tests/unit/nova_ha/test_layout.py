@@ -1,3 +1,4 @@
+import hashlib
 import json
 import subprocess
 from urllib.parse import unquote, urlsplit
@@ -5,9 +6,10 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from ansible.errors import AnsibleFilterError
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.clients import nova_ha_clients
+from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.firewall import nova_ha_firewall
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.layout import nova_ha_layout
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.registration import nova_ha_registration
-from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.secrets import needed_secrets
+from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.secrets import fernet_key, needed_secrets
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha.services import RELATIONS
 
 SECRETS = {name: f"hush@:/,%$#{name:x<32}" for name in needed_secrets(RELATIONS, registers=True, pacemaker=False)}
@@ -26,6 +28,9 @@ SETTINGS = {
     "threads": 16,
     "console_protocol": "novnc",
     "console_proxy_address": "local",
+    "network_backend": "ovn",
+    "provider_networks": {},
+    "hypervisors": ["compute"],
 }
 ORIGIN = {"uris": "https://example.org/debian", "suites": ["trixie-epoxy"], "components": "main"}
 EVERYTHING = {
@@ -39,27 +44,30 @@ EVERYTHING = {
 }
 
 
+def held(*addresses):
+    return {f"{address}/24": "eth" for address in addresses}
+
+
 def facts(number, **changes):
     return {
-        "all_ipv4_addresses": [f"192.0.2.{number}", f"10.0.0.{number}", f"10.0.1.{number}"],
+        "addresses": held(f"192.0.2.{number}", f"10.0.0.{number}", f"10.0.1.{number}"),
         "distribution": "Debian",
-        "distribution_major_version": "13",
+        "version": "13",
         "nodename": f"host{number}",
-        "processor_nproc": 8,
+        "processors": 8,
+        "neutron_agents": [],
+        "authority": None,
+        "credential_key": None,
     } | changes
 
 
-def layout(count=3, first=None, **changes):
+def layout(count=3, first=None, last=None, compute=None, **changes):
     controllers = {f"ctl{number}": facts(number) for number in range(1, count + 1)}
-    if first:
-        controllers["ctl1"] |= first
-    return nova_ha_layout(SETTINGS | changes, controllers, {"compute": facts(9, all_ipv4_addresses=["10.0.0.9"])})
-
-
-def certificate(directory, names):
-    command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=vip -keyout key -out certificate -addext"
-    subprocess.run([*command.split(), f"subjectAltName={names}"], cwd=directory, check=True, capture_output=True)
-    return {name: (directory / name).read_text() for name in ("key", "certificate")}
+    for host, differences in {"ctl1": first, "ctl3": last}.items():
+        if differences:
+            controllers[host] |= differences
+    computes = {"compute": facts(9, addresses=held("10.0.0.9")) | (compute or {})}
+    return nova_ha_layout(SETTINGS | changes, controllers, computes)
 
 
 def test_each_purpose_uses_its_network():
@@ -73,7 +81,7 @@ def test_each_purpose_uses_its_network():
 
 
 def test_holding_the_virtual_ip_changes_nothing():
-    assert layout(first={"all_ipv4_addresses": ["10.0.0.10", *facts(1)["all_ipv4_addresses"]]}) == layout()
+    assert layout(first={"addresses": held("10.0.0.10") | facts(1)["addresses"]}) == layout()
 
 
 @pytest.mark.parametrize(("multiplier", "workers"), [(None, 4), (0, 1), (0.01, 1), ("0.3", 2), (2, 16)])
@@ -86,7 +94,7 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
     [
         ({"count": 2}, "even database"),
         ({"count": 0}, "no controller"),
-        ({"vips": ["192.0.2.10", "10.9.0.10"]}, "10.9.0.10 is outside its network"),
+        ({"vips": ["192.0.2.10", "10.9.0.10"]}, "10.9.0.10 is in none of"),
         ({"vips": ["10.0.0.10"]}, "exactly one address in 192.0.2.0/24"),
         ({"vips": ["192.0.2.10", "10.0.0.255"]}, "broadcast"),
         ({"vips": ["192.0.2.10", "10.0.0.2"]}, "ctl2's own address"),
@@ -100,7 +108,7 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
         ({"secrets": SECRETS | {"nova_database": "hushé"}}, "only ASCII"),
         ({"secrets": SECRETS | {"queue": "hush/"}}, "may not hold a slash"),
         ({"vip_manager": "pacemaker"}, "lacks corosync"),
-        ({"first": {"all_ipv4_addresses": ["10.0.0.1"]}}, "ctl1 has no address in 192.0.2.0/24"),
+        ({"first": {"addresses": held("10.0.0.1")}}, "ctl1 has no address in 192.0.2.0/24"),
         ({"first": {"distribution": "Ubuntu"}}, "ctl1 runs Ubuntu"),
         ({"first": {"nodename": "host2"}}, "both called host2"),
         ({"region": "a\n[b]"}, "nova_ha_region"),
@@ -116,7 +124,16 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
         ({"existing": {"database": {"server": "mysql://a:hush@b"}}}, "HOST or HOST:PORT"),
         ({"existing": {"keystone": {"url": "id.example"}}}, "start with http"),
         ({"tls": {"certificate": "/etc/vip.pem"}}, "both certificate and key"),
-        ({"tls": {"certificate": "/etc/vip.pem", "key": "hush"}}, "not a PEM certificate"),
+        ({"tls": {"ca": "/etc/ca.pem"}}, "nova_ha_tls.ca is not a PEM certificate"),
+        ({"existing": {"database": {"server": "db", "ca": "é"}}}, "nova_ha_existing.database.ca is not a PEM"),
+        ({"first": {"version": "12"}}, "ctl1 runs Debian 12"),
+        ({"compute": {"version": "14"}}, "compute runs a newer Debian"),
+        ({"compute": {"version": ""}, "first": {"version": "14"}}, "compute runs a newer Debian"),
+        ({"compute": {"neutron_agents": ["neutron-openvswitch-agent"]}}, "Set nova_ha_network_backend to agents"),
+        ({"last": {"credential_key": "0" * 64}}, "not the secret that ctl3 was deployed with"),
+        ({"first": {"authority": "a"}, "last": {"authority": "b"}}, "do not all have the same"),
+        ({"provider_networks": {"a:b": "eth2"}}, "nova_ha_provider_networks needs names"),
+        ({"networks": SETTINGS["networks"] | {"tunnel": "10.0.7.0/24"}}, "compute has no address in 10.0.7.0/24"),
     ],
 )
 def test_bad_input_is_refused_by_its_cause(changes, message):
@@ -126,13 +143,59 @@ def test_bad_input_is_refused_by_its_cause(changes, message):
     assert "hush" not in str(refusal.value)
 
 
-def test_a_certificate_must_cover_every_endpoint_and_match_its_key(tmp_path):
-    tls, hostnames = certificate(tmp_path, "DNS:*.example.org,IP:10.0.0.10"), {"public": "Cloud.example.org"}
-    assert layout(tls=tls, hostnames=hostnames)["console_url"].startswith("https://Cloud.example.org:")
-    with pytest.raises(AnsibleFilterError, match=r"not valid for 192\.0\.2\.10"):
-        layout(tls=tls)
-    with pytest.raises(AnsibleFilterError, match="does not belong"):
-        layout(tls=tls | {"key": certificate(tmp_path, "DNS:a")["key"]}, hostnames=hostnames)
+def test_the_credential_key_in_use_is_accepted():
+    in_use = hashlib.sha256(fernet_key(SECRETS["keystone_credentials"]).encode()).hexdigest()
+    assert layout(first={"credential_key": in_use}) == layout()
+
+
+def test_the_authority_is_created_only_where_no_controller_has_it():
+    assert layout()["authority_host"] == "ctl1"
+    assert layout(last={"authority": "a"})["authority_host"] == "ctl3"
+
+
+def test_own_agents_can_be_kept():
+    found = layout(compute={"neutron_agents": ["neutron-openvswitch-agent"]}, network_backend="agents")
+    assert (found["network_backend"], found["tunnel"]) == ("agents", {})
+
+
+def test_only_hypervisors_need_the_tunnel_network():
+    networks = SETTINGS["networks"] | {"tunnel": "10.0.7.0/24"}
+    found = layout(networks=networks, compute={"addresses": held("10.0.0.9", "10.0.7.9")})
+    assert found["tunnel"] == {"compute": "10.0.7.9"}
+    assert layout(hypervisors=["compute", "ctl2"])["tunnel"] == {"compute": "10.0.0.9", "ctl2": "10.0.0.2"}
+
+
+def test_the_firewall_opens_only_the_queue_and_ovn_to_hypervisors_and_follows_changed_ports():
+    rules = nova_ha_firewall(layout(ports={"memcached": 11212, "galera": 3307}), "ctl2")
+    assert {port for rule in rules if "10.0.0.0/24" in rule["sources"] for port in rule["ports"]} == {"5672", "6642"}
+    guarded = {(rule["address"], port) for rule in rules for port in rule["ports"]}
+    assert guarded >= {("10.0.0.2", "11212"), ("10.0.1.2", "3307"), ("10.0.1.2", "4567"), ("10.0.0.2", "18774")}
+    assert not [rule for rule in rules if "10.0.0.9" in rule["sources"]]
+
+
+@pytest.mark.parametrize("service", ["keystone", "placement", "glance", "neutron", "nova"])
+def test_migrations_have_tls_and_no_timeout(service):
+    clients = nova_ha_clients(layout(), service, SECRETS)
+    urls = [value for name, value in clients["schema_variables"].items() if name.endswith("CONNECTION")]
+    assert len(urls) == (2 if service == "nova" else 1)
+    assert all("ssl_ca=" in url and "read_timeout" not in url for url in urls)
+    assert all("read_timeout" in database["connection"] for database in clients["databases"].values())
+
+
+def test_a_service_uses_its_own_token_cache_and_no_catalog():
+    clients = nova_ha_clients(layout(), "nova", SECRETS, "ctl2")
+    assert clients["authtoken"]["memcached_servers"] == "10.0.0.2:11211"
+    assert clients["authtoken"]["service_type"] == "compute"
+    assert clients["to"]["glance"]["endpoint_override"] == "http://10.0.0.10:9292"
+
+
+def test_an_existing_relation_has_tls_only_with_its_authority(tmp_path):
+    command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=ca -keyout key -out ca"
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    existing = {"database": {"server": "db"}, "queue": {"servers": ["mq"], "ca": (tmp_path / "ca").read_text()}}
+    clients = nova_ha_clients(layout(existing=existing), "nova", SECRETS)
+    assert "ssl" not in clients["databases"]["nova"]["connection"]
+    assert clients["rabbit"]["ssl_ca_file"] == "/etc/plumbline/tls/queue-ca.pem"
 
 
 def test_existing_relations_are_used_and_not_deployed():

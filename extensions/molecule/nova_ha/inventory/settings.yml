@@ -5,18 +5,29 @@ all:
     test_directory: "{{ lookup('ansible.builtin.env', 'PLUMBLINE_HOSTS_DIRECTORY') }}"
     test_checkout: "{{ lookup('ansible.builtin.env', 'MOLECULE_SCENARIO_DIRECTORY') }}/../../.."
     test_scheme: "{{ 'https' if nova_ha_tls else 'http' }}"
-    test_public: "{{ test_scheme }}://10.77.0.10"
-    test_ca: "{{ '/etc/ssl/plumbline-ca.pem' if nova_ha_tls else '/etc/ssl/certs/ca-certificates.crt' }}"
+    # Where the services other than Nova are.
+    test_relations: 10.77.0.10
     test_cloud:
       auth:
-        auth_url: "{{ test_scheme }}://{{ test_keystone | default('10.77.1.10') }}:5000/v3"
+        auth_url: "{{ test_scheme }}://{{ test_relations }}:5000/v3"
         username: admin
         password: "{{ nova_ha_secrets.admin }}"
         project_name: admin
         user_domain_name: Default
         project_domain_name: Default
-      cacert: "{{ test_ca }}"
-      interface: internal
+      cacert: "{{ test_directory }}/vip.pem"
+    test_descriptions:
+      clouds.yaml: {clouds: {ha: "{{ test_cloud }}"}}
+      scenario.json:
+        inventories: "{{ ansible_inventory_sources }}"
+        environment:
+          PLUMBLINE_HOSTS_DIRECTORY: "{{ test_directory }}"
+          MOLECULE_SCENARIO_DIRECTORY: "{{ lookup('ansible.builtin.env', 'MOLECULE_SCENARIO_DIRECTORY') }}"
+        relations_address: "{{ test_relations }}"
+        console_protocol: "{{ nova_ha_console_protocol }}"
+        metadata_secret: "{{ nova_ha_secrets.metadata | b64encode }}"
+    # The files of tests/controller to run, in order. The secrets come twice, as a crash can lose a journal.
+    test_checks: [guests, guards, secrets, crash, secrets]
 
     nova_ha_tls: "{{ test_tls }}"
     test_tls:
@@ -42,5 +53,5 @@ all:
       keystone_database: hush-db &+=%
       keystone_tokens: hush-tokens-0123456789abcdefghijklmnop
       keystone_credentials: hush-credentials-0123456789abcdefghijk
-    nova_compute_virt_type: fake
-    neutron_serves_agents: false
+    nova_compute_virt_type: qemu
+    ovn_chassis_datapath: netdev

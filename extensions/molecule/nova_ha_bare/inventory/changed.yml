@@ -1,5 +1,5 @@
 ---
-# verify_operations.yml adds these. Each makes a cluster or a service restart.
+# test_operations.py adds these. Each makes a cluster or a service restart.
 galera_max_connections: 1000
 rabbitmq_heartbeat_seconds: 29
 memcached_port: 11212

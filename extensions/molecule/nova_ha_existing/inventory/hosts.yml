@@ -10,7 +10,10 @@ nova_computes:
 
 all:
   vars:
-    test_keystone: 10.77.1.20
+    test_relations: 10.77.0.20
+    test_checks: [existing, secrets]
+    # prepare.yml fetches it.
+    test_relations_ca: "{{ lookup('ansible.builtin.file', test_directory ~ '/relations.pem') }}"
     nova_ha_networks:
       public: 10.77.0.0/24
       internal: 10.77.1.0/24
@@ -19,8 +22,8 @@ all:
     nova_ha_console_protocol: none
     nova_ha_existing: "{{ test_existing }}"
     test_existing:
-      database: {server: 10.77.1.13}
-      queue: {servers: [10.77.1.13], user: nova, vhost: shared/nova}
+      database: {server: 10.77.1.13, ca: "{{ test_relations_ca }}"}
+      queue: {servers: [10.77.1.13], user: nova, vhost: shared/nova, ca: "{{ test_relations_ca }}"}
       memcached: {servers: [10.77.1.13]}
       keystone: {url: "https://10.77.1.20:5000/v3", public_url: "https://10.77.0.20:5000/v3", user_suffix: -one}
       placement: {}

@@ -1,0 +1,4 @@
+---
+all:
+  vars:
+    test_checks: [migration, answers, changes, secrets, crash, recovery, secrets]

@@ -1,0 +1,28 @@
+---
+# The example of the last release.
+nova_controllers:
+  hosts:
+    ctl1:
+    ctl2:
+    ctl3:
+
+nova_computes:
+  hosts:
+    compute1:
+
+all:
+  vars:
+    nova_ha_networks:
+      public: 10.77.0.0/24
+      internal: 10.77.1.0/24
+    nova_ha_vips: [10.77.0.10, 10.77.1.10]
+    nova_ha_region: RegionOne
+    nova_ha_worker_multiplier: 0.25
+    nova_ha_console_protocol: novnc
+    nova_ha_console_proxy_address: local
+    nova_ha_use_internal_endpoints: true
+    nova_compute_cpu_allocation_ratio: 4.0
+    nova_compute_ram_allocation_ratio: 1.0
+    nova_controller_overrides:
+      scheduler:
+        max_attempts: 20

@@ -1,0 +1,38 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Private. Waits until hypervisors are mapped to a cell and report to Nova."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from . import sql
+from .host import Host, HostError, wait_until
+
+
+def converge(host: Host, names: Sequence[str], api_database: str, cell_database: str, timeout: int) -> None:
+    def unmapped() -> list[str]:
+        return sorted(set(names) - set(sql.column(api_database, "SELECT host FROM host_mappings")))
+
+    def discover() -> bool:
+        host.run("runuser", "--user", "nova", "--", "nova-manage", "cell_v2", "discover_hosts")
+        return not unmapped()
+
+    def hosts_with(table: str, condition: str = "TRUE") -> set[str]:
+        return set(sql.column(cell_database, f"SELECT host FROM {table} WHERE deleted = 0 AND {condition}"))
+
+    host.module.no_log_values.update(sql.passwords([api_database, cell_database]))
+    (now,) = sql.column(cell_database, "SELECT UTC_TIMESTAMP()")
+    if (new := unmapped()) and host.change(f"map {', '.join(new)} to a cell"):
+        # Asking the database is cheap, and nova-manage is not. A hypervisor in another cell does not show here.
+        wait_until(lambda: set(new) <= hosts_with("compute_nodes"), min(timeout, 60))
+        if not wait_until(discover, timeout, pause=5):
+            raise HostError(f"Nova does not know {', '.join(unmapped())}. See `journalctl -u nova-compute` there.")
+
+    def silent() -> list[str]:
+        # nova-compute tells systemd that it is ready before it has reached anything.
+        condition = f"topic = 'compute' AND (last_seen_up IS NULL OR last_seen_up < '{now}')"
+        return sorted(hosts_with("services", condition).intersection(names))
+
+    if not host.check_mode and not wait_until(lambda: not silent(), timeout, pause=1):
+        raise HostError(f"{', '.join(silent())} does not report to Nova. See `journalctl -u nova-compute` there.")

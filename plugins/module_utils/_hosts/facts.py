@@ -1,0 +1,62 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Private. Reads what the control plane's layout needs to know of a host."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import platform
+import re
+import time
+from pathlib import Path
+from typing import Any
+
+from .host import Host
+from .packages import installed
+
+AUTHORITY_FILE = Path("/etc/plumbline/authority.json")
+_CREDENTIAL_KEY = Path("/etc/keystone/credential-keys/0")
+_TIME_DAEMONS = ["chrony", "ntpsec", "openntpd", "systemd-timesyncd"]
+_NEUTRON_AGENTS = ["neutron-openvswitch-agent", "neutron-linuxbridge-agent"]
+
+
+def gather(host: Host) -> dict[str, Any]:
+    release = platform.freedesktop_os_release()
+    is_debian = release["ID"] == "debian"
+    packages = installed(host, _TIME_DAEMONS + _NEUTRON_AGENTS) if is_debian else set()
+    facts = {
+        "addresses": addresses(host),
+        "distribution": release["ID"].capitalize(),
+        "version": release.get("VERSION_ID", ""),
+        "nodename": platform.node(),
+        "processors": len(os.sched_getaffinity(0)),
+        "time": time.time(),
+        "is_container": is_debian and not host.attempt("systemd-detect-virt", "--container").code,
+        "time_daemons": sorted(packages.intersection(_TIME_DAEMONS)),
+        "neutron_agents": sorted(packages.intersection(_NEUTRON_AGENTS)),
+        "ssh_ports": _ssh_ports(host),
+        "authority": _digest(AUTHORITY_FILE),
+        "credential_key": _digest(_CREDENTIAL_KEY),
+    }
+    return {"ansible_facts": {"cluster_host": facts}}
+
+
+def addresses(host: Host) -> dict[str, str]:
+    """Each IPv4 address with its prefix length, and its interface."""
+    return {
+        f"{entry['local']}/{entry['prefixlen']}": link["ifname"]
+        for link in json.loads(host.run("ip", "-json", "-4", "address"))
+        for entry in link["addr_info"]
+        if entry["scope"] != "host"
+    }
+
+
+def _ssh_ports(host: Host) -> list[int]:
+    settings = host.attempt("sshd", "-G").output if host.has("sshd") else ""
+    return sorted({22, *map(int, re.findall(r"(?m)^(?:port |listenaddress \S+:)(\d+)", settings))})
+
+
+def _digest(file: Path) -> str | None:
+    return hashlib.sha256(file.read_bytes().strip()).hexdigest() if file.exists() else None

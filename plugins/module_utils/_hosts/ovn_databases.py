@@ -1,0 +1,77 @@
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Private. Inspects and creates this host's members of OVN's two database clusters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .host import Host, HostError
+
+# The schema's name, and the port on which its members talk.
+_DATABASES = {"nb": ("OVN_Northbound", 6643), "sb": ("OVN_Southbound", 6644)}
+_ELECTION_MILLISECONDS = 2000
+
+
+def inspect(host: Host) -> dict[str, Any]:
+    return {"databases": {short: _member(host, short) for short in _DATABASES}}
+
+
+def converge(host: Host, name: str, members: Mapping[str, str], found: Mapping[str, Mapping[str, Any]]) -> None:
+    for short, (schema, port) in _DATABASES.items():
+        founder = choose_founder(schema, list(members), {member: own[short] for member, own in found.items()})
+        file, local = _file(short), f"ssl:{members[name]}:{port}"
+        if file.exists():
+            continue
+        others = [f"ssl:{address}:{port}" for member, address in sorted(members.items()) if member != name]
+        if host.change(f"{'create' if founder == name else 'join'} the cluster of {schema}"):
+            # A database that was cut short must not pass for a member.
+            draft = file.with_suffix(".draft")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft.unlink(missing_ok=True)
+            if founder == name:
+                timer, source = f"--election-timer={_ELECTION_MILLISECONDS}", f"/usr/share/ovn/ovn-{short}.ovsschema"
+                host.run("ovsdb-tool", timer, "create-cluster", str(draft), source, local)
+            else:
+                host.run("ovsdb-tool", "join-cluster", str(draft), schema, local, *others)
+            draft.rename(file)
+
+
+def choose_founder(schema: str, members: Sequence[str], found: Mapping[str, Mapping[str, Any]]) -> str | None:
+    """The member that creates the cluster, or None if there is one to join."""
+    clusters = {member: own["cluster"] for member, own in found.items() if own["cluster"]}
+    if len(set(clusters.values())) > 1:
+        raise HostError(f"{', '.join(sorted(clusters))} are not all in the same cluster of {schema}.")
+    if alone := [member for member, own in found.items() if own["exists"] and not own["clustered"]]:
+        raise HostError(f"{alone[0]} has a database {schema} that is in no cluster. Move it out of /var/lib/ovn.")
+    if clusters:
+        return None
+    if absent := sorted(set(members) - set(found)):
+        raise HostError(f"{', '.join(absent)} may hold {schema}, but is not in this play. Run this on every member.")
+    if not (empty := sorted(member for member, own in found.items() if not own["exists"])):
+        raise HostError(f"Every member waits to join {schema}, and none has its data. Empty /var/lib/ovn on one.")
+    return empty[0]
+
+
+def _member(host: Host, short: str) -> dict[str, Any]:
+    file = str(_file(short))
+    if not Path(file).exists():
+        return {"exists": False, "clustered": False, "cluster": None, "role": None, "leader": None}
+    running = host.attempt(
+        "ovs-appctl", "-T5", "-t", f"/run/ovn/ovn{short}_db.ctl", "cluster/status", _DATABASES[short][0]
+    )
+    status = dict(re.findall(r"(?m)^(Role|Leader): (.*)$", running.output))
+    return {
+        "exists": True,
+        "clustered": not host.attempt("ovsdb-tool", "db-is-clustered", file).code,
+        "cluster": host.attempt("ovsdb-tool", "db-cid", file).output.strip() or None,
+        "role": status.get("Role"),
+        "leader": status.get("Leader"),
+    }
+
+
+def _file(short: str) -> Path:
+    return Path(f"/var/lib/ovn/ovn{short}_db.db")

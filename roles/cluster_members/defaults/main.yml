@@ -1,3 +1,0 @@
----
-cluster_members_odd: true
-cluster_members_identity: {}

@@ -1,0 +1,4 @@
+---
+firewall_rules: []
+firewall_trusted: []
+firewall_enabled: true

@@ -1,3 +1,0 @@
----
-unit_state_refresh: restarted
-unit_state_settle: "true"

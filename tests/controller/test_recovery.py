@@ -1,0 +1,52 @@
+"""Follows test_crash.py."""
+
+from tests.controller import cluster
+from tests.controller import guests as real_guests
+from tests.controller.deployment import eventually
+from tests.hosts import machine, network
+
+
+def test_the_crashed_host_rejoins_unaided_and_fetches_the_image_that_it_missed(cloud):
+    for host in cloud.controllers:
+        machine.boot(host)
+    cluster.await_whole(cloud)
+    image = cloud.call("GET", "glance", "/images?name=during")["images"][0]["id"]
+    eventually("three copies", lambda: cluster.copies(cloud, image, cloud.controllers) == 3, 120)
+
+
+def test_a_standby_that_loses_its_internal_network_leaves_the_public_address_alone(cloud):
+    holder = cluster.holder(cloud)
+    standby = next(host for host in cloud.controllers if host != holder)
+    network.partition(standby, "internal")
+    try:
+        eventually("its verdict", lambda: cloud.shell(standby, "cat /run/virtual-ip/unfit") == "1", 30)
+        eventually("answers", lambda: all(cloud.call("GET", "nova", "/flavors") for _ in range(50)), 120)
+        assert cluster.holders(cloud) == [holder]
+    finally:
+        network.mend(standby)
+    cluster.await_whole(cloud)
+
+
+def test_a_floating_ip_outlives_the_hypervisor_with_its_gateway(cloud, guests):
+    find = "ovn-sbctl --no-leader-only --bare --columns"
+    chassis = cloud.shell("ctl1", f"{find}=chassis find Port_Binding type=chassisredirect")
+    name = cloud.shell("ctl1", f"{find}=hostname list Chassis {chassis}")
+    (gateway,) = (host for host in cloud.hypervisors if host.name == name)
+    elsewhere = next(guest for guest in guests if guest.hypervisor != name)
+    boot = elsewhere.await_answer()
+    try:
+        for link in gateway.networks:
+            network.cut(gateway, link)
+        assert elsewhere.await_answer() == boot
+    finally:
+        network.mend(gateway)
+    assert all(guest.await_answer() for guest in guests)
+
+
+def test_all_controllers_recover_unaided_from_a_power_cut(cloud, guests):
+    boots = [guest.await_answer() for guest in guests]
+    machine.at_once(machine.crash, cloud.controllers)
+    assert [guest.await_answer() for guest in guests] == boots
+    machine.at_once(machine.boot, cloud.controllers)
+    cluster.await_whole(cloud)
+    real_guests.boot(cloud, "after").delete()
