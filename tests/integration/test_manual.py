@@ -113,6 +113,8 @@ def test_a_wrong_example_would_be_found(entry):
 
 
 @pytest.mark.usefixtures("designate", "ironic", "manila", "swift")
+@pytest.mark.exhaustive
+@pytest.mark.usefixtures("barbican", "designate", "heat", "ironic", "magnum", "manila", "swift")
 def test_the_examples_are_planned_on_the_lab(admin_modules, tmp_path):
     examples = [example for example in map(yaml.safe_load, EXAMPLES.values()) if calls(example)]
     on_the_lab = [one for one in examples if not any(name.startswith("nutanix_") for name, options in calls(one))]

@@ -9,7 +9,9 @@ from enum import Enum
 from .._engine.plan import Blocker
 from .api.cloud import OpenStack
 from .api.service import Service
+from .baremetal.service import IRONIC
 from .compute.service import NOVA
+from .share.service import MANILA
 from .volume.service import CINDER
 
 
@@ -29,6 +31,13 @@ class Feature(Enum):
     RESTORING = CINDER, "3.46", "volume.image", "Making a volume from the snapshot of a server that boots from one"
     BACKING_UP = CINDER, "3.43", "volume_backup.volume", "Taking a backup"
     RESTORING_BACKUP = CINDER, "3.47", "volume.backup", "Making a volume from a backup"
+    NODE_CLEANING = IRONIC, "1.47", "baremetal_node.automated_clean", "automated_clean"
+    NODE_OWNER = IRONIC, "1.50", "baremetal_node.owner", "owner"
+    NODE_DESCRIPTION = IRONIC, "1.51", "baremetal_node.description", "description"
+    NODE_LESSEE = IRONIC, "1.65", "baremetal_node.lessee", "lessee"
+    DEPLOY_TEMPLATES = IRONIC, "1.55", "baremetal_deploy_template.steps", "A deploy template"
+    BUILT_CONFIG_DRIVES = IRONIC, "1.56", "baremetal_node_action.config_drive", "A mapping as config_drive"
+    CHANGING_ACCESS = MANILA, "2.88", "share_access.access_level", "Changing access_level"
 
     def __init__(self, service: Service, since: str, option: str, what: str) -> None:
         self.service, self.since, self.option, self._what = service, since, option, what

@@ -13,8 +13,8 @@ from ..._engine.schema.values import Integer, Resource, Text, Values
 from ..._engine.store import Filters
 from ..api.cloud import OpenStack
 from ..api.rest import Listing
+from ..features import Feature
 from .base import EXTRA, ID, IronicKind
-from .service import IRONIC
 from .values import Document, Trait, secrets_in
 
 _STEP = Record(
@@ -46,6 +46,6 @@ class DeployTemplate(IronicKind):
         return {"detail": True}
 
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
-        for blocker in cloud.needing(IRONIC, "1.55", "A deploy template"):  # before that, Ironic answers 404
+        for blocker in Feature.DEPLOY_TEMPLATES.blockers(cloud):  # before that, Ironic answers 404
             raise Failure(blocker.message)
         return super().find(cloud, identity)

@@ -21,6 +21,7 @@ from ..._engine.traits import Enclosing
 from ..api.cloud import OpenStack, path
 from ..api.marks import BodyStore, as_metadata, in_metadata
 from ..api.rest import Listing, RestKind, rest_kind
+from ..features import Feature
 from . import credentials, states
 from .base import EXTRA, ID, IronicKind, write
 from .service import IRONIC
@@ -31,7 +32,6 @@ _INTERFACES = (
     *("bios", "boot", "console", "deploy", "inspect", "management"),
     *("network", "power", "raid", "rescue", "storage", "vendor"),
 )
-_SINCE = {"automated_clean": "1.47", "owner": "1.50", "description": "1.51", "lessee": "1.65"}
 _CHILD_NODES = "1.83"
 _CONFIGURED = "The cloud's configuration chooses it."
 _DELETABLE = (ENROLL, MANAGEABLE, AVAILABLE, "adopt failed")
@@ -224,8 +224,9 @@ class Node(IronicKind, Enclosing[OpenStack]):
         if proposal.deletes:
             yield from _deletion_blockers(node)
             return
-        for name in (name for name in _SINCE if name in values):
-            yield from cloud.needing(IRONIC, _SINCE[name], name)
+        given = {f"{self.name}.{name}" for name in values}
+        for feature in (feature for feature in Feature if feature.option in given):
+            yield from feature.blockers(cloud)
         if _is_provided(proposal):
             alternative = "To keep them, set `automated_clean: false`." if states.can_skip_cleaning(cloud) else ""
             yield from states.providing_blockers(cloud, values, node, alternative)

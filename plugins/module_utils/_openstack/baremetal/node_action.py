@@ -17,6 +17,7 @@ from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Value, Values, without
 from ..api.cloud import OpenStack, path
 from ..api.marks import as_metadata, in_metadata
+from ..features import Feature
 from . import states
 from .base import patch, write
 from .node import Node
@@ -28,7 +29,6 @@ SETTING = Role.SETTING
 _DEPLOY, _UNDEPLOY = "deployed", "undeployed"
 _POWER = {"present": "power on", "on": "power on", "absent": "power off", "off": "power off"}
 _KEEPING = "To leave the deployment as it is, set `deploy: false`."
-_BUILT_CONFIG_DRIVES = "1.56"
 _FORMER = "the image before an interrupted rebuild, whose digest is "
 _REBUILD = ASKED + "rebuild"  # the mark of a node that has been told its new image, and has yet to be rebuilt
 
@@ -206,7 +206,7 @@ class NodeAction(NodeTask):
         if "deleted" in verbs or "rebuild" in verbs:
             yield from states.ironics_protection(node)
         if "deleted" not in verbs and isinstance(values.get("config_drive"), Mapping):
-            yield from cloud.needing(IRONIC, _BUILT_CONFIG_DRIVES, "A mapping as config_drive")
+            yield from Feature.BUILT_CONFIG_DRIVES.blockers(cloud)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Loss]:
         if proposal.action is Action.CREATE:  # check mode trusts an earlier task to create the node

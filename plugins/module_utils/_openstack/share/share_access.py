@@ -21,11 +21,11 @@ from ..._engine.store import Filters
 from ..api.cloud import OpenStack, path
 from ..api.info import FILTERS, KindQuery
 from ..api.rest import Listing, RestKind, rest_kind
+from ..features import Feature
 from .base import latest_message
 from .service import MANILA, UNPAGED
 
 _SHARE = Field("share", Ref("share", on_delete=OnDelete.PARENT), "The share.", Role.KEY, required=True, wire="share_id")
-_UPDATES = "2.88"
 _HIDDEN = "******"  # whom a rule is for, if another user has locked its visibility
 
 
@@ -129,7 +129,7 @@ class ShareAccess(RestKind):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         if proposal.action is Action.UPDATE:
-            for blocker in cloud.needing(MANILA, _UPDATES, "Changing access_level"):
+            for blocker in Feature.CHANGING_ACCESS.blockers(cloud):
                 yield Blocker(f"{blocker.message} Remove the rule and add it again, which cuts its clients off.")
 
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
