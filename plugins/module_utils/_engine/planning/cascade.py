@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from ..cloud import Cloud
 from ..errors import concerning, joined
@@ -16,6 +17,7 @@ from ..marks import mark_value
 from ..plan import Action, Blocker, Loss, SideEffect
 from ..schema.fields import Role
 from ..schema.references import OnDelete, Target
+from ..traits import Orchestrating
 from .creation import begin_replacement, follow_replacements, inherit, plan_creation
 from .item import Goal, Item
 from .survey import Coverage, Found, dependants
@@ -54,7 +56,7 @@ class _Cascades:
         reader, strangers = cloud.as_found(), []
         for found in dependants(reader, parent, stop_at=self._removed):
             self.taken_along.add(found.target)
-            if item.is_leftover:
+            if item.is_leftover or self._goes_with_its_builder(found):
                 item.losses.append(_loss(reader, found))
             elif found.target not in self._planned and found in self._in_exact_lists:
                 loss = _loss(reader, found)  # a replacement's exact list builds it again
@@ -71,6 +73,19 @@ class _Cascades:
             listing = ", or list it with `state: absent`" if self._goal.owner else ""
             message = f"deleting it would take along what this run was not told to delete: {joined(strangers)}."
             item.blockers.append(Blocker(f"{message} Remove that first{listing}."))
+
+    @cached_property
+    def _built_by_deleted(self) -> set[str]:
+        ids: set[str] = set()
+        for item in (item for item in self._planned.values() if item.action is Action.DELETE and item.resource):
+            if isinstance(item.kind, Orchestrating):
+                ids.update(item.kind.built_ids(self._cloud.as_found().within(item.scope), item.resource or {}))
+        return ids
+
+    def _goes_with_its_builder(self, found: Found) -> bool:
+        """Such as a subnet that a Heat stack has put on the network, where the run deletes that stack too."""
+        is_anyones = found.owner or found.target in self._planned
+        return not is_anyones and found.resource["id"] in self._built_by_deleted
 
     def _add(self, item: Item) -> None:
         self.added.append(item)
