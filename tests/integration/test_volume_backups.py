@@ -112,6 +112,6 @@ def test_an_attached_volume_needs_force_or_a_snapshot(modules, project):
 def test_backups_count_against_quotas_and_keep_their_project(modules, project, admin_sdk, tmp_path):
     made = modules.run_all(DATA, backup("first"))[1]
     admin_sdk.block_storage.put(f"/os-quota-sets/{project.id}", json={"quota_set": {"backup_gigabytes": 1}})
-    assert "GiB of backups" in modules.is_blocked("volume_backup", name="second", volume="data")
+    assert "GiB of backups" in modules.is_blocked("topology", name="vault", resources=[backup("second")])
     modules.run("volume", name="data", state="absent")
     assert made["id"] in Modules(cloud_entry("admin"), tmp_path).keeps("project", name=project.name)
