@@ -12,7 +12,7 @@ SCENARIOS = [
         "secret",
         key={"name": "db 100%+_\\é"},
         options={"payload": "correct horse", "secret_type": "passphrase", "metadata": {"Team": "shop"}},
-        bad=({"expiration": "soon"}, "is not a time"),
+        bad=({"expiration": "soon"}, "must be a time"),
         drift=change_metadata,
         drifted=["metadata"],
         update={"metadata": {}},

@@ -86,6 +86,7 @@ class Text(Value):
     free: bool = False  # a description or the like, which may be empty and is the name of nothing
     blank: bool = False  # a name that may be empty, as clouds allow resources without one
     forbidden: str = ""
+    trimmed: bool = False  # the cloud drops white space at either end, so a name with any would never be found again
 
     shape = "str"
 
@@ -105,6 +106,8 @@ class Text(Value):
             raise InvalidInput("must not be empty.")
         if _UNDECODED.search(text):
             raise InvalidInput("is not UTF-8 text. If it comes from a file, save that as UTF-8.")
+        if self.trimmed and text != text.strip():
+            raise InvalidInput("must have no space at either end, as the cloud would drop it.")
         for character in self.forbidden + "\0":
             if character in text:
                 raise InvalidInput(f"must not contain {character!r}.")

@@ -7,9 +7,9 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from ..._engine.errors import InvalidInput, ServiceError
+from ..._engine.errors import ServiceError
 from ..._engine.kind import Proposal, Tenancy
 from ..._engine.plan import Blocker, Loss
 from ..._engine.schema.fields import Field, Role
@@ -28,16 +28,8 @@ KEYSTONE_ID = re.compile(rf"{UUID.pattern}|[0-9a-f]{{64}}")
 ONE_AT_A_TIME = "keystone"
 
 
-class _Name(Text):
-    def parse(self, given: Any) -> str:
-        text = super().parse(given)
-        if text != text.strip():  # Keystone would drop the space, and the name would never be found again
-            raise InvalidInput("must have no space at either end.")
-        return text
-
-
 def name_field(longest: int = 255) -> Field:
-    return replace(NAME, type=_Name(longest=longest))
+    return replace(NAME, type=Text(longest=longest, trimmed=True))
 
 
 DESCRIPTION = Field("description", Text(longest=65535, free=True), "A description.")

@@ -16,6 +16,7 @@ from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.containers import ListOf, MapOf, Record
 from ..._engine.schema.fields import Field, Note, Role, Unset
+from ..._engine.schema.moment import Moment, has_passed
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Boolean, Path, Resource, Text, Values, without
@@ -24,7 +25,7 @@ from ..api.cloud import OpenStack, path
 from ..api.rest import Listing, rest_kind
 from .base import DESCRIPTION, KeystoneKind, name_field, party
 from .credential_secret import LONGEST, generate_secret, is_secret_of, store_secret, stored_secret
-from .credential_values import ROLES, Moment, has_passed, with_implied
+from .credential_values import ROLES, with_implied
 from .service import KEYSTONE
 from .sessions import by, log_in, own_credential_id, own_identity
 

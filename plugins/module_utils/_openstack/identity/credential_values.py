@@ -1,45 +1,19 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The roles and the expiry of an application credential."""
+"""The roles of an application credential."""
 
 from __future__ import annotations
 
-import re
-from contextlib import suppress
-from datetime import datetime, timezone
 from typing import Any
 
-from ..._engine.errors import InvalidInput, quoted, unless_refused
+from ..._engine.errors import InvalidInput, unless_refused
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.fields import Field, Role, Unset
-from ..._engine.schema.values import Text, Value, Values
+from ..._engine.schema.values import Text, Values
 from ..api.cloud import OpenStack
 from .service import KEYSTONE
 
 _BOOTSTRAPPED = (("admin", "manager"), ("admin", "member"), ("manager", "member"), ("member", "reader"))
-
-
-class Moment(Value):
-    """A time in UTC, to the second, in a form that sorts. Empty for never."""
-
-    shape = "str"
-
-    def parse(self, given: Any) -> str:
-        with suppress(ValueError, OverflowError):
-            moment = datetime.fromisoformat(re.sub(r"\.\d+", "", str(given).strip()).replace("Z", "+00:00"))
-            return _as_text(moment.astimezone(timezone.utc) if moment.tzinfo else moment)
-        raise InvalidInput(f"must be a time such as 2030-01-31T12:00:00, not {quoted(given)}.")
-
-    def load(self, observed: Any) -> str:
-        return self.parse(observed) if observed else ""
-
-
-def _as_text(moment: datetime) -> str:
-    return moment.replace(tzinfo=None).isoformat(timespec="seconds")
-
-
-def has_passed(moment: str | None) -> bool:
-    return bool(moment) and Moment().load(moment) <= _as_text(datetime.now(timezone.utc))
 
 
 class _RoleName(Text):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, cast
 
-from ..._engine.errors import InvalidInput, NotOffered, ServiceError
+from ..._engine.errors import NotOffered, ServiceError
 from ..._engine.kind import Order, Proposal
 from ..._engine.marks import Marks, is_bookkeeping
 from ..._engine.plan import Blocker
@@ -35,15 +35,7 @@ MARKS = "marks"  # the attribute is missing where they cannot be read
 _PAGE_SIZES = (100, 97, 89, 83)
 
 
-class _Name(Text):
-    def parse(self, given: Any) -> str:
-        name = super().parse(given)
-        if name != name.strip():
-            raise InvalidInput("must not start or end with white space, which Barbican drops.")
-        return name
-
-
-KEY_MANAGER_NAME = replace(NAME, type=_Name(blank=True))
+KEY_MANAGER_NAME = replace(NAME, type=Text(blank=True, trimmed=True))
 
 
 @dataclass

@@ -6,17 +6,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timezone
 from typing import Any
 
 from ..._engine.applying.operations import retry_uncertain
-from ..._engine.errors import Conflict, Failure, InvalidInput, ServiceError, joined, quoted
+from ..._engine.errors import Conflict, Failure, InvalidInput, ServiceError, joined
 from ..._engine.kind import Proposal
 from ..._engine.marks import SUCCEEDS, TRIAL, Marks
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Note, Role
+from ..._engine.schema.moment import Moment, has_passed
 from ..._engine.schema.pending import PENDING, is_pending
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
 from ..._engine.traits import Resumable
@@ -36,22 +36,6 @@ FIXED = Role.FIXED
 _OPAQUE = "opaque"
 _PAYLOAD: Note[bytes] = Note("payload", b"")
 _ATTRIBUTES = ("name", "secret_type", "algorithm", "bit_length", "mode", "expiration")
-
-
-class _Time(Text):
-    """In UTC and whole seconds, as Barbican keeps it."""
-
-    def parse(self, given: Any) -> str:
-        text = super().parse(given).strip()
-        try:
-            time = datetime.fromisoformat(text.upper().replace("Z", "+00:00"))
-            time = time.astimezone(timezone.utc) if time.tzinfo else time
-        except (ValueError, OverflowError):
-            raise InvalidInput(f"{quoted(text)} is not a time such as 2030-01-31T12:00:00Z.") from None
-        return time.replace(tzinfo=None).isoformat(timespec="seconds")
-
-    def load(self, observed: Any) -> str:
-        return self.parse(observed) if observed else ""
 
 
 class Secret(BarbicanKind, Resumable):
@@ -88,7 +72,7 @@ class Secret(BarbicanKind, Resumable):
         Field("algorithm", Text(), "The algorithm that it is for, such as V(aes).", FIXED),
         Field("bit_length", Integer(1, 32767), "The length of the key.", FIXED),
         Field("mode", Text(), "The mode that it is for, such as V(cbc).", FIXED),
-        Field("expiration", _Time(), "When Barbican stops giving it out, in ISO 8601. Without a zone, in UTC.", FIXED),
+        Field("expiration", Moment(), "When Barbican stops giving it out, in ISO 8601. Without a zone, in UTC.", FIXED),
         Field("metadata", MapOf(keys=Key()), "The exact metadata. Keys are in lower case."),
         Field(
             "stored_payload",
@@ -144,7 +128,7 @@ class Secret(BarbicanKind, Resumable):
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
         expiration = proposal.values.get("expiration")
-        if proposal.action is Action.CREATE and expiration and expiration <= _Time().parse(datetime.now(timezone.utc)):
+        if proposal.action is Action.CREATE and has_passed(expiration):
             yield Blocker(f"its expiration, {expiration} UTC, has passed. Give a later one.")
         if proposal.deletes:
             yield from self._holders(cloud, proposal.resource)
