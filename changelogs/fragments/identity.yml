@@ -8,7 +8,8 @@ minor_changes:
 breaking_changes:
   - >-
     project - where the cloud has Swift or Barbican, an admin who logs in with an application credential can no longer delete a project,
-    as nothing shows that it is empty. Log in with a password, or switch the service off, as with ``has_object_store: false``.
+    as nothing shows that it is empty. Log in with a password. Or switch those services off in the cloud's settings, with
+    ``has_object_store: false`` and ``has_key_manager: false``, which orphans what the project holds there.
 bugfixes:
   - project - a project that holds containers, a cluster pool's ledger or other projects is not deleted.
   - project - its default security group, its quotas and the application credentials for it are deleted with it.

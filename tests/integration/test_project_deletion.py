@@ -3,10 +3,12 @@
 import pytest
 
 from tests.lab.configuration import cloud_entry
-from tests.lab.layout import PASSWORD
+from tests.lab.layout import PASSWORD, url
 from tests.lab.projects import find_role
 from tests.support import faults
+from tests.support.magnum import GIVEN
 from tests.support.modules import Modules
+from tests.support.playbook import ROOT
 from tests.support.scenario import network
 from tests.support.servers import TINY
 
@@ -82,6 +84,90 @@ def test_containers_are_found_by_an_admin_without_a_role(admin, modules, project
         admin.run("project", name=project.name, enabled=True)
 
 
+@pytest.mark.usefixtures("barbican")
+def test_a_rerun_takes_back_what_an_interrupted_look_has_changed(admin, project, admin_sdk, proxy):
+    def state():
+        found = admin_sdk.identity.get_project(project.id)
+        return found.is_enabled, len(direct_roles(admin_sdk, project.id)), sorted(found.tags)
+
+    def is_undoing(request):
+        return request.method == "DELETE" or (request.json or {}).get("project", {}).get("enabled") is False
+
+    nameless = project.sdk.key_manager.create_secret(payload="held", payload_content_type="text/plain")
+    admin_sdk.identity.update_project(project.id, is_enabled=False, tags=["own"])
+    proxy.add(faults.answer(403), service="keystone", write=True, when=is_undoing)
+    task = {"name": project.name, "state": "absent"}
+    try:
+        admin.through(proxy).refuses("project", **task)
+        assert state()[:2] == (True, 1)
+        assert "is taken back" in " ".join(admin.check("project", **task)["changes"][0]["side_effects"])
+        assert nameless.secret_ref.rpartition("/")[2] in admin.refuses("project", **task)
+        assert state() == (False, 0, ["own"])
+    finally:
+        admin.run("project", name=project.name, enabled=True)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.usefixtures("barbican", "heat", "magnum", "manila")
+def test_what_only_this_project_holds_in_further_services_is_named(admin, modules, project, shared_project, admin_sdk):
+    held = [
+        {"secret": {"name": "held", "payload": "held"}},
+        {"secret_container": {"name": "held", "secrets": [{"name": "only", "secret": "held"}]}},
+        {
+            "stack": {
+                "name": "held",
+                "template": str(ROOT / "tests/support/heat/greeting.yaml"),
+                "parameters": {"name": "a"},
+            }
+        },
+        {"share": {"name": "held", "size": 1}},
+        *GIVEN,
+        {"coe_cluster": {"name": "held", "cluster_template_id": "small"}},
+    ]
+    modules.run_all(*held)
+    admin.run("role_assignment", user=admin_sdk.current_user_id, role="member", project=project.id)
+    blockers = admin.check("project", name=project.name, state="absent")["blockers"]
+    expected = [f"{kind} '{given['name']}'" for entry in held for kind, given in entry.items()]
+    assert sorted(one.partition("still holds ")[2].partition(" (")[0] for one in blockers) == sorted(expected)
+    assert not admin.check("project", name=shared_project.name, state="absent").get("blockers")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.usefixtures("barbican", "designate", "magnum", "manila")
+def test_quotas_in_further_services_go_with_the_project(admin, project, admin_sdk):
+    name = f"{project.name}-gone"
+    made = admin.run("project", name=name)["id"]
+
+    def call(service, method, path, **body):
+        headers = {"X-Auth-All-Projects": "true", "X-OpenStack-Manila-API-Version": "2.51"}
+        answer = admin_sdk.session.request(
+            url(service) + path, method, json=body or None, headers=headers, raise_exc=False
+        )
+        assert answer.ok or method == "GET", answer.text
+        return answer
+
+    def limits():
+        return (
+            call("designate", "GET", f"/v2/quotas/{made}").json()["zones"],
+            call("manila", "GET", f"/v2/quota-sets/{made}").json()["quota_set"]["shares"],
+            call("magnum", "GET", f"/v1/quotas/{made}/Cluster").json()["hard_limit"],
+            call("barbican", "GET", f"/v1/project-quotas/{made}").status_code,
+        )
+
+    try:
+        defaults = limits()
+        assert "quotas" not in " ".join(admin.check("project", name=name, state="absent")["changes"][0]["side_effects"])
+        call("designate", "PATCH", f"/v2/quotas/{made}", zones=3)
+        call("manila", "PUT", f"/v2/quota-sets/{made}", quota_set={"shares": 3})
+        call("magnum", "POST", "/v1/quotas", project_id=made, resource="Cluster", hard_limit=3)
+        call("barbican", "PUT", f"/v1/project-quotas/{made}", project_quotas={"secrets": 3})
+        assert limits() == (3, 3, 3, 200)
+    finally:
+        (change,) = admin.run("project", name=name, state="absent")["changes"]
+    assert "Its quotas are removed." in change["side_effects"]
+    assert limits() == defaults
+
+
 @pytest.mark.exhaustive
 @pytest.mark.usefixtures("swift")
 def test_containers_are_named_before_any_write_where_the_login_can_see_them(
@@ -101,6 +187,8 @@ def test_containers_are_named_before_any_write_where_the_login_can_see_them(
         admin.run("role_assignment", **grants[0])
         bound = Modules(operator.run("application_credential", name="admin")["cloud"], tmp_path)
         assert "bound to another project" in bound.keeps("project", name=project.name)
+        switched_off = Modules(bound.cloud | {"has_object_store": False, "has_key_manager": False}, tmp_path)
+        assert not switched_off.check("project", name=project.name, state="absent").get("blockers")
         admin.run("role_assignment", **grants[1])
         assert "object_container 'held'" in operator.through(proxy).keeps("project", name=project.name)
     finally:

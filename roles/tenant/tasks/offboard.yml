@@ -45,9 +45,10 @@
 - name: Delete the tenant
   vars:
     tenant_teardown: "{{ lookup('ansible.builtin.template', 'teardown.yml.j2') | from_yaml or [] }}"
+    tenant_reminder: offboarding-{{ tenant_name }}-by-{{ tenant_login.user_id }}
   block:
     # Swift and Barbican show a project only to a login to it. So the plan is whole before anything is deleted.
-    - name: Give the admin a role on the project for the time being
+    - name: See whether the admin lacks a role on the project
       plumbline.cloud.role_assignment:
         user: "{{ tenant_login.user_id }}"
         role: admin
@@ -55,8 +56,29 @@
         cloud: "{{ tenant_cloud | default(omit) }}"
         timeout: "{{ tenant_timeout }}"
       when: tenant_found.projects | length > 0 and not ansible_check_mode
+      check_mode: true
       changed_when: false
       register: tenant_visit
+
+    # After a kill, this role that nobody has tells the next run that the admin's own was only lent.
+    - name: Leave a reminder to take the role back
+      plumbline.cloud.identity_role:
+        name: "{{ tenant_reminder }}"
+        domain_id: "{{ tenant_domain }}"
+        cloud: "{{ tenant_cloud | default(omit) }}"
+        timeout: "{{ tenant_timeout }}"
+      when: tenant_visit.changes | default([]) | length > 0
+      changed_when: false
+
+    - name: Lend the admin a role on the project
+      plumbline.cloud.role_assignment:
+        user: "{{ tenant_login.user_id }}"
+        role: admin
+        project: "{{ tenant_found.projects[0].id }}"
+        cloud: "{{ tenant_cloud | default(omit) }}"
+        timeout: "{{ tenant_timeout }}"
+      when: tenant_visit.changes | default([]) | length > 0
+      changed_when: false
 
     # The failure of a run names only the first few blockers.
     - name: List all that the project still holds
@@ -82,7 +104,19 @@
         cloud: "{{ tenant_cloud | default(omit) }}"
         timeout: "{{ tenant_timeout }}"
   always:
-    - name: Take that role back
+    - name: Look for the reminder
+      plumbline.cloud.identity_role:
+        name: "{{ tenant_reminder }}"
+        domain_id: "{{ tenant_domain }}"
+        state: absent
+        cloud: "{{ tenant_cloud | default(omit) }}"
+        timeout: "{{ tenant_timeout }}"
+      when: not ansible_check_mode
+      check_mode: true
+      changed_when: false
+      register: tenant_loan
+
+    - name: Take the lent role back
       plumbline.cloud.role_assignment:
         user: "{{ tenant_login.user_id }}"
         role: admin
@@ -90,5 +124,15 @@
         state: absent
         cloud: "{{ tenant_cloud | default(omit) }}"
         timeout: "{{ tenant_timeout }}"
-      when: tenant_visit.changes | default([]) | length > 0
+      when: tenant_loan.changes | default([]) | length > 0 and tenant_found.projects | length > 0
+      changed_when: false
+
+    - name: Delete the reminder
+      plumbline.cloud.identity_role:
+        name: "{{ tenant_reminder }}"
+        domain_id: "{{ tenant_domain }}"
+        state: absent
+        cloud: "{{ tenant_cloud | default(omit) }}"
+        timeout: "{{ tenant_timeout }}"
+      when: tenant_loan.changes | default([]) | length > 0
       changed_when: false

@@ -108,10 +108,31 @@ def test_offboarding(name, project, admin, admin_sdk, tmp_path):
     assert "server_group 'apart'" in message
     assert refused.count("changed") == 0
     assert list(identity.role_assignments(scope_project_id=made.id, user_id=admin_sdk.current_user_id)) == []
+    assert list(identity.roles(domain_id=made.domain_id)) == []
 
     ansible.run(play)
+    assert list(identity.roles(domain_id=made.domain_id)) == []
     assert list(identity.projects(name=name)) == list(identity.users(domain_id=made.domain_id)) == []
     assert [group.name for group in identity.groups(domain_id=made.domain_id)] == ["shared"]
     rest = (*network.networks(name=name), *network.routers(name=name), *network.security_groups(name="default"))
     assert [one for one in (*rest, *network.quotas()) if one.project_id == made.id] == []
     assert ansible.run(play).count("changed") == 0
+
+
+@pytest.mark.exhaustive
+def test_a_role_that_a_killed_offboarding_lent_is_taken_back_and_no_other(name, admin, admin_sdk, tmp_path):
+    user_id = admin_sdk.current_user_id
+    ansible, play = playbook(tmp_path, name, tenant_state="absent", tenant_network=False, tenant_groups=[])
+    admin.run("identity_domain", name=name)
+    made = admin.run("project", name=name, domain=name)["project"]
+    admin.run("network", name=name, project=made["id"])
+    admin.run("role_assignment", user=user_id, role="admin", project=made["id"])
+
+    def roles_after_a_refusal():
+        assert "Nothing was deleted." in ansible.attempt(play).output
+        return len(list(admin_sdk.identity.role_assignments(scope_project_id=made["id"], user_id=user_id)))
+
+    assert roles_after_a_refusal() == 1
+    admin.run("identity_role", name=f"offboarding-{name}-by-{user_id}", domain_id=name)
+    assert roles_after_a_refusal() == 0
+    assert list(admin_sdk.identity.roles(domain_id=made["domain_id"])) == []

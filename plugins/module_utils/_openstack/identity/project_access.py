@@ -9,11 +9,16 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 from ..._engine.errors import Failure, NotFound
+from ..._engine.marks import PREFIX
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack, path
 from ..object_store.service import SWIFT
 from .service import KEYSTONE
 from .sessions import log_in, own_identity, reconfigured
+
+# Tags that tell a rerun what a killed run has changed in order to log in, and has not taken back.
+_WAS_DISABLED = f"{PREFIX}was_disabled"
+_LENT_ADMIN = f"{PREFIX}lent_admin="  # and the user's id
 
 
 def reseller_view(cloud: OpenStack, project: Resource) -> OpenStack | None:
@@ -33,8 +38,22 @@ def _log_in(cloud: OpenStack, project: Resource) -> OpenStack | None:
     return log_in(cloud, identity, project["id"]) if identity else None
 
 
+def is_disabled(project: Resource) -> bool:
+    """Or would be, but for a killed run."""
+    return not project["enabled"] or _WAS_DISABLED in project.get("tags", ())
+
+
+def is_left_open(project: Resource) -> bool:
+    return any(tag.startswith((_WAS_DISABLED, _LENT_ADMIN)) for tag in project.get("tags", ()))
+
+
+def _log_in_as_it_is(cloud: OpenStack, project: Resource) -> OpenStack | None:
+    """What a killed run left open is not used. A finding would refuse the plan, and no step would then close it."""
+    return _log_in(cloud, project) if project["enabled"] and not is_left_open(project) else None
+
+
 def can_enter(cloud: OpenStack, project: Resource) -> bool:
-    if inside := project["enabled"] and _log_in(cloud, project):
+    if inside := _log_in_as_it_is(cloud, project):
         inside.client.close()
     return bool(inside)
 
@@ -45,25 +64,48 @@ def entered(cloud: OpenStack, project: Resource) -> Iterator[OpenStack | None]:
 
     While a plan is made nothing may be written, and the view is None if the user cannot log in as things are.
     """
-    url = path("projects", project["id"])
     with ExitStack() as undo:
-        if cloud.writable and not project["enabled"]:
-            undo.callback(_write, cloud, "PATCH", url, {"project": {"enabled": False}})
-            _write(cloud, "PATCH", url, {"project": {"enabled": True}})
-        inside = _log_in(cloud, project) if project["enabled"] or cloud.writable else None
-        if cloud.writable and not inside:
-            grant = url + path("users", cloud.user_id, "roles", _admin_role_id(cloud))
-            # The login is also refused in a disabled domain, and a role that the user had before must stay.
-            if not _exists(cloud, grant):
-                undo.callback(_write, cloud, "DELETE", grant)
-                _write(cloud, "PUT", grant)
-            if not (inside := _log_in(cloud, project)):
-                raise Failure(
-                    "Keystone refuses a login to it even with a role. If its domain is disabled, enable that."
-                )
+        inside = _Opening(cloud, project).log_in(undo) if cloud.writable else _log_in_as_it_is(cloud, project)
         if inside:
             undo.enter_context(closing(inside.client))
         yield inside
+
+
+class _Opening:
+    """The changes that let the user in. Each has its tag on the project for as long as it may be in effect."""
+
+    def __init__(self, cloud: OpenStack, project: Resource) -> None:
+        self._cloud, self._project = cloud, project
+        self._url, self._tags = path("projects", project["id"]), set(project.get("tags", ()))
+
+    def log_in(self, undo: ExitStack) -> OpenStack:
+        cloud = self._cloud
+        if is_disabled(self._project):
+            undo.callback(lambda: self._update(self._tags - {_WAS_DISABLED}, enabled=False))
+            self._update(self._tags | {_WAS_DISABLED}, enabled=True)
+        for tag in (tag for tag in self._tags if tag.startswith(_LENT_ADMIN)):
+            undo.callback(self._take_back, tag.removeprefix(_LENT_ADMIN))
+        if inside := _log_in(cloud, self._project):
+            return inside
+        # The login is also refused in a disabled domain, and a role that the user had before must stay.
+        if not _exists(cloud, self._grant(cloud.user_id)):
+            undo.callback(self._take_back, cloud.user_id)
+            self._update(self._tags | {_LENT_ADMIN + cloud.user_id})
+            _write(cloud, "PUT", self._grant(cloud.user_id))
+        if inside := _log_in(cloud, self._project):
+            return inside
+        raise Failure("Keystone refuses a login to it even with a role. If its domain is disabled, enable that.")
+
+    def _take_back(self, user_id: str) -> None:
+        _write(self._cloud, "DELETE", self._grant(user_id))
+        self._update(self._tags - {_LENT_ADMIN + user_id})
+
+    def _grant(self, user_id: str) -> str:
+        return self._url + path("users", user_id, "roles", _admin_role_id(self._cloud))
+
+    def _update(self, tags: set[str], **attributes: bool) -> None:
+        _write(self._cloud, "PATCH", self._url, {"project": {"tags": sorted(tags), **attributes}})
+        self._tags = tags
 
 
 def _admin_role_id(cloud: OpenStack) -> str:

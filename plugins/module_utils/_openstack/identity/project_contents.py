@@ -22,7 +22,7 @@ from ..network.service import NEUTRON
 from ..object_store.account import listing
 from ..object_store.service import SWIFT
 from .base import still_holding
-from .project_access import can_enter, entered, reseller_view
+from .project_access import can_enter, entered, is_disabled, is_left_open, reseller_view
 from .project_leftovers import leftovers, security_groups
 from .sessions import own_identity
 
@@ -66,11 +66,13 @@ class ProjectContents:
             return  # `blockers` has met the same failure, and tells of it
         if must_enter:
             names = joined([kind.name for kind in self._inside])
-            enabling = "" if self._project["enabled"] else "the project is enabled and "
+            enabling = "the project is enabled and " if is_disabled(self._project) else ""
             yield SideEffect(
                 f"Just before the deletion, {enabling}the task's user gets the role `admin` on it for a moment, to "
                 f"look for {names}. Finding any stops the deletion."
             )
+            if is_left_open(self._project):
+                yield SideEffect("What an interrupted deletion changed for that purpose is taken back too.")
             if self._cloud.check_mode:
                 self._cloud.warn(
                     f"Check mode cannot log in to project {quoted(self._project['name'])}, so only a real run looks "
@@ -103,16 +105,21 @@ class ProjectContents:
             names = joined([kind.name for kind in self._inside])
             yield Blocker(
                 f"{_UNKNOWN} Only a login to it can list {names}, and these credentials are bound to another project. "
-                "Log in with a password."
+                "Log in as an admin with a password."
             )
             return
         with entered(self._cloud, self._project) as inside:
-            if inside:
-                held, refusals = _inventory(inside, [kind for kind in self._inside if not _is_in_swift(kind)])
-                yield from refusals
-                yield from (still_holding(_named(found))._replace(lifted_by=frozenset()) for found in held)
-                yield from _container_blockers(inside) if any(map(_is_in_swift, self._inside)) else ()
-                yield from _node_blockers(inside, self._project["id"]) if self._cloud.offers(IRONIC.type) else ()
+            if not inside:
+                return
+            if any(map(_is_in_swift, self._inside)):
+                yield from _container_blockers(inside)
+            for kind in (kind for kind in self._inside if not _is_in_swift(kind)):
+                if kind.name == _NODE:
+                    yield from _node_blockers(inside, self._project["id"])
+                    continue
+                # An inventory would pass over what has no name, and a secret needs none.
+                for resource in rest_kind(inside, kind.name).candidates(inside):
+                    yield still_holding(_named(Found(kind, resource)))._replace(lifted_by=frozenset())
 
 
 def _inventory(cloud: OpenStack, kinds: Sequence[Kind[Any]]) -> tuple[list[Found], list[Blocker]]:

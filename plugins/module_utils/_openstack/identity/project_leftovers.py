@@ -15,6 +15,7 @@ from ..api.reads import once
 from ..network.extensions import lacks
 from ..network.service import NEUTRON
 from .credential_losses import credentials_under
+from .project_quotas import QuotaRecord, quota_records
 from .quota import has_own_limits, remove_limits
 from .service import KEYSTONE
 
@@ -23,19 +24,22 @@ class Leftovers(NamedTuple):
     project_id: str
     default_groups: list[Resource]
     credentials: dict[str, Loss]  # by their URL paths
-    has_quotas: bool
+    has_limits: bool  # of those that the `quota` module sets
+    other_quotas: list[QuotaRecord]
 
     def effects(self) -> Iterator[SideEffect | Loss]:
         yield from (Loss("security_group", group["id"], group["name"]) for group in self.default_groups)
         yield from self.credentials.values()
-        if self.has_quotas:
+        if self.has_limits or self.other_quotas:
             yield SideEffect("Its quotas are removed.")
 
     def remove(self, cloud: OpenStack) -> None:
         for group in self.default_groups:
             cloud.remove(NEUTRON, path("security-groups", group["id"]))
-        if self.has_quotas:
+        if self.has_limits:
             remove_limits(cloud, self.project_id)
+        for record in self.other_quotas:
+            record.remove(cloud)
         for url_path in self.credentials:
             cloud.remove(KEYSTONE, url_path)
 
@@ -59,6 +63,7 @@ def _read_leftovers(cloud: OpenStack, project_id: str) -> Resource:
         [group for group in security_groups(cloud, project_id) if group["name"] == "default"],
         credentials_under(cloud, {"scope.project.id": project_id, "effective": "true"}),
         has_own_limits(cloud, project_id),
+        quota_records(cloud, project_id),
     )
     return {"id": project_id, "leftovers": found}
 
