@@ -2,6 +2,8 @@
 
 from typing import Any, ClassVar
 
+from keystoneauth1.exceptions import BadRequest
+
 from ..configuration import common, database, write_ini
 from ..layout import DATA, ETC, REGION, SHIPPED, url
 from ..profiles import Sections
@@ -38,7 +40,10 @@ class Magnum(Service):
             return [one for one in call_magnum(project.sdk, "GET", path)[plural] if one["project_id"] == project.id]
 
         def are_gone() -> bool:
-            clusters = own("/clusters/detail", "clusters")
+            try:
+                clusters = own("/clusters/detail", "clusters")
+            except BadRequest:  # Magnum cannot list a cluster whose node groups have just gone
+                return False
             for cluster in (one for one in clusters if one["status"] != "DELETE_IN_PROGRESS"):
                 project.sdk.session.delete(f"{url('magnum')}/v1/clusters/{cluster['uuid']}", raise_exc=False)
             return not clusters
