@@ -84,6 +84,9 @@ def _traits(key, row):
 def _comparable(row, marks):
     """Without these marks, and without a port's own MAC address."""
     row = json.loads(json.dumps(row).replace(row["mac_address"], "its own")) if "mac_address" in row else dict(row)
+    if described := re.fullmatch(r"(.*) \[(plumbline\..*)\]", row.get("description") or ""):
+        kept = " ".join(mark for mark in described[2].split() if not mark.startswith(marks))
+        row["description"] = f"{described[1]} [{kept}]" if kept else described[1]
     for name in ("tags", "metadata"):
         if isinstance(row.get(name), dict):
             row[name] = {key: value for key, value in row[name].items() if not key.startswith(marks)}
