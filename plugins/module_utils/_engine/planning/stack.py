@@ -83,11 +83,16 @@ class PlannedStack:
     def is_enclosed(self, target: Target) -> bool:
         return self._covered.encloses(target)
 
-    def accounts_for(self, kind: str, resource: Resource) -> bool:
-        found = Found(self._cloud.kinds[kind], resource)
+    def accounts_directly_for(self, found: Found) -> bool:
+        """Unlike `accounts_for`, this asks no orchestration service."""
+        kind, resource = found.kind.name, found.resource
         if found.target in self._planned or self.is_anothers(kind, resource):
             return True
-        if found in self._covered or self.ignores(kind, resource):
+        return found in self._covered or self.ignores(kind, resource)
+
+    def accounts_for(self, kind: str, resource: Resource) -> bool:
+        found = Found(self._cloud.kinds[kind], resource)
+        if self.accounts_directly_for(found):
             return True
         builder = self.builders.of(found)
         return builder is not None and self.accounts_for(builder.kind.name, builder.resource)

@@ -34,11 +34,7 @@ class Stray(NamedTuple):
 def as_stray(cloud: Cloud, stack: PlannedStack, found: Found) -> Stray | None:
     """Data, such as a snapshot, is what a stack is for, and so is never a stray."""
     kind = found.kind
-    if (
-        kind.holds_data
-        or kind.referred_kinds.isdisjoint(stack.owned_kinds)
-        or stack.accounts_for(kind.name, found.resource)
-    ):
+    if kind.holds_data or kind.referred_kinds.isdisjoint(stack.owned_kinds) or stack.accounts_directly_for(found):
         return None
     observed = kind.describe(cloud, found.resource)
     links = [Reliance(field, ref, link.target) for field, ref, link in kind.references(observed)]
@@ -50,7 +46,9 @@ def as_stray(cloud: Cloud, stack: PlannedStack, found: Found) -> Stray | None:
     is_ignored = any(
         stack.ignores_option(one.target, name) for one in holds for name in (one.ref.exact_list, *one.ref.asked_by)
     )
-    return Stray(found, observed, holds) if holds and not is_part_of_anothers and not is_ignored else None
+    if not holds or is_part_of_anothers or is_ignored or stack.accounts_for(kind.name, found.resource):
+        return None
+    return Stray(found, observed, holds)
 
 
 def unsurveyed_children(cloud: Cloud, parent: Item) -> Iterator[Found]:
