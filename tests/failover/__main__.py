@@ -16,6 +16,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m tests.failover", description="Measure each fault of each role.")
     parser.add_argument("--faults", nargs="*", choices=FAULTS, default=list(FAULTS))
     parser.add_argument("--roles", nargs="+", choices=ROLES, default=ROLES)
+    parser.add_argument("--no-boot", action="store_true", help="Ask for no server during an outage.")
     parser.add_argument("--no-restart", action="store_true", help="Leave out the rolling restart.")
     return parser
 
@@ -23,7 +24,7 @@ def _parser() -> argparse.ArgumentParser:
 def _measure(given: argparse.Namespace) -> list[str]:
     cloud = Deployment()
     machine.at_once(machine.boot, cloud.controllers)
-    trials, misses = Trials(cloud, guests.deploy(cloud)), list[str]()
+    trials, misses = Trials(cloud, guests.deploy(cloud), boots=not given.no_boot), list[str]()
     print(f"GET /servers/detail every {INTERVAL} s at the public virtual IP.\n\n{Outage.HEADER}")
     for fault, role in product(given.faults, given.roles):
         outage = trials.outage(fault, role)

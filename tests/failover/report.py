@@ -15,8 +15,8 @@ class Outage:
     failed: int
     guests_sent: int
     guests_failed: int
-    # Seconds until a server that was asked for during the outage answered, or why it did not.
-    boot: float | str
+    # Seconds until a server that was asked for during the outage answered, or why it did not. None if not asked.
+    boot: float | str | None
 
     HEADER = (
         "| Fault | Of the | Longest gap | Failed listings | Failed requests to guests | A new guest answers after |\n"
@@ -24,7 +24,7 @@ class Outage:
     )
 
     def markdown(self) -> str:
-        boot = "never" if isinstance(self.boot, str) else f"{self.boot:.0f} s"
+        boot = "not asked" if self.boot is None else "never" if isinstance(self.boot, str) else f"{self.boot:.0f} s"
         return (
             f"| {self.fault} | {self.role} | {self.gap:.1f} s | {self.failed} of {self.sent} "
             f"| {self.guests_failed} of {self.guests_sent} | {boot} |"

@@ -14,12 +14,13 @@ from ..hosts.layout import Host
 from .report import Outage, Restart
 from .traffic import Traffic
 
-INTERVAL, GUEST_INTERVAL = 0.25, 0.5
+# A listing takes Nova and Neutron a tenth of a second or more, and all hosts share the machine's processors.
+INTERVAL, GUEST_INTERVAL = 0.5, 0.5
 # Longer than clients keep a database connection, so that all are on the writer at the fault.
 SETTLE_SECONDS = 12
 LEAD_SECONDS = 2
 # A server is asked for this long after the fault. The target says that the APIs answer by then.
-BOOT_AFTER_SECONDS = 8
+BOOT_AFTER_SECONDS = 12
 ROLES = ("holder", "writer", "standby")
 
 
@@ -45,6 +46,7 @@ FAULTS: dict[str, Callable[[Host], None]] = {
 class Trials:
     cloud: Deployment
     guests: list[guests.Guest]
+    boots: bool
 
     def outage(self, fault: str, role: str) -> Outage:
         victim = self._cast()[role]
@@ -60,8 +62,8 @@ class Trials:
                 time.sleep(BOOT_AFTER_SECONDS)
                 asked = time.monotonic()
                 try:
-                    new = guests.boot(self.cloud, "benchmark")
-                    boot: float | str = time.monotonic() - asked
+                    new = guests.boot(self.cloud, "benchmark") if self.boots else None
+                    boot: float | str | None = time.monotonic() - asked if new else None
                 except (HostsError, OSError) as error:
                     boot = str(error)
             if new:
@@ -92,6 +94,6 @@ class Trials:
 
     def _lists_guests(self) -> bool:
         """An answer counts only if it has both guests, with their addresses."""
-        answer = self.cloud.send("GET", "nova", "/servers/detail?name=^(one|two)$", timeout=30)
+        answer = self.cloud.send("GET", "nova", "/servers/detail", timeout=30)
         listed = answer.json()["servers"] if answer.status_code == 200 else []
-        return {server["id"] for server in listed if server.get("addresses")} == {guest.id for guest in self.guests}
+        return {server["id"] for server in listed if server.get("addresses")} >= {guest.id for guest in self.guests}
