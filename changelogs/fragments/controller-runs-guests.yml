@@ -42,5 +42,6 @@ bugfixes:
   - keystone - another ``keystone_credentials`` is refused, where it made all stored credentials unreadable.
   - nova_controller_ha - application credentials with access rules work.
   - nova_controller_ha - schema migrations are no longer cut after 120 s, nor uploads by a restart.
-  - nova_controller_ha - a run ends only when every hypervisor reports, and Nova takes no URL of ours from a cached catalog. Either could fail a build after a change.
+  - nova_controller_ha - a run ends only when every hypervisor reports, so a server that is booted at once finds one.
+  - nova_controller_ha - Nova takes no URL of ours from a cached catalog, which could name the scheme from before TLS.
   - nova_controller_ha - a restart leaves no queues behind, and a hypervisor with a newer Debian than the controllers is refused.

@@ -5,7 +5,7 @@ _glance_config:
     enabled_backends: "{{ (['file:replicated'] + (['rbd:rbd'] if glance_rbd else []) + (['s3:s3'] if glance_s3 else [])) | join(',') }}"
     # web-download would fetch from the internal network for any member. The others stage data on one host and finish on any.
     enabled_import_methods: "[]"
-    user_storage_quota: "{{ glance_project_quota_gb | int * 1024 ** 3 }}"
+    user_storage_quota: "{{ glance_project_quota_gb | int * 1024**3 }}"
   database: "{{ _glance_clients.databases.glance }}"
   keystone_authtoken: "{{ _glance_clients.authtoken }}"
   paste_deploy:
