@@ -38,10 +38,10 @@ lint: setup  ## Check style, types, generated files, the changelog and Ansible c
 sanity: setup  ## Run ansible-test sanity; ARGS="--test pylint" narrows it
 	"$(BIN)/python" -m tools.sanity $(ARGS)
 
-test: lab-up  ## Run all but the longest tests against the lab; ARGS="-k router" narrows them
-	"$(BIN)/pytest" $(WORKERS) -m "not exhaustive" $(ARGS)
+test: lab-up  ## Run every kind's scenario and the guards against loss; ARGS="-k router" narrows them
+	"$(BIN)/pytest" $(WORKERS) -m "guard or not exhaustive" $(ARGS)
 
-test-all: lab-up  ## Run the longest tests too
+test-all: lab-up  ## Run every test
 	"$(BIN)/pytest" $(WORKERS) $(ARGS)
 
 test-contrary: export PLUMBLINE_LAB_PROFILE = contrary

@@ -1,8 +1,12 @@
+import pytest
 from cryptography.hazmat.primitives import serialization
 
 from tests.support.scenario import PUBLIC_KEY
 
+pytestmark = pytest.mark.exhaustive
 
+
+@pytest.mark.guard
 def test_a_generated_key_is_returned_once(shared_modules):
     assert shared_modules.check("keypair", name="new")["keypair"]["private_key"] is None
     first, second = (shared_modules.run("keypair", name="new") for number in range(2))

@@ -9,7 +9,7 @@ from tests.support.modules import Modules
 from tests.support.scenario import network
 from tests.support.servers import TINY, changes
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 
 def v6(name, number, mode):
@@ -70,6 +70,7 @@ def test_a_forced_config_drive_is_no_difference(cloud, server, proxy):
     assert not cloud.through(proxy).run("server", name="two", config_drive=False, allow_replace=True)["changed"]
 
 
+@pytest.mark.guard
 def test_a_down_cell_is_named(cloud, server, proxy):
     partial = {"id": server["id"], "status": "UNKNOWN", "tenant_id": server["project_id"]}
     proxy.add(faults.answer(200, {"server": partial}), service="nova", path=server["id"])
@@ -122,7 +123,6 @@ def test_a_port_setting_needs_its_extension(cloud, server, proxy):
     assert "extension allowed-address-pairs" in lacking.is_blocked("server", name="two", nics=nics)
 
 
-@pytest.mark.exhaustive
 def test_port_settings_are_set_and_outlast_a_replacement(cloud, shared_project):
     def settings(result):
         (interface,) = result["server"]["interfaces"]
@@ -207,6 +207,7 @@ def test_what_cannot_be_built_stops_the_run_before_any_write(cloud, entry, cause
     assert cause in cloud.is_blocked("topology", name="new", resources=resources)
 
 
+@pytest.mark.guard
 def test_no_advice_costs_a_volume_or_its_snapshot(cloud):
     cloud.run_all({"volume": {"name": "grown", "size": 2}}, {"volume_snapshot": {"name": "backup", "volume": "grown"}})
     for options, advice in (
@@ -257,7 +258,6 @@ def test_quotas_for_one_volume_type(admin_modules, modules, project):
     assert "volumes_TYPE" in admin_modules.refuses("quota", **task, volumes_types={"fast": 1})
 
 
-@pytest.mark.exhaustive
 def test_a_replacement_keeps_the_addresses_that_can_be_asked_for(modules):
     networks = [
         *(*network("auto", "10.0.0.0/24"), v6("auto", 1, "slaac")),

@@ -7,6 +7,8 @@ from tests.support import faults
 from tests.support.back_ends import retired_compute_host
 from tests.support.servers import TINY
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture
 def service(project):
@@ -54,6 +56,7 @@ def test_a_service_that_is_not_known_is_an_error(admin_modules, service, proxy):
     assert "cannot reach the cell" in admin_modules.through(proxy).refuses("compute_service", **service, state="absent")
 
 
+@pytest.mark.guard
 def test_a_host_with_servers_keeps_its_service(admin_modules, admin_sdk, proxy):
     server = admin_modules.run("server", name="db", nics=[], **TINY)
     host = admin_sdk.compute.get_server(server["id"]).compute_host

@@ -12,7 +12,7 @@ from tests.support.fault_proxy import FaultProxy
 from tests.support.modules import summary
 from tests.support.scenario import network
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("designate")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("designate"), pytest.mark.exhaustive]
 
 EMAIL = "dns@example.org"
 
@@ -37,6 +37,7 @@ def stored(project, zone_id):
     return {(row["name"], row["type"]): row for row in rows}
 
 
+@pytest.mark.guard
 @pytest.mark.usefixtures("swift")
 def test_a_server_with_its_record_and_a_container(modules, project, zone):
     server = {"name": "web", "image": "cirros", "flavor": "m1.tiny", "auto_ip": False}
@@ -60,6 +61,7 @@ def test_a_server_with_its_record_and_a_container(modules, project, zone):
     assert modules.run("topology_info")["resources"] == []
 
 
+@pytest.mark.guard
 def test_more_record_sets_than_a_page_holds(modules, project, proxy, zone):
     proxy.add(faults.set_query(limit=20), service="designate", method="GET", path=r"/recordsets(\?|$)")
     tasks = modules.through(proxy)
@@ -184,6 +186,7 @@ def test_a_single_record_keeps_its_commas(modules, zone):
     assert modules.run("recordset", **task | {"records": policy})["recordset"]["records"] == [f'"{policy}"']
 
 
+@pytest.mark.guard
 def test_a_failed_zone_is_healed_and_never_replaced(modules, zone):
     entries = [zone_entry(zone), record(zone, "www")]
     zone_id = modules.run("topology", name="shop", resources=entries)["resources"]["dns_zone"][zone]["id"]

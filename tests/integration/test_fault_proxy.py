@@ -10,6 +10,8 @@ from keystoneauth1 import exceptions
 from tests.support import faults
 from tests.support.fault_proxy import FaultProxy
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture
 def connect(shared_project):

@@ -7,6 +7,8 @@ import pytest
 from tests.support import faults
 from tests.support.scenario import network
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture
 def project(shared_project):
@@ -81,6 +83,7 @@ def test_a_lost_answer_leaves_no_twin(project, modules, proxy):
     assert len(list(project.sdk.network.networks(name="once"))) == 1
 
 
+@pytest.mark.guard
 def test_marks_and_data_are_respected(project, modules):
     net, subnet = network("a", "10.0.0.0/24")
     volume = {"name": "data", "size": 1, "protect": True, "metadata": {"team": "shop"}}
@@ -100,6 +103,7 @@ def test_marks_and_data_are_respected(project, modules):
     assert list(project.sdk.block_storage.volumes()) == []
 
 
+@pytest.mark.guard
 def test_a_password_is_never_shown(project, admin_modules, proxy):
     watched, user = (
         admin_modules.through(proxy),
@@ -115,7 +119,6 @@ def test_a_password_is_never_shown(project, admin_modules, proxy):
     assert "hunter2" not in json.dumps(results)
 
 
-@pytest.mark.exhaustive
 def test_a_server_is_awaited_and_an_update_that_nova_passes_over_fails(project, modules):
     (image,) = modules.run("resources", service="image", type="image", parameters={"name": "cirros"})["resources"]
     flavors = {

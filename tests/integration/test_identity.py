@@ -18,6 +18,8 @@ from tests.support.fault_proxy import FaultProxy
 from tests.support.modules import Modules, summary
 from tests.support.playbook import ROOT, Ansible
 
+pytestmark = pytest.mark.exhaustive
+
 OLD, NEW = "first-Secret-1", "second-Secret-2"
 
 
@@ -155,6 +157,7 @@ def test_a_user_who_cannot_log_in_is_no_perpetual_change(admin, own, admin_sdk):
     assert not admin.run("identity_user", **task)["changed"]
 
 
+@pytest.mark.guard
 def test_passwords_stay_out_of_verbose_output(own, tmp_path):
     log = tmp_path / "sdk.log"
     task = {"name": own, "update_password": "always", "sdk_log_path": str(log), "sdk_log_level": "DEBUG"}
@@ -168,6 +171,7 @@ def test_passwords_stay_out_of_verbose_output(own, tmp_path):
     assert "-Secret-" not in run.output + log.read_text()
 
 
+@pytest.mark.guard
 def test_a_task_keeps_its_own_credentials_usable(admin, own, tmp_path):
     admin.run_all(
         {"project": {"name": own}},
@@ -209,6 +213,7 @@ def test_later_tasks_see_a_changed_catalog(admin, own):
     assert through_new_endpoint.run("identity_role_info", name="reader")["roles"]
 
 
+@pytest.mark.guard
 def test_a_truncated_listing_is_never_taken_for_the_whole(admin, proxy):
     proxy.add(faults.set_query(limit=1), service="keystone", path="/v3/users")
     assert {"admin", "demo"} <= {user["name"] for user in admin.through(proxy).run("identity_user_info")["users"]}

@@ -12,6 +12,8 @@ import pytest
 from tests.lab.projects import temporary_project
 from tests.support.faults import after_forwarding, answer, drop, edit_json
 
+pytestmark = pytest.mark.exhaustive
+
 DATA = b"disk" * 700_000  # several chunks, and a part of one
 
 
@@ -51,6 +53,7 @@ def half_sent(project, image_id):
         yield
 
 
+@pytest.mark.guard
 def test_a_changed_file_replaces_the_image_and_keeps_what_is_omitted(shared_modules, image):
     first = shared_modules.run("image", **image, visibility="private", properties={"os_distro": "debian"})
     Path(image["filename"]).write_bytes(b"DISK" + DATA[4:])
@@ -104,6 +107,7 @@ def test_a_resend_starts_at_the_first_byte(shared_modules, shared_project, proxy
     assert_whole(shared_project, image["name"])
 
 
+@pytest.mark.guard
 def test_data_that_arrives_damaged_is_not_kept(shared_modules, shared_project, proxy, image):
     def damage(request, forward):
         request.data.seek(0)
@@ -212,6 +216,7 @@ def test_a_hash_that_glance_lacks_is_taken_from_the_file_or_a_download(shared_mo
     assert modules.run("image", **next_release(image, "sha256"))["id"] != made
 
 
+@pytest.mark.guard
 def test_deleting_by_checksum_spares_an_upload_in_progress(shared_modules, shared_project, image):
     made = shared_modules.run("image", name=image["name"], disk_format="raw")["id"]
     binary = {"Content-Type": "application/octet-stream"}
@@ -245,6 +250,7 @@ def test_a_replacement_goes_without_a_property_that_it_may_not_set(shared_module
     assert ["'billing' was not copied" in warning for warning in modules.warnings] == [True]
 
 
+@pytest.mark.guard
 def test_an_image_with_clones_keeps_its_protection(shared_modules, shared_project, proxy, image):
     old = shared_modules.run("image", **image, is_protected=True)["id"]
     proxy.add(answer(409, "Image could not be deleted because it is in use"), method="DELETE", path=f"/images/{old}$")

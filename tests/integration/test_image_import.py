@@ -10,6 +10,8 @@ import pytest
 from tests.lab.layout import ADDRESS
 from tests.support.faults import edit_json
 
+pytestmark = pytest.mark.exhaustive
+
 CONTENT = b"a disk" * 1000
 CHECKSUM = hashlib.md5(CONTENT).hexdigest()
 

@@ -9,6 +9,8 @@ from tests.lab.projects import temporary_project
 from tests.support import faults
 from tests.support.modules import Modules, summary
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture
 def customer():
@@ -74,6 +76,7 @@ def test_a_topology_tells_listed_members_from_others(modules, project, release):
     assert members(project, image_id) == {}
 
 
+@pytest.mark.guard
 def test_rotating_keeps_the_old_image_and_what_the_task_omits(modules, project, release, proxy):
     old = modules.run("image", **release("1"), rotate=True, min_ram=64, properties={"os_distro": "debian"})
     modules.run("image_member", image="base", project_id="1" * 32)
@@ -94,6 +97,7 @@ def test_rotating_keeps_the_old_image_and_what_the_task_omits(modules, project, 
     assert "rotate: needs" in modules.refuses("image", name="base", rotate=True)
 
 
+@pytest.mark.guard
 def test_the_name_has_data_whichever_write_of_a_rotation_fails(modules, project, release, proxy):
     modules.run("image", **release("0"))
     for nth in (1, 2, 3):  # creating, uploading, renaming

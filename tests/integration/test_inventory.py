@@ -15,6 +15,8 @@ from tests.support import faults
 from tests.support.playbook import Ansible
 from tests.support.scenario import network
 
+pytestmark = pytest.mark.exhaustive
+
 PLUGIN = {"plugin": "plumbline.cloud.openstack"}
 TEMPLATE = "{{ 6 * 7 }}"
 GRABBING = {"groups": "localhost,web,bastion,vault,cluster_prod,meta-tier_web,placeholder", "role": "vault"}
@@ -106,6 +108,7 @@ def test_requests_do_not_grow_with_the_servers(ansible, proxy):
     assert len(proxy.requests) - for_one <= for_one == 8  # a filter costs one, to look for cells that are down
 
 
+@pytest.mark.guard
 def test_text_from_the_cloud_stays_text_and_so_does_the_cache(ansible, proxy, servers):
     cache = {"cache": True, "cache_plugin": "jsonfile", "cache_connection": str(ansible.directory / "cache")}
     config = PLUGIN | cache | {"show_all": True, "use_names": True, "compose": {"note": "openstack.metadata.note"}}
@@ -125,6 +128,7 @@ def test_text_from_the_cloud_stays_text_and_so_does_the_cache(ansible, proxy, se
     assert list(hosts) == ["web"]  # other options do not get the cached answer
 
 
+@pytest.mark.guard
 def test_an_unreadable_region_is_an_error_unless_allowed(cloud, tmp_path):
     ansible = Ansible(tmp_path)
     spread = copy.deepcopy(cloud)

@@ -17,7 +17,7 @@ from tests.lab.services.designate import zone_changes
 from tests.lab.steps import wait_for
 from tests.support.fault_proxy import FaultProxy
 
-pytestmark = pytest.mark.usefixtures("designate", "swift")
+pytestmark = [pytest.mark.usefixtures("designate", "swift"), pytest.mark.exhaustive]
 
 
 def client(project, service_type, proxy=None):

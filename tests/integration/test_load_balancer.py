@@ -7,7 +7,7 @@ from tests.support.octavia import balancer, each_change, endpoint, writes_to_oct
 from tests.support.playbook import Ansible, finish
 from tests.support.scenario import network
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 WEB = {"load_balancer": "one", "pool": "web"}
 
@@ -79,6 +79,7 @@ def test_an_unchanged_member_takes_two_reads(lb, proxy):
     assert len(proxy.requests) == 2
 
 
+@pytest.mark.guard
 def test_namesakes_in_another_load_balancer_are_left_alone(lb):
     assert "2 resources of kind lb_listener" in lb.refuses("lb_listener", name="http", state="absent")
     kept = lb.run("lb_listener", name="extra", load_balancer="one", protocol_port=81)
@@ -108,6 +109,7 @@ def test_a_detached_pool_is_attached_again(lb, ids):
     assert not lb.run("lb_listener", name="http", load_balancer="two", default_pool="web")["changed"]
 
 
+@pytest.mark.guard
 def test_exact_members_go_in_one_call_that_keeps_what_is_omitted(lb, proxy):
     pool, drained, dropped, new = {"name": "exact", "load_balancer": "two"}, endpoint(), endpoint(), endpoint()
     settings = {"name": "a", "weight": 0, "backup": True, "monitor_port": 81, "is_admin_state_up": False}

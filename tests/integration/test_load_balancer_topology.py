@@ -7,7 +7,7 @@ import pytest
 from tests.support.octavia import balancer, endpoint, writes_to_octavia
 from tests.support.scenario import network
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 ROUTED = [*network("a", "10.0.0.0/24"), {"router": {"name": "a", "network": "public", "interfaces": ["a"]}}]
 API_PATH = {"type": "PATH", "compare_type": "STARTS_WITH", "value": "/api"}
@@ -26,7 +26,6 @@ def calls(proxy):
     return Counter(found)
 
 
-@pytest.mark.exhaustive
 def test_life_of_a_tree(modules, proxy, project):
     modules = modules.through(proxy)
     root = {"name": "lb", "vip_subnet": "a", "floating_ip": "public"}
@@ -87,7 +86,6 @@ def test_life_of_a_tree(modules, proxy, project):
     assert modules.check("topology", **stack())["changes"] == []
 
 
-@pytest.mark.exhaustive
 def test_members_by_server_and_a_listener_that_is_replaced(modules):
     listener, pool = (next(iter(entry.values())) for entry in balancer("lb")[1:])
     entries = [
@@ -130,7 +128,6 @@ def test_a_policy_keeps_its_position_while_others_move_past_it(modules):
     assert modules.check("topology", **stack("cbda"))["changes"] == []
 
 
-@pytest.mark.exhaustive
 def test_a_pool_is_replaced_and_pruned_under_the_policy_that_redirects_to_it(modules):
     def deploy(target, *pools):
         policy = {"lb_l7policy": {"name": "api", "listener": "http", **target}}

@@ -3,6 +3,8 @@ import pytest
 from tests.support import faults
 from tests.support.scenario import network
 
+pytestmark = pytest.mark.exhaustive
+
 
 def ports(first, last):
     return {"port_range_min": first, "port_range_max": last}
@@ -66,6 +68,7 @@ def test_a_new_gateway_setting_keeps_the_address_and_snat(admin_modules):
     assert not admin_modules.run("router", name="edge", external_gateway_info={"network": "public"})["changed"]
 
 
+@pytest.mark.guard
 def test_an_admin_stays_in_the_task_s_project(admin_modules, shared_modules, shared_project):
     theirs = shared_modules.run("network", name="theirs")["id"]
     for name in ("theirs", theirs):
@@ -112,6 +115,7 @@ def test_a_rule_list_gets_past_a_rival_that_adds_one_of_its_rules(shared_modules
     assert [write.status for write in proxy.writes][:2] == [409, 201]
 
 
+@pytest.mark.guard
 def test_twins_are_an_error_that_lists_both(shared_modules, shared_project):
     ids = [shared_project.sdk.network.create_network(name="twin").id for number in range(2)]
     for message in (

@@ -8,7 +8,7 @@ from tests.support.network_agents import registered_agent
 from tests.support.scenario import network
 from tests.support.servers import TINY
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 LIMIT = {"type": "bandwidth_limit", "max_kbps": 1000}
 SSH = {"floating_ip": "gate", "external_port": 2222, "internal_port": 22}
@@ -31,6 +31,7 @@ def assert_kept_in_use(modules, cases):
         assert user in " ".join(modules.check(kind, **options)["blockers"]), kind
 
 
+@pytest.mark.guard
 def test_a_forwarding_keeps_what_it_leads_through_until_a_destroy(modules, project):
     """The policy makes a circle of its own: the network's users wait for it, and it goes with the network."""
     stack = [
@@ -55,7 +56,6 @@ def test_a_forwarding_keeps_what_it_leads_through_until_a_destroy(modules, proje
     assert list(project.sdk.network.networks(project_id=project.id)) == []
 
 
-@pytest.mark.exhaustive
 def test_one_topology_ties_trunks_pools_and_policies_together(admin_modules, project):
     modules, neutron = admin_modules, project.sdk.network
     stack = [
@@ -91,6 +91,7 @@ def test_one_topology_ties_trunks_pools_and_policies_together(admin_modules, pro
     assert modules.run("topology_info")["resources"] == []
 
 
+@pytest.mark.guard
 def test_a_plain_run_lists_only_what_can_hang_on_its_entries(modules, project, proxy):
     stack = [{"network": {"name": "a"}}, {"port": {"name": "a", "network": "a"}}, {"volume": {"name": "a", "size": 1}}]
     run(modules, stack)
@@ -102,6 +103,7 @@ def test_a_plain_run_lists_only_what_can_hang_on_its_entries(modules, project, p
     assert sorted(asked & needless) == []
 
 
+@pytest.mark.guard
 def test_a_listed_port_becomes_an_interface_and_is_not_lost_unawares(modules, project):
     base = [*network("a", "10.0.0.0/24"), {"router": {"name": "edge"}}]
     port = {"port": {"name": "leg", "network": "a"}}
@@ -127,7 +129,6 @@ def test_a_listed_port_becomes_an_interface_and_is_not_lost_unawares(modules, pr
     assert list(project.sdk.network.ports(project_id=project.id)) == []
 
 
-@pytest.mark.exhaustive
 def test_a_port_with_two_addresses_takes_a_task_for_each_subnet(modules):
     six = {"subnet": {"name": "six", "network": "a", "cidr": "fd00:1::/64"}}
     run(modules, [*network("a", "10.0.0.0/24"), six, {"router": {"name": "edge"}}])
@@ -159,7 +160,6 @@ def test_single_interfaces_are_no_drift_to_either_topology(modules):
     assert [change[::2] for change in summary(run(modules, team, prune=True))] == [("router_interface", "delete")]
 
 
-@pytest.mark.exhaustive
 def test_a_topology_joins_a_router_that_none_has_made(modules):
     modules.run("router", name="edge")
     stack = [
@@ -203,7 +203,6 @@ def test_a_policy_is_an_entry_or_else_drift_and_no_export_widens_it(admin_module
     assert drift(modules, stack) == []
 
 
-@pytest.mark.exhaustive
 def test_what_only_an_admin_changes_is_seen_and_put_back(admin_modules, shared_modules, project):
     modules, name = admin_modules, {"name": project.name}
     stack = [
@@ -236,7 +235,6 @@ def test_a_policy_is_pruned_once_its_users_have_another(admin_modules):
     assert drift(admin_modules, stack("gold")) == []
 
 
-@pytest.mark.exhaustive
 def test_a_forwarding_follows_a_replaced_server_and_one_by_hand_is_drift(admin_modules):
     def stack(**server):
         return [
@@ -268,7 +266,6 @@ def test_a_forwarding_follows_a_replaced_server_and_one_by_hand_is_drift(admin_m
     run(modules, stack(config_drive=True), state="absent")
 
 
-@pytest.mark.exhaustive
 def test_routes_between_segments_are_no_drift_and_a_replaced_subnet_keeps_its_place(admin_modules, project):
     stack = [{"network": {"name": "racks"}}, {"subnet_pool": {"name": "teams", "prefixes": ["10.64.0.0/22"]}}]
     for rack in ("one", "two"):

@@ -12,6 +12,8 @@ from tests.support.playbook import ROOT, Ansible
 from tests.support.recording import ORDINARY, choosing
 from tools import checkout
 
+pytestmark = pytest.mark.exhaustive
+
 FILES = {"CHANGELOG.md", "LICENSE", "README.md", "FILES.json", "MANIFEST.json", "requirements.txt"}
 FOLDERS = {"changelogs", "docs", "examples", "meta", "playbooks", "plugins", "roles"}
 

@@ -1,7 +1,11 @@
 """`dns_name` and `dns_domain` of Neutron's ports and networks."""
 
+import pytest
+
 from tests.support import faults
 from tests.support.scenario import network
+
+pytestmark = pytest.mark.exhaustive
 
 
 def test_names_and_domains_are_set_changed_and_cleared(modules):

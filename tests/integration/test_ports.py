@@ -6,6 +6,8 @@ from tests.lab.projects import grant
 from tests.support import faults
 from tests.support.scenario import network
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture(scope="module")
 def tasks(shared_modules):

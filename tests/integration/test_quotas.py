@@ -8,6 +8,8 @@ import pytest
 from tests.support.faults import answer, drop, edit_json, hang
 from tests.support.scenario import network
 
+pytestmark = pytest.mark.exhaustive
+
 TINY = {"image": "cirros", "flavor": "m1.tiny"}
 BARE = TINY | {"nics": []}
 TWO_NETWORKS = [{"network": {"name": name}} for name in "ab"]
@@ -112,7 +114,6 @@ def test_a_quota_that_cannot_be_read_stops_nothing(modules, limit, proxy):
         assert (rule.fired, len(quota_reads(proxy))) == (1, before + 1)
 
 
-@pytest.mark.exhaustive
 def test_a_quota_that_never_answers_stops_nothing(modules, proxy):
     rule = proxy.add(hang(), path="/quotas/")
     assert modules.through(proxy).run("topology", name="shop", resources=TWO_NETWORKS)["changed"]
@@ -149,6 +150,7 @@ def test_a_roll_needs_room_for_its_surge_and_a_resize_for_its_growth(modules, li
     assert shortages(modules, "machine_pool", **roll) == {}
 
 
+@pytest.mark.guard
 def test_a_volume_needs_room_to_grow_and_is_replaced_in_the_room_that_there_is(modules, limit):
     modules.run("volume", name="data", size=2)
     limit(block_storage={"gigabytes": 3, "volumes_fast": 0})
@@ -194,7 +196,6 @@ def test_an_admin_is_held_to_the_quota_that_the_other_project_will_have(admin_mo
     assert shortages(admin_modules, name="shop", resources=[{"project": {"name": new}}, *networks(new)]) == {}
 
 
-@pytest.mark.exhaustive
 def test_what_a_prune_takes_along_makes_room_for_another_stack(modules, project, limit):
     def stack(name):
         text = repr(shop()).replace("'front'", f"'front-{name}'").replace("'web'", f"'web-{name}'")

@@ -91,7 +91,12 @@ class Subject:
         assert found
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.title)
+def by_risk(row):
+    could_lose_data = row.kind == "server" or OPENSTACK.kinds[row.kind].holds_data
+    return pytest.param(row, id=row.title, marks=() if could_lose_data else pytest.mark.exhaustive)
+
+
+@pytest.mark.parametrize("row", [by_risk(row) for row in ROWS])
 def test_a_replacement_keeps_what_the_task_omits(row, request, proxy, admin_sdk):
     subject = Subject(row, request, proxy, admin_sdk)
     task, witness = subject.task(row.change), subject.witness

@@ -10,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.unit.report.samples import AWKWARD_NAMES, OPEN_PORT, awkward, estate, meddled, report_of
 
+pytestmark = pytest.mark.exhaustive
+
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 LABELS_OUTSIDE_THEIR_CARD = """() => [...document.querySelectorAll('.node text')].filter(text =>
     text.getBoundingClientRect().right > text.closest('.card').querySelector('.frame').getBoundingClientRect().right

@@ -5,6 +5,8 @@ import pytest
 from tests.support import faults
 from tests.support.scenario import network
 
+pytestmark = pytest.mark.exhaustive
+
 SLAAC = {"ipv6_ra_mode": "slaac", "ipv6_address_mode": "slaac"}
 ROUTE = {"destination": "192.0.2.0/24", "nexthop": "10.0.0.99"}
 

@@ -8,6 +8,8 @@ from tests.lab.steps import wait_for
 from tests.support import faults
 from tests.support.servers import changes, converged
 
+pytestmark = pytest.mark.exhaustive
+
 BARE = {"flavor": "m1.tiny", "nics": []}
 
 
@@ -50,7 +52,6 @@ def test_the_options_of_the_boot_volume_win_over_the_image(shared_modules, share
     assert (set(disks), root.size, root.volume_type, terminates) == (set(snapshots), 2, "__DEFAULT__", False)
 
 
-@pytest.mark.exhaustive
 def test_a_root_that_the_image_brings_is_no_data_volume(shared_modules, snapshots):
     stack = {"name": "plain", "resources": [{"server": {"name": "plain", "image": "golden", **BARE}}]}
     shared_modules.run("topology", **stack)
@@ -62,7 +63,6 @@ def test_a_root_that_the_image_brings_is_no_data_volume(shared_modules, snapshot
     assert shared_modules.check("topology", name="plain", resources=exported)["changes"] == []
 
 
-@pytest.mark.exhaustive
 def test_a_boot_volume_has_its_type_and_changes_it_in_place(shared_modules, shared_project, snapshots, proxy):
     task = {"image": "cirros", "boot_from_volume": True, "volume_size": 1, "volume_type": "fast", **BARE}
     typed = converged(shared_modules, "typed", **task)

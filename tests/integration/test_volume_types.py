@@ -6,6 +6,8 @@ from tests.support import faults
 from tests.support.back_ends import DISKS, unmanaged_disk
 from tests.support.modules import summary
 
+pytestmark = pytest.mark.exhaustive
+
 
 @pytest.fixture
 def private(admin_modules, admin_sdk, project):
@@ -16,6 +18,7 @@ def private(admin_modules, admin_sdk, project):
     admin_modules.run("volume_type", name=project.name, state="absent")
 
 
+@pytest.mark.guard
 def test_a_type_with_volumes_is_kept_as_it_is(admin_modules, private):
     admin_modules.run("volume_type", name=private, is_public=False, extra_specs={"lab:tier": "gold"})
     volume = admin_modules.run("volume", name="data", size=1, volume_type=private)
@@ -55,6 +58,7 @@ def test_a_topology_builds_audits_and_destroys_a_type(admin_modules, admin_sdk, 
     assert private not in [one["name"] for one in admin_modules.run("volume_type_info")["volume_types"]]
 
 
+@pytest.mark.guard
 def test_no_volume_is_made_before_its_type_is_encrypted(admin_modules, private, proxy):
     """The proxy refuses the encryption, as the lab's Cinder has no key manager."""
     proxy.add(faults.answer(400, {"message": "Not today."}), method="POST", path="/encryption")

@@ -8,6 +8,8 @@ import yaml
 from tests.lab.layout import PASSWORD
 from tests.support.awx import Awx, built_in_credential, custom_credential
 
+pytestmark = pytest.mark.exhaustive
+
 FERNET_TOKEN = re.compile(r"gAAAAA[\w-]{40}")
 AWKWARD_SECRET = "s3cr3t: \"a\" 'b' \\n #{c} {{ d }} <e>& \u00e9"
 

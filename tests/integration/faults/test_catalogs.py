@@ -8,6 +8,8 @@ from tests.lab.configuration import cloud_entry
 from tests.support.faults import answer, edit_json, hang
 from tests.support.modules import Modules
 
+pytestmark = pytest.mark.exhaustive
+
 
 def edit_endpoints(proxy, edit):
     """`edit` takes a service's name and its list of endpoints."""

@@ -8,6 +8,8 @@ from tests.support.fault_proxy import FaultProxy
 from tests.support.faults import call, edit_json, hide_extension, set_query
 from tests.support.scenario import PUBLIC_KEY, network
 
+pytestmark = pytest.mark.exhaustive
+
 SERVER = {"image": "cirros", "flavor": "m1.tiny", "nics": []}
 
 
@@ -29,6 +31,7 @@ def test_a_quota_fails_at_once_and_is_named(modules, project, admin_sdk, proxy):
     assert [write.status for write in proxy.writes] == [case[2] for case in cases]
 
 
+@pytest.mark.guard
 def test_pages_of_two_are_all_read_from_the_catalogs_endpoint(modules, proxy):
     def three(kind, **options):
         return [{kind: {"name": f"{kind}{number}", **options}} for number in range(3)]
@@ -60,6 +63,7 @@ def test_pages_of_two_are_all_read_from_the_catalogs_endpoint(modules, proxy):
     assert continued == {"nova", "neutron", "cinder", "glance", "octavia"}
 
 
+@pytest.mark.guard
 def test_a_listing_starts_again_when_its_marker_is_deleted(flaky, proxy, shared_project, name):
     sdk = shared_project.sdk.network
     made = {sdk.create_router(name=name).id for number in range(3)}

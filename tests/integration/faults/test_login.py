@@ -14,7 +14,7 @@ from tests.support.faults import answer, edit_json
 from tests.support.modules import Modules
 from tests.support.playbook import Ansible
 
-pytestmark = pytest.mark.usefixtures("short_pauses")
+pytestmark = [pytest.mark.usefixtures("short_pauses"), pytest.mark.exhaustive]
 
 UNAUTHORIZED = answer(401, {"error": {"message": "The request you have made requires authentication."}})
 
@@ -101,6 +101,7 @@ def test_auth_and_a_cloud_mapping(logs_in, auth, shared_project):
     assert logs_in(cloud={"auth": auth | {"password": "wrong"}}, auth={"password": PASSWORD})
 
 
+@pytest.mark.guard
 def test_variables_and_a_task_that_overrides_their_project(logs_in, auth, monkeypatch):
     for key, value in auth.items():
         monkeypatch.setenv(f"OS_{key.upper()}", value)
@@ -130,6 +131,7 @@ def test_a_token(logs_in, auth, shared_project, auth_type):
     assert logs_in(auth=given, auth_type=auth_type)
 
 
+@pytest.mark.guard
 def test_a_token_that_is_not_valid_is_refused_and_not_shown(auth, shared_project, tmp_path):
     given = {"auth_url": auth["auth_url"], "token": "gAAAAAstale", "project_id": shared_project.id}
     message = Modules(None, tmp_path).refuses("network", name="a", auth=given, auth_type="token")
@@ -182,6 +184,7 @@ def test_a_url_with_the_wrong_scheme_fails_at_once(flaky, proxy, url, words):
     assert words in flaky.refuses("network", name="a")
 
 
+@pytest.mark.guard
 def test_the_log_has_requests_and_no_secrets(flaky, proxy, name, tmp_path):
     log = tmp_path / "sdk.log"
     flaky.run("network", name=name, description="private words", sdk_log_path=str(log), sdk_log_level="DEBUG")

@@ -5,6 +5,8 @@ import pytest
 from tests.support.faults import answer, hide_extension
 from tests.support.scenario import network
 
+pytestmark = pytest.mark.exhaustive
+
 SERVER = {"image": "cirros", "flavor": "m1.tiny"}
 NO_ROUTERS = hide_extension("router", collections=("routers", "floatingips"))
 NO_GROUPS = hide_extension("security-group", "security_groups", ("security-groups", "security-group-rules"))
@@ -38,6 +40,7 @@ def test_without_routers_and_groups_only_what_asks_for_one_is_refused(modules, p
     assert len(bare.run("topology", name="a", state="absent")["changes"]) == 4
 
 
+@pytest.mark.guard
 @pytest.mark.parametrize("extensions_answer", [True, False])
 def test_a_404_that_no_missing_extension_explains_is_not_absence(flaky, proxy, extensions_answer):
     missing = answer(404, {"NeutronError": {"type": "HTTPNotFound", "message": "Not here."}})

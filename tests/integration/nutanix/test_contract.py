@@ -15,6 +15,8 @@ from tests.support.prism.estate import GIB, VM
 from tests.support.prism.modules import DOMAIN, EVERY_OPTION, TEMPLATE
 from tests.support.prism.server import API_KEY
 
+pytestmark = pytest.mark.exhaustive
+
 SDK_WITH_PROJECTS = "ntnx-vmm-py-client==4.1.1"
 # The type of each request body, by the last word of its path.
 BODIES = {

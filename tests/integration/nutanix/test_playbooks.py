@@ -11,6 +11,8 @@ from tests.support.playbook import ROOT, Ansible
 from tests.support.prism.api import CATEGORIES, ID, Refusal, Reply
 from tests.support.prism.server import PASSWORD
 
+pytestmark = pytest.mark.exhaustive
+
 STORY = ("machine_pool", "cluster_pool", "cluster_claim", "cluster")
 RELEASED = "image=debian-13 prism_element=pe-a subnet=machines"
 NAMES = "verify_image=debian-13 verify_prism_element=pe-a verify_subnet=machines"

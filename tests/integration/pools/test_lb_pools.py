@@ -15,7 +15,7 @@ from tests.support.replacement import run_task
 from tests.support.scenario import network
 from tests.support.servers import TINY, changes
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 WEB = {"pool": "web", "protocol_port": 80}
 MONITOR = {"lb_health_monitor": {"name": "up", "pool": "web", "delay": 1, "resp_timeout": 1, "max_retries": 1}}
@@ -96,7 +96,6 @@ def test_a_roll_keeps_its_capacity_and_a_sick_machine_halts_it(modules, project,
     assert_clean(modules, second)
 
 
-@pytest.mark.exhaustive
 def test_changes_by_hand_and_a_failed_machine_are_drift(modules, project, admin_sdk):
     declared = stack({"machine_pool": pool(lb_pools=[WEB | {"weight": 5}])})
     pool_id = changes(modules, "topology", **declared)["resources"]["lb_pool"]["web"]["id"]
@@ -133,7 +132,6 @@ def test_changes_by_hand_and_a_failed_machine_are_drift(modules, project, admin_
     assert_all_serve(project, pool_id, 2)
 
 
-@pytest.mark.exhaustive
 def test_members_follow_the_option_and_are_drained_however_they_leave(modules, project, proxy, monkeypatch):
     def run(module, **options):
         proxy.requests.clear()
@@ -166,7 +164,6 @@ def test_members_follow_the_option_and_are_drained_however_they_leave(modules, p
     assert [one.name for one in members(project, pool_id)] == ["other"]
 
 
-@pytest.mark.exhaustive
 def test_scaling_down_takes_what_gets_no_traffic_and_on_ovn_drains_by_disabling(modules, project, proxy):
     def as_ovn(document):
         for one in document.get("loadbalancers") or [document["loadbalancer"]]:
@@ -186,7 +183,6 @@ def test_scaling_down_takes_what_gets_no_traffic_and_on_ovn_drains_by_disabling(
     assert writes_to_octavia(proxy)[0].json["member"]["admin_state_up"] is False
 
 
-@pytest.mark.exhaustive
 def test_a_roll_moves_to_a_new_network_while_the_old_one_is_pruned(modules, project):
     def on(name, cidr):
         machines = pool(on=name)
@@ -206,7 +202,6 @@ def test_a_roll_moves_to_a_new_network_while_the_old_one_is_pruned(modules, proj
     assert modules.run("topology_info")["resources"] == []
 
 
-@pytest.mark.exhaustive
 def test_a_saved_plan_finishes_a_roll_that_is_killed_after_each_write(modules, project, proxy, tmp_path):
     pool_id, file = deploy(modules, {"machine_pool": pool()}), str(tmp_path / "roll.plan")
     old, rolled = {one.id for one in project.sdk.compute.servers()}, stack({"machine_pool": pool(2)})
@@ -236,7 +231,6 @@ def test_a_saved_plan_finishes_a_roll_that_is_killed_after_each_write(modules, p
     assert_clean(modules, rolled)
 
 
-@pytest.mark.exhaustive
 def test_a_roll_needs_room_for_one_more_member_and_its_plan_retries_a_failed_one(modules, project, admin_sdk, tmp_path):
     def limit(count):
         admin_sdk.load_balancer.put(f"/lbaas/quotas/{project.id}", json={"quota": {"member": count}}).raise_for_status()
@@ -255,7 +249,6 @@ def test_a_roll_needs_room_for_one_more_member_and_its_plan_retries_a_failed_one
     assert_all_serve(project, pool_id, 2)
 
 
-@pytest.mark.exhaustive
 @pytest.mark.parametrize("lb_pools", [[WEB], None])
 def test_the_machines_join_the_replacement_of_a_balancers_pool(modules, project, lb_pools):
     deploy(modules, {"machine_pool": pool(replicas=1)})
@@ -264,7 +257,6 @@ def test_the_machines_join_the_replacement_of_a_balancers_pool(modules, project,
     assert_all_serve(project, changes(modules, "topology", **replaced)["resources"]["lb_pool"]["web"]["id"], 1)
 
 
-@pytest.mark.exhaustive
 def test_each_cluster_of_a_cluster_pool_gets_its_own_members(modules, project):
     options = {"name": "ci", "size": 1, "template": [*FRONT, {"machine_pool": pool(replicas=1)}]}
     modules.run("cluster_pool", **options)

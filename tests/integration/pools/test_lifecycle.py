@@ -6,6 +6,8 @@ from threading import Barrier
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine import reconcile
 
+pytestmark = pytest.mark.exhaustive
+
 
 def actions(result):
     return sorted(change["action"] for change in result["changes"])
@@ -15,7 +17,6 @@ def ids(machines):
     return {machine.id for machine in machines}
 
 
-@pytest.mark.exhaustive
 def test_a_pool_scales_evenly_and_heals(site):
     site.add_stranger("prod-workers-0")
     (stranger,) = site.machines()
@@ -43,7 +44,6 @@ def test_a_pool_scales_evenly_and_heals(site):
     assert site.machines() == [stranger]
 
 
-@pytest.mark.exhaustive
 def test_uneven_zones_are_evened_out_only_when_listed_and_allowed(site):
     site.run("machine_pool", **site.pool(replicas=3, **site.one_zone))
     site.run("machine_pool", **site.pool(replicas=4))
@@ -91,6 +91,7 @@ def test_a_failed_machine_halts_a_roll_which_then_resumes(site):
     assert site.machines() == old
 
 
+@pytest.mark.guard
 def test_a_cluster_sleeps_wakes_and_goes_without_touching_its_neighbour(site):
     site.run("machine_pool", **site.pool(replicas=2))
     site.run("machine_pool", **site.pool(replicas=1, cluster="prod2"))
@@ -118,7 +119,6 @@ def test_a_cluster_sleeps_wakes_and_goes_without_touching_its_neighbour(site):
     assert site.leftovers() == []
 
 
-@pytest.mark.exhaustive
 def test_a_cluster_pool_hands_out_and_takes_back(site):
     pool = {"name": "ci", "size": 2, "running_count": 1, "max_size": 3, "template": site.blueprint()}
     assert site.check("cluster_claim", name="early", pool="ci")["changed"]
@@ -148,6 +148,7 @@ def test_a_cluster_pool_hands_out_and_takes_back(site):
     assert site.leftovers() == []
 
 
+@pytest.mark.guard
 def test_claims_that_plan_at_the_same_moment_get_different_clusters(site, monkeypatch):
     site.run("cluster_pool", name="ci", size=2, running_count=2, template=site.blueprint())
     planned, apply_plan, arrivals = Barrier(3), reconcile.apply_plan, []
@@ -167,6 +168,7 @@ def test_claims_that_plan_at_the_same_moment_get_different_clusters(site, monkey
     assert not loser["changed"]
 
 
+@pytest.mark.guard
 def test_an_unfinished_cluster_is_never_handed_out(site):
     assert site.attempt("cluster_pool", name="ci", size=1, template=site.blueprint(site.failing_template()))["failed"]
     assert "no spare cluster" in site.refuses("cluster_claim", name="a", pool="ci")

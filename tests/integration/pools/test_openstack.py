@@ -6,6 +6,8 @@ from tests.support.modules import summary
 from tests.support.scenario import network
 from tests.support.servers import TINY, changes
 
+pytestmark = pytest.mark.exhaustive
+
 BARE = TINY | {"nics": []}
 
 
@@ -97,7 +99,6 @@ def test_any_name_makes_a_mark_that_nova_accepts(modules):
     changes(modules, "machine_pool", name="größere Maschinen (eu)", cluster="c" * 43, replicas=1, template=BARE)
 
 
-@pytest.mark.exhaustive
 def test_an_unchanged_pool_takes_few_requests(modules, proxy):
     modules.run_all(*network("nodes", "10.0.0.0/24"))
     pool = {"name": "workers", "cluster": "prod", "replicas": 2, "availability_zones": ["nova", "zone-b"]}
@@ -114,6 +115,7 @@ def volume_ids(project):
     return {volume.id for volume in project.sdk.block_storage.volumes() if volume.status != "deleting"}
 
 
+@pytest.mark.guard
 def test_a_failed_machine_that_has_run_keeps_its_boot_volume_until_replacing_is_allowed(openstack_site, project):
     site = openstack_site
     pool = site.pool(replicas=1, template=ON_VOLUME)
@@ -131,6 +133,7 @@ def test_a_failed_machine_that_has_run_keeps_its_boot_volume_until_replacing_is_
     assert site.states() == ["running"] * 2
 
 
+@pytest.mark.guard
 def test_terminate_volume_false_keeps_a_boot_volume_through_every_removal(modules, project):
     def stack(replicas):
         pool = {"name": "workers", "replicas": replicas, "template": ON_VOLUME | {"terminate_volume": False}}
@@ -146,6 +149,7 @@ def test_terminate_volume_false_keeps_a_boot_volume_through_every_removal(module
     assert (len(volumes), volume_ids(project), list(project.sdk.compute.servers())) == (2, volumes, [])
 
 
+@pytest.mark.guard
 def test_a_destroy_is_bound_by_a_pools_protection(modules):
     pool = {"name": "workers", "replicas": 1, "template": BARE, "protect": True}
     modules.run("topology", name="prod", resources=[{"machine_pool": pool}])
@@ -175,6 +179,7 @@ def test_a_pool_moves_to_another_topology_with_its_machines(openstack_site, modu
     assert openstack_site.machines() == machines
 
 
+@pytest.mark.guard
 def test_a_cluster_takes_along_what_its_topology_made_and_could_not_mark(modules, project):
     def group(name):
         return {"server_group": {"name": name, "policy": "anti-affinity"}}

@@ -10,6 +10,8 @@ from tests.support import faults
 from tests.support.playbook import Ansible
 from tests.support.recording import IN_PROCESS, ORDINARY, record, task
 
+pytestmark = pytest.mark.exhaustive
+
 # Stands in for SSH: it runs commands here, under a name that is not "local".
 REMOTE_CONNECTION = """
 from ansible.plugins.connection import local

@@ -66,7 +66,13 @@ def contents(project, services):
     return sorted(held)
 
 
-@pytest.mark.parametrize("sample", STACKS.values(), ids=STACKS)
+@pytest.mark.parametrize(
+    "sample",
+    [
+        pytest.param(one, id=name, marks=() if name == "core" else pytest.mark.exhaustive)
+        for name, one in STACKS.items()
+    ],
+)
 def test_each_change_is_seen_copied_and_repaired(sample, request, tmp_path):
     for service in sample.SERVICES:  # before the project logs in, so that its catalog lists them
         request.getfixturevalue(service)

@@ -7,6 +7,8 @@ import yaml
 
 from tests.support.playbook import Ansible
 
+pytestmark = pytest.mark.exhaustive
+
 STACK = {"topology_name": "shop", "topology_resources": [{"network": {"name": "shop"}}]}
 FLEET = ("-i", "fleet.yml", "-e", "topology_hosts=all")
 

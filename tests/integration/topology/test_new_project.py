@@ -1,5 +1,9 @@
+import pytest
+
 from tests.lab.configuration import cloud_entry
 from tests.support.modules import Modules, summary
+
+pytestmark = pytest.mark.exhaustive
 
 
 def test_a_topology_builds_inside_a_project_that_it_creates(shared_project, admin_sdk, tmp_path):

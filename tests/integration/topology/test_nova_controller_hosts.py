@@ -8,6 +8,8 @@ import pytest
 from tests.support.playbook import Ansible
 from tests.support.scenario import PUBLIC_KEY
 
+pytestmark = pytest.mark.exhaustive
+
 PLAYBOOK = "plumbline.cloud.nova_controller_hosts"
 VIPS = {"public": "10.5.0.2", "internal": "10.5.1.10"}
 SETTINGS = {
@@ -33,7 +35,6 @@ def arguments(**changes):
     return "-e", json.dumps({name: value for name, value in (SETTINGS | changes).items() if value is not None})
 
 
-@pytest.mark.exhaustive
 def test_hosts_are_built_handed_to_the_next_playbook_and_removed(project, modules, tmp_path):
     modules.run("keypair", name="operator", public_key=PUBLIC_KEY)
     ansible, network = Ansible(tmp_path, lab=project.cloud), project.sdk.network

@@ -10,7 +10,7 @@ from tests.support import faults
 from tests.support.playbook import Ansible
 from tests.support.scenario import PUBLIC_KEY, network
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 SERVER = {"image": "cirros", "flavor": "m1.tiny", "network": "shop", "security_groups": ["web"]}
 SHOP = [
@@ -77,7 +77,6 @@ def ansible(modules, proxy, tmp_path):
     return ansible
 
 
-@pytest.mark.exhaustive
 def test_ten_changes_are_reported_and_one_run_repairs_them(ansible, project, proxy):
     ansible.write("keys/deploy.pub", PUBLIC_KEY)
     stack = yaml.safe_dump({"topology_name": "shop", "topology_resources": SHOP})
@@ -113,6 +112,7 @@ def test_ten_changes_are_reported_and_one_run_repairs_them(ansible, project, pro
     assert [*project.sdk.compute.servers(), *project.sdk.compute.keypairs()] == []
 
 
+@pytest.mark.guard
 def test_what_cannot_be_read_is_never_clean_nor_exported(ansible, proxy):
     ansible.write("stack.yml", {"topology_name": "shop", "topology_resources": [], "cloud": "shop"})
     before = (ansible.directory / "stack.yml").read_text()

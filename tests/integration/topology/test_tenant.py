@@ -7,7 +7,7 @@ from tests.lab.configuration import cloud_entry
 from tests.support.modules import Modules
 from tests.support.playbook import ROOT, Ansible
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 ROLE = ROOT / "roles/tenant"
 PASSWORD, SECRET = "automation-Password-1", "pipeline-Secret-2"
@@ -42,7 +42,6 @@ def playbook(directory, name, **variables):
     return ansible, ansible.play(tasks, vars={"tenant_name": name, "tenant_domain": name, **variables})
 
 
-@pytest.mark.exhaustive
 def test_onboarding(name, project, admin, admin_sdk, tmp_path):
     ansible, play = playbook(
         tmp_path,
@@ -119,7 +118,6 @@ def test_offboarding(name, project, admin, admin_sdk, tmp_path):
     assert ansible.run(play).count("changed") == 0
 
 
-@pytest.mark.exhaustive
 def test_a_role_that_a_killed_offboarding_lent_is_taken_back_and_no_other(name, admin, admin_sdk, tmp_path):
     user_id = admin_sdk.current_user_id
     ansible, play = playbook(tmp_path, name, tenant_state="absent", tenant_network=False, tenant_groups=[])

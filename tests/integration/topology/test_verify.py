@@ -8,6 +8,8 @@ from tests.support import faults
 from tests.support.fault_proxy import FaultProxy
 from tests.support.verification import WRITE, leftovers, refused, verify
 
+pytestmark = pytest.mark.exhaustive
+
 
 def test_it_only_reads_by_default_and_tells_what_is_missing(shared_modules):
     with FaultProxy(omit=["octavia", "cinder", "designate", "swift"]) as proxy:
@@ -57,7 +59,6 @@ def test_nothing_is_built_that_could_not_be_removed(shared_modules, proxy):
     assert (report["phases"]["plan"], report["phases"]["build"], proxy.writes) == ("failed", "not run", []), run.output
 
 
-@pytest.mark.exhaustive
 def test_with_leave_a_stack_goes_through_its_life(modules, project, proxy):
     template = '{"verify_template": {"boot_from_volume": true, "volume_size": 1}}'
     run, report = verify(modules.through(proxy), WRITE, "verify_external_network=public", template)

@@ -3,7 +3,7 @@ import yaml
 
 from tests.support.playbook import ROOT, Ansible
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 ROLE = ROOT / "roles/web_stack"
 
@@ -14,7 +14,6 @@ def test_the_documented_defaults_are_the_real_ones():
     assert documented == yaml.safe_load((ROLE / "defaults/main.yml").read_text())
 
 
-@pytest.mark.exhaustive
 def test_the_molecule_scenario_passes_and_leaves_nothing(project, modules, tmp_path):
     environment = {
         "MOLECULE_GLOB": str(ROOT / "extensions/molecule/*/molecule.yml"),
