@@ -23,6 +23,9 @@ class UnloggedModule(AnsibleModule):
     escaped, as one with a line break or a backslash is.
     """
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+
     def log(self, msg: Any, log_args: Any = None) -> None:
         pass
 
