@@ -73,13 +73,13 @@ def _one_network() -> list[Part]:
     return [_network("net", ["net"]), _subnet("net", _FIRST_ADDRESS, 16)]
 
 
-def _port(name: str, subnet: str, address: IPv4Address, marks: dict[str, str], /, **changed: Any) -> tuple[str, Row]:
+def _port(key: str, subnet: str, address: IPv4Address, marks: dict[str, str], **changed: Any) -> tuple[str, Row]:
     usual = {"network_id": _id("networks", "net"), "mac_address": "fa:16:" + address.packed.hex(":"), "status": "DOWN"}
     usual |= {"device_id": "", "device_owner": "", "binding:vnic_type": "normal"}
     lists = {"security_groups": [_id("security-groups", "default")], "allowed_address_pairs": [], "extra_dhcp_opts": []}
     fixed_ips = [{"subnet_id": _id("subnets", subnet), "ip_address": str(address)}]
     switches = {"admin_state_up": True, "port_security_enabled": True}
-    return _row("ports", name, marks, fixed_ips=fixed_ips, **usual | lists | switches | changed)
+    return _row("ports", key, marks, fixed_ips=fixed_ips, **usual | lists | switches | changed)
 
 
 def _server(name: str, number: int, marks: dict[str, str], volumes: Iterable[str] = ()) -> list[tuple[str, Row]]:

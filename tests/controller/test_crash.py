@@ -33,6 +33,6 @@ def test_the_cloud_goes_on_without_its_holder_and_writer(cloud, guests):
 
     assert eventually("the image", lambda: cloud.download(image)) == data
     for service, path in (("nova", "/servers/detail"), ("neutron", "/ports"), ("placement", "/resource_providers")):
-        eventually(service, lambda service=service, path=path: all(cloud.call("GET", service, path) for _ in range(4)))
+        eventually(service, lambda service=service, path=path: all(cloud.call("GET", service, path) for _n in range(4)))
     real_guests.boot(cloud, "during")
     assert [guest.get("boot") for guest in guests] == boots

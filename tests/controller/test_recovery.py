@@ -20,7 +20,7 @@ def test_a_standby_that_loses_its_internal_network_leaves_the_public_address_alo
     network.partition(standby, "internal")
     try:
         eventually("its verdict", lambda: cloud.shell(standby, "cat /run/virtual-ip/unfit") == "1", 30)
-        eventually("answers", lambda: all(cloud.call("GET", "nova", "/flavors") for _ in range(50)), 120)
+        eventually("answers", lambda: all(cloud.call("GET", "nova", "/flavors") for _n in range(50)), 120)
         assert cluster.holders(cloud) == [holder]
     finally:
         network.mend(standby)

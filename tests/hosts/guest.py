@@ -17,6 +17,7 @@ MODULES = (
     *("scsi_common", "scsi_mod", "virtio_scsi", "cdrom", "sr_mod", "isofs"),
     *("button", "evdev"),
 )
+_SHEBANG = b"#!/busybox sh\n"  # ansible-test allows no such line in a file
 _BOOT_SIGNATURE = slice(510, 512)
 
 
@@ -29,7 +30,7 @@ def build() -> None:
     kernel = bytearray(next(data for name, data in found.items() if name.startswith("vmlinuz")))
     # Nova would take the kernel for a disk with a damaged partition table. QEMU does not read the signature.
     kernel[_BOOT_SIGNATURE] = bytes(2)
-    files = {"init": INIT.read_bytes(), "busybox": found["busybox"]}
+    files = {"init": _SHEBANG + INIT.read_bytes(), "busybox": found["busybox"]}
     files |= {f"{number:02}-{name}.ko": lzma.decompress(found[f"{name}.ko.xz"]) for number, name in enumerate(MODULES)}
     GUEST.mkdir(parents=True, exist_ok=True)
     (GUEST / "kernel").write_bytes(kernel)

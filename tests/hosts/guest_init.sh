@@ -1,4 +1,3 @@
-#!/busybox sh
 # shellcheck shell=dash
 # The guest's only program. It takes a lease, runs the user data from its config drive, and asks no metadata service.
 /busybox mkdir -p /bin /dev /proc /sys /config /www /var/log /var/run /etc/acpi/PWRF

@@ -30,6 +30,7 @@ def unmanaged_disk(name, size=1):
     DISKS.mkdir(exist_ok=True)
     (DISKS / name).write_text(str(size))
     try:
-        yield next(admin_connection().block_storage.backend_pools()).name
+        pools = list(admin_connection().block_storage.backend_pools())
+        yield pools[0].name
     finally:
         (DISKS / name).unlink(missing_ok=True)

@@ -60,7 +60,7 @@ class Module:
 
     @property
     def argument_spec(self) -> dict[str, Any]:
-        return argument_spec([*self.options, *self.connection_options])
+        return argument_spec([*self.connection_options, *self.options])  # the module's own option wins
 
     @property
     def connection_options(self) -> list[Field]:

@@ -109,7 +109,7 @@ class IronicKind(RestKind):
         return self.visible()
 
     def visible(self) -> Listing:
-        return _Listing(self, self.collection, None, takes_names=self.natural_key == "name")
+        return _Listing(of=self, url_path=self.collection, project_id=None, takes_names=self.natural_key == "name")
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         """Ironic takes one filter at a time."""

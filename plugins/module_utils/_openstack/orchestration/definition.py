@@ -155,7 +155,9 @@ class Definition:
         outline = {".".join(keys): _digest(salt, item) for keys, item in leaves(registry, REGISTRY)}
         for name, value in self.values(DEFAULTS).items():
             outline[f"{DEFAULTS}.{name}"] = HIDDEN if name in self.hidden else _digest(salt, value)
-        return outline | ({SINKS: _digest(salt, sinks)} if (sinks := self.environment.get(SINKS)) else {})
+        if sinks := self.environment.get(SINKS):
+            outline[SINKS] = _digest(salt, sinks)
+        return outline
 
     @cached_property
     def _digests(self) -> dict[str, str]:
