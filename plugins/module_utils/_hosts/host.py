@@ -24,7 +24,7 @@ class UnloggedModule(AnsibleModule):
     """
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+        super().__init__(**options)  # type: ignore[no-untyped-call]
 
     def log(self, msg: Any, log_args: Any = None) -> None:
         pass

@@ -120,9 +120,8 @@ class ClusterTemplate(MagnumKind):
             image = delta.changed["image_id"].resource
             following = {"cluster_distro": image.get("os_distro"), "driver": image.get("magnum_driver")}
             body |= {name: value for name, value in following.items() if value and name in resource}
-        alone = [{name: body.pop(name)} for name in ("name", "public") if name in body]
-        requests: list[dict[str, Any]] = [body, *alone]
-        for changes in filter(None, requests):
+        alone: list[dict[str, Any]] = [{name: body.pop(name)} for name in ("name", "public") if name in body]
+        for changes in filter(None, [body, *alone]):
             patch = [_operation(name, value) for name, value in changes.items()]
             cloud.request(self.service, "PATCH", self.url(resource), patch, repeatable=True)
 

@@ -95,7 +95,8 @@ class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack], Pinning)
 
     def _other_owners(self, cloud: OpenStack, text: str) -> str:
         """The other projects in which an admin sees a resource of this name or id."""
-        if self.tenancy is not Tenancy.PROJECT or not cloud.is_admin:
+        has_names = "name" in self.field and self.field["name"].api_name == "name"  # or Neutron refuses the filter
+        if self.tenancy is not Tenancy.PROJECT or not has_names or not cloud.is_admin:
             return ""
         ids = {one.get("project_id") for one in self.named(cloud, self.visible(), text)} - {cloud.project_id}
         return joined(sorted(f"project {quoted(_project_name(cloud, one))}" for one in ids if one))
