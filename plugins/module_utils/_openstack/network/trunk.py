@@ -164,6 +164,10 @@ class Trunk(ExtensionKind):
             self.send_update(cloud, resource, {"admin_state_up": True})
         super().delete(cloud, resource, values)
 
+    def draft(self, cloud: OpenStack, values: Values) -> Resource:
+        """The SDK's class lacks these attributes, and so would a forecast."""
+        return dict.fromkeys(("created_at", "updated_at", "revision_number")) | super().draft(cloud, values)
+
 
 class TrunkInfo(KindQuery):
     name = "trunk_info"
