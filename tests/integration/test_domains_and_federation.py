@@ -98,6 +98,7 @@ def test_a_provider_keeps_its_users_and_a_protocol_its_mapping(admin, own, admin
     assert proxy.writes == []
 
 
+@pytest.mark.exhaustive
 def test_a_replaced_provider_keeps_its_options_and_protocols(admin, own, request):
     before = admin.run_all(*federation(own))[2]["identity_provider"]
     request.addfinalizer(lambda: admin.run("federation_idp", id=own, state="absent"))
@@ -107,6 +108,7 @@ def test_a_replaced_provider_keeps_its_options_and_protocols(admin, own, request
     assert (protocol["id"], protocol["name"], protocol["mapping_id"]) == ("openid", "openid", own)
 
 
+@pytest.mark.exhaustive
 def test_new_rules_keep_the_schema_version(admin, own):
     admin.run("federation_mapping", name=own, rules=RULES, schema_version="2.0")
     assert admin.run("federation_mapping", name=own, rules=RULES * 2)["mapping"]["schema_version"] == "2.0"

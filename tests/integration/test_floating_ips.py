@@ -55,6 +55,7 @@ def address_in(result):
     return result["floating_ip"]["floating_ip_address"]
 
 
+@pytest.mark.exhaustive
 def test_a_choice_of_interface_is_the_users(tasks, neutron):
     for check_mode in (True, False):
         message = tasks.refuses("floating_ip", server="web", check_mode=check_mode)
@@ -84,6 +85,7 @@ def test_an_address_in_use_moves_only_with_leave(tasks, neutron):
     assert f"already has floating IP {address}" in tasks.refuses("floating_ip", name="second", port="port1")
 
 
+@pytest.mark.exhaustive
 def test_a_load_balancer_is_named_as_the_holder(tasks, neutron, shared_project):
     subnet = neutron.find_subnet("front")
     balancer = shared_project.sdk.load_balancer.create_load_balancer(name="shop", vip_subnet_id=subnet.id)
@@ -127,6 +129,7 @@ def test_a_reservation_is_released_by_its_name_once_it_is_idle(tasks, neutron):
         ({"name": "a", "server": False, "port": "port1"}, "leads nowhere"),
     ],
 )
+@pytest.mark.exhaustive
 def test_what_cannot_work_is_refused(tasks, options, words):
     assert words in tasks.refuses("floating_ip", **options)
 
@@ -138,6 +141,7 @@ def test_reuse_passes_over_reservations_and_other_topologies(tasks, neutron):
     assert address_in(tasks.run("floating_ip", port="port1", reuse=True)) not in spoken_for
 
 
+@pytest.mark.exhaustive
 def test_the_loser_of_a_claim_takes_another(tasks, neutron, proxy, estate):
     free = {allocate(neutron).floating_ip_address for count in range(2)}
 
@@ -152,6 +156,7 @@ def test_the_loser_of_a_claim_takes_another(tasks, neutron, proxy, estate):
 
 
 @pytest.mark.parametrize("reuse", [False, True])
+@pytest.mark.exhaustive
 def test_a_lost_answer_costs_no_second_address(tasks, neutron, proxy, reuse):
     free = [allocate(neutron) for count in range(2 if reuse else 0)]
     lost = proxy.add(faults.after_forwarding(faults.drop()), write=True, nth=1)
@@ -161,6 +166,7 @@ def test_a_lost_answer_costs_no_second_address(tasks, neutron, proxy, reuse):
     assert len(led_to(neutron)) == (len(free) or 1)
 
 
+@pytest.mark.exhaustive
 def test_four_hosts_that_reuse_at_once_end_with_four_addresses(tasks, neutron, proxy, tmp_path):
     free = {allocate(neutron).floating_ip_address for count in range(2)}
     all_have_seen_them = threading.Barrier(4, timeout=100)
@@ -173,6 +179,7 @@ def test_four_hosts_that_reuse_at_once_end_with_four_addresses(tasks, neutron, p
     assert free < led_to(neutron).keys()
 
 
+@pytest.mark.exhaustive
 def test_an_export_shows_no_drift_and_holds_no_by_product(tasks, neutron):
     web = tasks.run("floating_ip", server="web", nat_destination="front")
     shop = tasks.run("floating_ip", name="shop", port="port1")

@@ -192,6 +192,7 @@ def test_the_old_certificate_stays_while_the_listener_cannot_move(project, modul
     assert (served(project), names(project)) == ([last], ["bundle"])
 
 
+@pytest.mark.exhaustive
 def test_what_octavia_could_not_use_is_refused_before_any_write(modules, proxy, tmp_path):
     authority, watched = Authority(), modules.through(proxy)
     authority.write(tmp_path)
@@ -230,6 +231,7 @@ def test_a_payload_that_barbican_refuses_leaves_nothing(project, modules):
     assert names(project) == []
 
 
+@pytest.mark.exhaustive
 def test_namesakes_are_found_on_any_page_and_never_guessed(project, modules, proxy):
     for name in ("twin", "a", "b", "c", "twin", "twin%"):
         secret = {"name": name, "payload": "text", "payload_content_type": "text/plain"}

@@ -156,6 +156,7 @@ WITHOUT_A_SAMPLE = {
 }
 
 
+@pytest.mark.exhaustive
 def test_the_tasks_without_a_scenario_return_the_documented_keys(admin_modules, project):
     with unmanaged_disk(f"lun-{project.name}") as pool:
         for name, options in filled(WITHOUT_A_SAMPLE, project).items():
@@ -171,6 +172,7 @@ SCENARIO_FILES = {
 
 
 @pytest.mark.parametrize("file", SCENARIO_FILES.values(), ids=SCENARIO_FILES)
+@pytest.mark.exhaustive
 def test_every_return_key_that_we_lack_is_in_the_manual(file, request):
     """A forecast passes through the same code as a real result, and costs seconds where the real runs cost minutes."""
     samples = {row.kind: row for row in file.rows}
@@ -208,6 +210,7 @@ SITE = """\
 """
 
 
+@pytest.mark.exhaustive
 def test_a_migrated_playbook_finds_what_the_original_built(project, tmp_path):
     """With two clouds to choose from, a task that lost its defaults would fail."""
     ansible = Ansible(tmp_path, mine=project.cloud, other=project.cloud | {"auth": {}})

@@ -45,6 +45,7 @@ def test_only_what_is_declared_changes(cloud, other_image):
     assert "image is 'cirros' but should be 'other'" in cloud.refuses("server", name="web10", image=other_image)
 
 
+@pytest.mark.exhaustive
 def test_a_failed_boot_tells_why_and_can_be_replaced(cloud, huge_flavor):
     failed = cloud.attempt("server", name="big", image="cirros", flavor=huge_flavor)
     assert "No valid host" in failed["msg"]
@@ -57,6 +58,7 @@ def test_a_failed_boot_tells_why_and_can_be_replaced(cloud, huge_flavor):
     assert "is now ACTIVE" in failed["msg"]
 
 
+@pytest.mark.exhaustive
 def test_resizing_on_an_old_nova(cloud, shared_project, proxy):
     proxy.add(faults.cap_microversion("2.60"), service="nova")
     old = type(cloud)(cloud.cloud, cloud.directory / "old").through(proxy)
@@ -114,6 +116,7 @@ def test_every_action(cloud, shared_project, other_image, proxy):
     assert "server_action" in cloud.refuses("topology", name="shop", resources=[entry])
 
 
+@pytest.mark.exhaustive
 def test_an_admin_acts_in_another_project_only_when_asked(cloud, admin_modules):
     server = cloud.run("server", name="foreign", **TINY)["server"]
     assert "there is no server" in admin_modules.refuses("server_action", name=server["id"], action="stop")

@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.network.floating import assignment
 
 from tests.support import faults
@@ -63,6 +64,7 @@ class NeverShared:
         return lock
 
 
+@pytest.mark.exhaustive
 def test_two_tasks_that_reach_for_one_free_floating_ip_get_one_each(modules, project, proxy, monkeypatch):
     monkeypatch.setattr(assignment, "_THREAD_LOCKS", NeverShared())
     routed = [

@@ -109,6 +109,7 @@ def test_an_attached_volume_needs_force_or_a_snapshot(modules, project):
     assert names(project) == ["earlier", "live"]
 
 
+@pytest.mark.exhaustive
 def test_backups_count_against_quotas_and_keep_their_project(modules, project, admin_sdk, tmp_path):
     made = modules.run_all(DATA, backup("first"))[1]
     admin_sdk.block_storage.put(f"/os-quota-sets/{project.id}", json={"quota_set": {"backup_gigabytes": 1}})

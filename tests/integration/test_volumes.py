@@ -52,6 +52,7 @@ def test_a_volume_never_shrinks_but_an_audit_reports_it(shared_modules):
     assert "never shrinks" in shared_modules.refuses("volume", name="big", size=1, allow_replace=True)
 
 
+@pytest.mark.exhaustive
 def test_growth_that_does_not_take_fails(shared_modules, proxy):
     shared_modules.run("volume", name="stunted", size=1)
     proxy.add(answer(202), service="cinder", path="/action$")
@@ -70,6 +71,7 @@ def test_copies_take_their_size_but_no_mark_from_the_source(shared_modules):
     assert "has the snapshot 'source'" in shared_modules.keeps("volume", name="source")
 
 
+@pytest.mark.exhaustive
 def test_a_copy_stays_manageable_when_its_source_is_gone(shared_modules):
     snapshot = {"name": "backup", "volume": "original"}
     copy = {"name": "restored", "snapshot": "backup"}
@@ -84,6 +86,7 @@ def test_a_copy_stays_manageable_when_its_source_is_gone(shared_modules):
     assert "no volume_snapshot" in shared_modules.refuses("volume", **copy, is_multiattach=True, allow_replace=True)
 
 
+@pytest.mark.exhaustive
 def test_the_type_decides_on_multiattach(shared_modules):
     options = {"name": "typed", "size": 1, "is_multiattach": True, "allow_replace": True}
     assert "`volume_type`" in shared_modules.refuses("volume", **options, volume_type="fast")
@@ -115,12 +118,14 @@ def test_lost_answers_leave_no_twin_and_nothing_stuck(tasks, proxy):
     assert tasks.run("volume_info", name="lossy")["volumes"] == []
 
 
+@pytest.mark.exhaustive
 def test_an_attachment_that_nova_gives_up_fails(tasks, proxy):
     tasks.run_all(volume("spurned"))
     proxy.add(answer(200, {}), service="nova", method="POST")
     assert "gave it up" in tasks.through(proxy).attempt("server_volume", server="one", volume="spurned")["msg"]
 
 
+@pytest.mark.exhaustive
 def test_a_rerun_waits_for_an_attachment_that_was_left_midway(tasks):
     tasks.run_all(volume("hasty"))
     tasks.run("server_volume", server="two", volume="hasty", wait=False)
@@ -128,6 +133,7 @@ def test_a_rerun_waits_for_an_attachment_that_was_left_midway(tasks):
     assert (rerun["changed"], rerun["volume"]["status"]) == (False, "in-use")
 
 
+@pytest.mark.exhaustive
 def test_a_shelved_server_keeps_and_takes_volumes(tasks):
     tasks.run_all(server("shelved"), volume("before"), volume("after"), attachment("shelved", "before"))
     tasks.run("server", name="shelved", power_state="shelved")
@@ -139,6 +145,7 @@ def test_a_shelved_server_keeps_and_takes_volumes(tasks):
         assert holders(tasks, name) == []
 
 
+@pytest.mark.exhaustive
 def test_parallel_forks(tasks, shared_project, tmp_path):
     volumes = [volume("fork1"), volume("fork2"), volume("common", volume_type="multiattach"), volume("contested")]
     tasks.run("topology", name="forks", resources=volumes)

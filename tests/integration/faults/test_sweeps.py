@@ -97,6 +97,7 @@ def test_a_kill_after_each_write_in_turn(modules, project, proxy, record_propert
         assert census(project) == expected
 
 
+@pytest.mark.exhaustive
 def test_a_destroy_bears_a_deletion_that_ends_while_it_reads(modules, project, proxy):
     """A killed run leaves Octavia at work, so a pool can be listed and then be gone when its members are read."""
     kinds = {"network", "subnet", "loadbalancer", "lb_listener", "lb_pool", "lb_member"}
@@ -122,6 +123,7 @@ def interruptible():
 
 @pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "SIGKILL"])
+@pytest.mark.exhaustive
 def test_an_interrupted_playbook_is_finished_by_a_rerun(modules, project, proxy, tmp_path, how):
     ansible = Ansible(tmp_path, shop=modules.through(proxy).cloud)
     stack = ansible.write(

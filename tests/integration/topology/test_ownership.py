@@ -18,6 +18,7 @@ def volumes(project):
     return sorted(volume.name for volume in project.sdk.block_storage.volumes())
 
 
+@pytest.mark.exhaustive
 def test_what_is_renamed_by_hand_gets_its_name_back(modules, project):
     resources = [
         *network("back", "10.0.0.0/24"),
@@ -140,6 +141,7 @@ def test_a_split_hands_resources_over(modules, project):
     assert done(modules.run("topology", name="db", state="absent")) == ["delete keypair ops", "delete volume data"]
 
 
+@pytest.mark.exhaustive
 def test_a_resource_that_was_built_by_hand_can_be_adopted(modules, project):
     project.sdk.network.create_network(name="old")
     adopting = {"name": "shop", "resources": [{"network": {"name": "old", "adopt": True}}]}

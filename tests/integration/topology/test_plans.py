@@ -55,6 +55,7 @@ def actions(result):
     return sorted((one["action"], one["kind"], one["name"]) for one in result["changes"])
 
 
+@pytest.mark.exhaustive
 def test_a_plan_has_a_line_for_each_resource_with_the_drastic_ones_first(shop, tmp_path):
     shop.deploy([*SHOP, {"volume": {"name": "old", "size": 1}}])
     changed = [
@@ -122,6 +123,7 @@ def test_only_the_approved_changes_run(shop, modules, project, tmp_path):
     assert len(shop.apply(stack(), state="absent")["changes"]) == 2
 
 
+@pytest.mark.exhaustive
 def test_the_same_plan_finishes_a_half_finished_run(shop, modules, proxy):
     rules = [{"protocol": "tcp", "port_range_min": 22, "port_range_max": 22}]
     shop.deploy([*SHOP, {"security_group": {"name": "old"}}])
@@ -216,6 +218,7 @@ def test_a_plan_of_format_1_is_applied(shop, project, monkeypatch):
     assert len(shop.apply(SAMPLED)["changes"]) == len(SAMPLED)
 
 
+@pytest.mark.exhaustive
 def test_a_rename_replaces_nothing_and_changes_no_port(shop, project):
     def stack(name, **former):
         return [
@@ -259,6 +262,7 @@ def test_a_rename_replaces_nothing_and_changes_no_port(shop, project):
     assert "cannot be renamed from 'new'" in shop.modules.is_blocked("topology", name="shop", resources=taken)
 
 
+@pytest.mark.exhaustive
 def test_only_changes_the_named_entries_and_what_they_need(shop):
     shop.deploy([{"security_group": {"name": name}} for name in ("dropped", "also dropped")])
     stack = [*SHOP, *network("other", "10.0.1.0/24"), {"port": {"name": "vip", "network": "shop"}}]
@@ -313,6 +317,7 @@ def test_attributes_flow_between_entries(shop, project):
     assert len(shop.deploy(stack, state="absent")["changes"]) >= len(stack) - 1
 
 
+@pytest.mark.exhaustive
 def test_a_rule_that_is_found_by_a_reference_is_pruned_only_once_that_is_known(shop, project):
     source = ref("router", "edge", "external_gateway_info.external_fixed_ips.0.ip_address")
     rule = {"security_group_rule": {"security_group": "web", "protocol": "icmp", "remote_ip_prefix": f"{source}/32"}}
@@ -355,6 +360,7 @@ def test_a_rule_that_is_found_by_a_reference_is_pruned_only_once_that_is_known(s
         ),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_bad_reference_fails_before_any_write(shared_modules, entries, words):
     assert words in shared_modules.refuses("topology", name="shop", resources=[*SHOP, *entries])
 
@@ -367,6 +373,7 @@ def test_a_reference_is_only_what_this_run_signed(shop, modules):
     assert "only in a topology's entries" in modules.refuses("network", name="lone", description=word)
 
 
+@pytest.mark.exhaustive
 def test_the_playbooks_keep_to_a_plan_and_refuse_what_would_slip_past_it(project, tmp_path):
     ansible, plan = Ansible(tmp_path, only=project.cloud), ["-e", "plan_file=shop.plan"]
     group = "{{ lookup('plumbline.cloud.ref', 'security_group', 'db', 'id') %s}}"

@@ -80,6 +80,7 @@ def test_a_stack_lives_from_plan_to_deletion_beside_a_namesake(modules, project,
         ),
     ],
 )
+@pytest.mark.exhaustive
 def test_errors_name_the_entry_and_come_before_any_write(shared_modules, proxy, entries, parts):
     resources = [{"network": {"name": "fine"}}, *entries]
     message = shared_modules.through(proxy).refuses("topology", name="bad", resources=resources)
@@ -87,6 +88,7 @@ def test_errors_name_the_entry_and_come_before_any_write(shared_modules, proxy, 
     assert proxy.writes == []
 
 
+@pytest.mark.exhaustive
 def test_a_failure_stops_only_its_dependants_and_a_rerun_finishes(shared_modules, proxy):
     options = {"name": "halt", "resources": stack("halt")}
     proxy.add(faults.answer(400, {"NeutronError": {"message": "No room."}}), method="POST", path="/subnets")
@@ -172,6 +174,7 @@ def test_a_listed_child_keeps_its_parent_from_being_pruned(shared_modules):
     assert done(gone) == ["delete network keep", "delete subnet keep"]
 
 
+@pytest.mark.exhaustive
 def test_twins_each_have_a_place_in_the_result(shared_modules):
     resources = [{"network": {"name": "twin", "twin_id": side}} for side in ("left", "right")]
     resources += [{"subnet": {"name": "s", "network": side, "cidr": "10.0.0.0/24"}} for side in ("left", "right")]
@@ -220,6 +223,7 @@ def test_unmanaged_is_what_no_entry_accounts_for(modules, project, proxy):
     assert (partial["failed"], "Nova" in partial["msg"], done(partial)) == (True, True, done(audit))
 
 
+@pytest.mark.exhaustive
 def test_a_cloud_without_optional_services_can_be_pruned(shared_modules):
     with FaultProxy(omit=["octavia", "cinder"]) as proxy:
         small = shared_modules.through(proxy)

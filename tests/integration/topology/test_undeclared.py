@@ -108,6 +108,7 @@ def test_what_hangs_on_a_stack_is_drift_and_exact_takes_it_off(modules, project,
     assert sorted(one["kind"] for one in result["unmanaged"]) == ["floating_ip", "volume"]
 
 
+@pytest.mark.exhaustive
 def test_sharing_and_states_that_no_option_sets_are_seen(modules, project, admin_sdk):
     stack = [
         *network("shop", "10.0.0.0/24"),
@@ -172,6 +173,7 @@ def test_wiped_marks_and_a_disabled_interface_are_drift(modules, project):
     assert neutron.find_security_group("default").tags == []
 
 
+@pytest.mark.exhaustive
 def test_what_another_topology_adds_and_what_is_ignored_is_no_drift(modules):
     stack = [
         *ROUTED,
@@ -263,6 +265,7 @@ def test_a_refused_service_is_unchecked_and_stops_nothing(modules, proxy):
     assert len(member.run("topology", name="shop", state="absent")["changes"]) == 2
 
 
+@pytest.mark.exhaustive
 def test_an_auditor_does_not_miss_the_deployers_keypair(modules, project, admin_sdk, tmp_path):
     stack = [{"keypair": {"name": "ops", "public_key": PUBLIC_KEY}}]
     modules.run("topology", name="shop", resources=stack)
