@@ -46,6 +46,13 @@ REPLACEMENTS = [
             "is_active": "No task omits it, as `state` declares it.",
             "checksum": "It describes the data, which the task gives again.",
         },
+        unreadable={"filename": __file__},
+        change={"container_format": "ovf"},
+    ),
+    Replacement(
+        "image",
+        key={"name": "debian"},
+        samples={"disk_format": "raw", "container_format": "ova", "visibility": "shared"},  # or it can have no member
         attached=[{"image_member": {"image": "debian", "project_id": "0" * 32}}],
         unreadable={"filename": __file__},
         change={"container_format": "ovf"},
