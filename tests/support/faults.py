@@ -261,7 +261,8 @@ def novel():
 
     def is_new(request):
         path = re.sub(r"(plumbline\.lease).*", r"\1", request.path)  # each run's lease has a name of its own
-        key = request.method, path, json.dumps(request.json, sort_keys=True)
+        body = re.sub(r'"[0-9a-f]{28}"', "", json.dumps(request.json, sort_keys=True))  # a password's salted digest
+        key = request.method, path, body
         return key not in seen and not seen.add(key)
 
     return is_new
