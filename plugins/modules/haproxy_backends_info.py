@@ -30,7 +30,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 backends:
-  description: Each with its C(service), C(host), C(status), last C(check) and open C(sessions).
+  description: Each with its C(service), C(host), C(status), last C(check), open C(sessions) and C(address).
   returned: success
   type: list
   elements: dict

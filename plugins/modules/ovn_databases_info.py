@@ -31,7 +31,7 @@ EXAMPLES = r"""
 RETURN = r"""
 databases:
   description: For C(nb) and C(sb), whether the file C(exists) and is C(clustered), the id of its C(cluster),
-    and while it runs its C(role) and C(leader).
+    and while it runs its C(role), its C(leader) and the number of C(servers).
   returned: success
   type: dict
 """

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from .host import Host, HostError, wait_until
 
+PASSED = ("L4OK", "L6OK", "L7OK")
 # How long to wait for another backend, which may only have missed a check.
 _PEER_SECONDS = 20
 _FORCED_DRAIN = 0x08
@@ -22,11 +23,12 @@ class Backend(NamedTuple):
     status: str
     check: str
     sessions: int
+    address: str = ""
 
     @property
     def passes_check(self) -> bool:
         """A check in progress shows the result before it, after an asterisk, and that does not count."""
-        return self.check in ("L4OK", "L6OK", "L7OK")
+        return self.check in PASSED
 
 
 def inspect(host: Host) -> dict[str, Any]:
@@ -58,7 +60,14 @@ def parse_backends(statistics: str) -> list[Backend]:
     """Without the listeners that end TLS for the host's own services, whose names hold a colon."""
     rows: list[Mapping[str, str]] = list(csv.DictReader(statistics.splitlines()))
     return [
-        Backend(row["# pxname"], row["svname"], row["status"], row["check_status"], int(row["scur"]))
+        Backend(
+            row["# pxname"],
+            row["svname"],
+            row["status"],
+            row["check_status"],
+            int(row["scur"]),
+            row.get("addr", "").partition(":")[0],
+        )
         for row in rows
         if ":" not in row["# pxname"]
     ]

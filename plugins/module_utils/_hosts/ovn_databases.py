@@ -59,7 +59,7 @@ def choose_founder(schema: str, members: Sequence[str], found: Mapping[str, Mapp
 def _member(host: Host, short: str) -> dict[str, Any]:
     file = str(_file(short))
     if not Path(file).exists():
-        return {"exists": False, "clustered": False, "cluster": None, "role": None, "leader": None}
+        return {"exists": False, "clustered": False, "cluster": None, "role": None, "leader": None, "servers": 0}
     running = host.attempt(
         "ovs-appctl", "-T5", "-t", f"/run/ovn/ovn{short}_db.ctl", "cluster/status", _DATABASES[short][0]
     )
@@ -70,6 +70,7 @@ def _member(host: Host, short: str) -> dict[str, Any]:
         "cluster": host.attempt("ovsdb-tool", "db-cid", file).output.strip() or None,
         "role": status.get("Role"),
         "leader": status.get("Leader"),
+        "servers": len(re.findall(r"(?m)^ +\w+ \(\w+ at ", running.output)),
     }
 
 

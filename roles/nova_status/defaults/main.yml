@@ -1,0 +1,3 @@
+---
+nova_status_file: nova-status.json
+nova_status_fail_on: at_risk
