@@ -1,5 +1,6 @@
 """One host: its disk, and booting, stopping and crashing it."""
 
+import shutil
 import subprocess
 import uuid
 from collections.abc import Callable, Iterable
@@ -105,6 +106,15 @@ def crash(host: Host) -> None:
         (_cgroup(host) / "cgroup.kill").write_text("1")
         wait_for(f"the processes of {host.name} to end", lambda: not is_running(host))
     _clear_away(host)
+
+
+def wipe(host: Host) -> None:
+    """Crash the host, and boot it with an empty disk."""
+    image = (host.directory / "image").readlink()
+    crash(host)
+    shutil.rmtree(host.directory)
+    create(host, image)
+    boot(host)
 
 
 def at_once(action: Callable[[Host], None], hosts: Iterable[Host]) -> None:
