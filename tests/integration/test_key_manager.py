@@ -231,6 +231,14 @@ def test_a_payload_that_barbican_refuses_leaves_nothing(project, modules):
     assert names(project) == []
 
 
+def test_only_ones_own_secret_without_a_payload_counts_as_an_interrupted_creation(project, modules, admin_modules):
+    shell = project.sdk.session.post(f"{url('barbican')}/v1/secrets", json={"name": "half"}).json()["secret_ref"]
+    admin_modules.is_blocked("secret", name="half", payload="text")
+    assert [one["secret_ref"] for one in listed(project, "secrets")] == [shell]
+    made = modules.run("secret", name="half", payload="text")["secret"]["secret_ref"]
+    assert [one["secret_ref"] for one in listed(project, "secrets")] == [made] != [shell]
+
+
 @pytest.mark.exhaustive
 def test_namesakes_are_found_on_any_page_and_never_guessed(project, modules, proxy):
     for name in ("twin", "a", "b", "c", "twin", "twin%"):

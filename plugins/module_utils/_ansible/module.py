@@ -99,13 +99,14 @@ class Module:
             connection = Record(self.provider.options).parse(given(arguments, self.connection_options))
             work = self.prepare(given(arguments, self.options), connection, discreet)
             if isinstance(work, dict):
-                return dict(json.loads(json.dumps(work)))
-            with self.provider.connect(connection, connection[TIMEOUT.name], context.cache) as cloud:
-                if self.names_its_target or (self.changes_things and context.check_mode):
-                    target = {"target": cloud.target}
-                if self.names_its_target:
-                    context.announce(cloud.target)
-                result = work(cloud)
+                result = work
+            else:
+                with self.provider.connect(connection, connection[TIMEOUT.name], context.cache) as cloud:
+                    if self.names_its_target or (self.changes_things and context.check_mode):
+                        target = {"target": cloud.target}
+                    if self.names_its_target:
+                        context.announce(cloud.target)
+                    result = work(cloud)
         except Exception as error:  # noqa: BLE001 (even a bug must say whether the cloud was changed)
             result = {"failed": True, "msg": explain(error), "changed": bool(cloud and cloud.written.is_set())}
             if not isinstance(error, Failure):

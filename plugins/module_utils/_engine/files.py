@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import codecs
+import hashlib
 import os
 import stat
 from collections.abc import Iterator
@@ -42,7 +43,7 @@ def atomic_write(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
     replaced = path.stat() if mode is None and path.exists() else None
     if replaced:
         mode = stat.S_IMODE(replaced.st_mode)
-    draft = path.with_name(f".plumbline-{uuid4().hex}")
+    draft = path.with_name(_draft_prefix(path) + uuid4().hex)
     first_mode = 0o666 if mode is None else 0o600
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
@@ -57,6 +58,17 @@ def atomic_write(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Remove what killed runs of `atomic_write` have left beside `path`. One that is still writing then fails."""
+    for draft in path.parent.glob(f"{_draft_prefix(path)}*"):
+        with suppress(OSError):  # it may be another user's
+            draft.unlink()
+
+
+def _draft_prefix(path: Path) -> str:
+    return f".plumbline-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]}-"
 
 
 def can_create(file: str) -> bool:

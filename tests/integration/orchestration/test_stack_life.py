@@ -143,6 +143,7 @@ def test_a_stack_in_a_topology(modules, save):
     modules.run("topology", exact=True, **topology)
     audit = modules.run("topology", audit=True, report_unmanaged=True, **topology)
     assert (audit["changes"], audit["undeclared"], audit["unmanaged"]) == ([], [], [])
+    assert any(one["kind"] == "stack" and "has built for it" in one["reason"] for one in audit["unchecked"])
 
     modules.run("stack", name="app", protect=True)
     assert "is protected" in modules.refuses("topology", state="absent", **topology)

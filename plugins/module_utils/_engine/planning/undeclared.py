@@ -16,7 +16,7 @@ from ..marks import OWNER
 from ..plan import Action, UndeclaredDrift
 from ..scheduler import Job, run_jobs
 from ..schema.references import Link, Target
-from ..traits import Resettable
+from ..traits import Orchestrating, Resettable
 from .item import Goal, Item
 from .loans import additions, borrowers
 from .omissions import compare_omissions
@@ -33,6 +33,7 @@ _NOT_OWNED = (
     "This topology did not make it, so only the options that its entry gives are compared. "
     "`adopt: true` makes it the topology's own."
 )
+_BUILT_BY_CLOUD = "Its own options are compared, but not the resources that the cloud has built for it."
 NO_LONGER_LISTED = "This topology made it, and no longer lists it. `prune` deletes it."
 
 
@@ -77,6 +78,8 @@ class Undeclared:
             is_listed = item.declared and item.declaration.present and item.resource and not item.draft
             if is_listed and item.found not in self._stack.owned and self._could_own(item):
                 item.unchecked.setdefault(None, _NOT_OWNED)
+            if is_listed and isinstance(item.kind, Orchestrating):
+                item.unchecked[None] = f"{item.unchecked.get(None, '')} {_BUILT_BY_CLOUD}".strip()
         unlisted: dict[Target | None, Item] = {}
         with _reporting(failed):
             unlisted = {} if self._goal.prune else self._no_longer_listed(held[None])

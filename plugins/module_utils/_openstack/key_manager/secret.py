@@ -101,8 +101,10 @@ class Secret(BarbicanKind, Resumable):
         row = row | self.stored_marks(cloud, row)
         if "metadata" in found:
             row["metadata"] = without_marks(found["metadata"])
-        # A secret without a payload is what an interrupted creation leaves, perhaps before it had any mark.
-        if not payload.content_type_of(row) and payload.stored(cloud, row) == b"":
+        # A secret without a payload is what an interrupted creation leaves, perhaps before it had any mark. Another
+        # user's may be the first of Barbican's two steps.
+        is_own = row.get("creator_id") == cloud.user_id or row.get(MARKS)
+        if is_own and not payload.content_type_of(row) and payload.stored(cloud, row) == b"":
             row[MARKS] = row.get(MARKS, {}) | {SUCCEEDS: TRIAL}
         return row
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..._engine.errors import Failure, InvalidInput, Transient
-from ..._engine.files import atomic_write
+from ..._engine.files import atomic_write, remove_drafts
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field
 from ..._engine.schema.values import Resource
@@ -46,6 +46,7 @@ class Download(Facet[OpenStack]):
         if not resource["exists"]:
             raise Failure("the object was deleted after the plan was made. The file was left as it is.")
         parts, target = parts_of(cloud, resource), _target(resource["dest"])
+        remove_drafts(target)  # each may be as large as the object
         try:
             with atomic_write(target) as file:
                 stream(cloud, resource, lambda chunks: _save(chunks, file, parts))
