@@ -9,6 +9,7 @@ from tests.lab.layout import BIN, DATA, PORTS
 from tests.lab.projects import admin_connection
 
 DISKS = DATA / "cinder_disks"
+_HELD_COPIES = DATA / "cinder_held_copies"
 
 
 @contextmanager
@@ -34,3 +35,14 @@ def unmanaged_disk(name, size=1):
         yield pools[0].name
     finally:
         (DISKS / name).unlink(missing_ok=True)
+
+
+@contextmanager
+def slow_copy(volume_id):
+    """Cinder's copy of this volume to an image does not end before the block does."""
+    _HELD_COPIES.mkdir(exist_ok=True)
+    (_HELD_COPIES / volume_id).touch()
+    try:
+        yield
+    finally:
+        (_HELD_COPIES / volume_id).unlink()

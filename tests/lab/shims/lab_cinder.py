@@ -3,12 +3,17 @@
 Only the disks that Cinder takes over or lets go of leave a trace: a file that holds their size.
 """
 
+import io
+import struct
+import time
 from pathlib import Path
 
 from cinder import exception
 from cinder.volume import driver, volume_utils
 
 _DISKS = Path("cinder_disks")  # in the lab's data folder, where every service runs
+_HELD_COPIES = Path("cinder_held_copies")  # a file with a volume's id holds up its copy to an image
+_QCOW2_HEADER = struct.pack(">4sIQIIQ", b"QFI\xfb", 3, 0, 0, 16, 2**30)
 
 
 def _nothing(self, *args, **kwargs):
@@ -61,6 +66,13 @@ class NullDriver(driver.VolumeDriver):
 
     def clone_image(self, *args, **kwargs):
         return None, True
+
+    def copy_volume_to_image(self, context, volume, image_service, image_meta):
+        """The data is the volume's id. Glance checks the format, and so refuses all but raw and qcow2."""
+        while (_HELD_COPIES / volume.id).exists():
+            time.sleep(0.1)
+        header = _QCOW2_HEADER if image_meta["disk_format"] == "qcow2" else b""
+        image_service.update(context, image_meta["id"], {}, io.BytesIO(header.ljust(4096, b"\0") + volume.id.encode()))
 
     def retype(self, *args, **kwargs):
         return True
