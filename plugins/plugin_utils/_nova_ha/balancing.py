@@ -17,6 +17,7 @@ _TEXTS = {"name": _NAME, "check_path": r"/[A-Za-z0-9_.~/?=&-]*", "check_status":
 _DEFAULTS: dict[str, Any] = {
     "active_backup": False,
     "backend_limits": {},
+    "buffer_requests": False,
     "check": "http",
     "check_path": "/",
     "check_seconds": 1,

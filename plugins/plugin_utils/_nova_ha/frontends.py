@@ -15,7 +15,8 @@ def frontends(
 ) -> list[dict[str, Any]]:
     # One thread stays free for the health check, which would otherwise fail on a host that is only busy.
     limits = {host: count * int(settings["threads"]) - 1 for host, count in workers.items()}
-    api = {"check_path": HEALTH_PATH, "check_status": "200", "check_seconds": 2, "backend_limits": limits}
+    api = {"check_path": HEALTH_PATH, "check_status": "200", "check_seconds": 2}
+    api |= {"backend_limits": limits, "buffer_requests": True}
     served: dict[str, dict[str, Any]] = {f"{name}-api": api | {"port": SERVICES[name].port} for name in services}
     served["nova-metadata"] = api | {"port": METADATA_PORT, "addresses": [internal_vip]}
     if "keystone" in services:
@@ -24,6 +25,8 @@ def frontends(
     if "glance" in services:
         # It answers an upload only when the other controllers have their copies.
         served["glance-api"]["timeout"] = 3600
+        # An upload may pause, and Glance reads it only from a client with a token.
+        served["glance-api"]["buffer_requests"] = False
     if proxy := CONSOLES.get(settings["console_protocol"]):
         # The proxy forks for each check.
         served["nova-console"] = {

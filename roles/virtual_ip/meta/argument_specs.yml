@@ -27,7 +27,7 @@ argument_specs:
             type: bool
           members:
             description: Each member's own address in that network. With them, a member that reaches too few others
-              there gives the addresses up.
+              there gives the addresses up to one that does better.
             type: dict
       virtual_ip_services:
         description: The HTTP services to balance.
@@ -58,6 +58,10 @@ argument_specs:
             elements: str
           active_backup:
             description: Whether only the first healthy backend, by name, gets requests. By default all share them.
+            type: bool
+          buffer_requests:
+            description: Whether a request waits in HAProxy for the first 128 KiB of its body, so that a slow client
+              occupies no backend. By default it does not.
             type: bool
           check:
             description: V(tcp) only connects. By default V(http).

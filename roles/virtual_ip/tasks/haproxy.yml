@@ -34,4 +34,4 @@
       # Where the members cannot ping each other, this ends the run before the manager depends on it.
       - name: virtual-ip-witness
         files: ["{{ virtual_ip_programs }}/witness.py"]
-        ready: [grep, -qx, "0", "{{ virtual_ip_unfit }}"]
+        ready: [grep, -qx, Fit, "{{ virtual_ip_status }}"]

@@ -21,5 +21,6 @@ virtual_ip_balanced: >-
   {{ virtual_ip_services | plumbline.cloud.balanced_services(virtual_ip_plain, virtual_ip_members, virtual_ip_backend_tls_name | length > 0) }}
 virtual_ip_identity: /etc/plumbline/tls
 virtual_ip_unfit: /run/virtual-ip/unfit
-# The members' addresses in each network that the witness watches.
+virtual_ip_status: /run/virtual-ip/status
+# The members' addresses in each network that the witness watches, their own network first.
 virtual_ip_networks: "{{ ([virtual_ip_members] + virtual_ip_addresses | map(attribute='members', default={}) | select | list) | unique }}"
