@@ -73,6 +73,10 @@ certificate:
   description: The authority's certificate. It is empty if check mode did not create it.
   returned: success
   type: str
+qemu_certificate:
+  description: That of a second authority, which signs the requests with the purpose V(qemu).
+  returned: success
+  type: str
 ssh_key:
   description: A private SSH key that was made with the authority, for the hypervisors to share.
   returned: success

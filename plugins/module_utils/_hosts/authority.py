@@ -37,25 +37,27 @@ class Authority:
 
     certificate: str
     key: str
+    # A guest that breaks out of QEMU can read QEMU's key, so only other QEMUs trust its issuer.
+    qemu_certificate: str
+    qemu_key: str
     ssh_key: str
     ssh_public_key: str
     version: int = 1
 
     @classmethod
     def create(cls) -> Authority:
-        key, ssh_key = ec.generate_private_key(ec.SECP256R1()), ed25519.Ed25519PrivateKey.generate()
-        name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "plumbline.cloud internal authority")])
-        certificate = _builder(name, name, key.public_key(), _AUTHORITY_LIFE, signs=True).sign(key, hashes.SHA256())
+        ssh_key = ed25519.Ed25519PrivateKey.generate()
         public = ssh_key.public_key().public_bytes(serialization.Encoding.OpenSSH, serialization.PublicFormat.OpenSSH)
         return cls(
-            certificate.public_bytes(serialization.Encoding.PEM).decode(),
-            _key_text(key, serialization.PrivateFormat.PKCS8),
+            *_new_issuer("plumbline.cloud internal authority"),
+            *_new_issuer("plumbline.cloud authority for QEMU"),
             _key_text(ssh_key, serialization.PrivateFormat.OpenSSH),
             public.decode(),
         )
 
     def sign(self, name: str, purposes: Sequence[str], addresses: Sequence[str], public_key: str) -> str:
-        own, key = x509.load_pem_x509_certificate(self.certificate.encode()), _load_key(self.key)
+        issuer = (self.qemu_certificate, self.qemu_key) if "qemu" in purposes else (self.certificate, self.key)
+        own, key = x509.load_pem_x509_certificate(issuer[0].encode()), _load_key(issuer[1])
         subject = [x509.NameAttribute(x509.NameOID.ORGANIZATIONAL_UNIT_NAME, purpose) for purpose in purposes]
         subject.append(x509.NameAttribute(x509.NameOID.COMMON_NAME, name[:64]))
         uses = [ExtendedKeyUsageOID.SERVER_AUTH, ExtendedKeyUsageOID.CLIENT_AUTH]
@@ -76,7 +78,7 @@ def keep_authority(host: Host, copy_of: str | None, requests: Sequence[Mapping[s
         raise HostError(f"{AUTHORITY_FILE} holds another authority. Move it away if this host is to join this cloud.")
     if text is None and host.check_mode:
         host.change(f"write {AUTHORITY_FILE}")
-        return {"certificate": ""}
+        return {"certificate": "", "qemu_certificate": ""}
     _require_cryptography()
     text = text or copy_of or json.dumps(asdict(Authority.create()))
     files.converge(host, files.File(str(AUTHORITY_FILE), text, secret=True))
@@ -84,6 +86,7 @@ def keep_authority(host: Host, copy_of: str | None, requests: Sequence[Mapping[s
     return {
         "authority": text,
         "certificate": authority.certificate,
+        "qemu_certificate": authority.qemu_certificate,
         "ssh_key": authority.ssh_key,
         "ssh_public_key": authority.ssh_public_key,
         "certificates": {request["name"]: authority.sign(**request) for request in requests},
@@ -135,6 +138,15 @@ def fits(certificate: str, authority: str, purposes: Sequence[str], addresses: S
         and found.public_key() == serialization.load_pem_public_key(public_key.encode())
         and found.not_valid_after_utc > datetime.now(timezone.utc) + _HOST_LIFE / 2
     )
+
+
+def _new_issuer(common_name: str) -> tuple[str, str]:
+    """A certificate that signs itself, and its key."""
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, common_name)])
+    certificate = _builder(name, name, key.public_key(), _AUTHORITY_LIFE, signs=True).sign(key, hashes.SHA256())
+    text = certificate.public_bytes(serialization.Encoding.PEM).decode()
+    return text, _key_text(key, serialization.PrivateFormat.PKCS8)
 
 
 def _builder(subject: Any, issuer: Any, public_key: Any, life: timedelta, *, signs: bool) -> Any:

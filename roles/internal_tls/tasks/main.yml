@@ -27,7 +27,7 @@
         name: "{{ inventory_hostname }}"
         purposes: "{{ internal_tls_purposes }}"
         addresses: "{{ internal_tls_addresses }}"
-        authority: "{{ _internal_tls_authority.certificate }}"
+        authority: "{{ _internal_tls_authority['qemu_certificate' if 'qemu' in internal_tls_purposes else 'certificate'] }}"
       register: _internal_tls_identity
 
     - name: Renew the certificate

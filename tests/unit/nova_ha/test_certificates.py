@@ -54,6 +54,14 @@ def new_key():
     ).decode()
 
 
+def test_no_service_of_a_host_trusts_qemus_certificate():
+    authority, (key, public) = Authority.create(), new_key()
+    issued = authority.sign("compute1", ["qemu"], ["10.0.0.1"], public)
+    assert check_certificate(issued, key, ["10.0.0.1"], authority.qemu_certificate)
+    with pytest.raises(HostError, match="is not trusted by"):
+        check_certificate(issued, key, ["10.0.0.1"], authority.certificate)
+
+
 def test_a_host_keeps_its_certificate_until_something_about_it_differs():
     authority, (key, public) = Authority.create(), new_key()
     issued = authority.sign("ctl1", ["controller"], ["10.0.0.1", "127.0.0.1", "10.0.0.1"], public)
