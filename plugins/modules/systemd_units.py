@@ -45,6 +45,10 @@ options:
       listens_at:
         description: C(ADDRESS:PORT) of a TCP listener that must have no connection before a refresh.
         type: str
+      idle:
+        description: A command that is repeated before a refresh until it succeeds.
+        type: list
+        elements: str
   absent:
     description: Services to stop and disable, and whose file in C(/etc/systemd/system) to remove.
     type: list
@@ -59,8 +63,8 @@ options:
     type: int
     default: 600
   idle_timeout:
-    description: Seconds to wait for O(units[].listens_at). After that the task fails, and nothing is
-      restarted.
+    description: Seconds to wait for O(units[].listens_at) and O(units[].idle). After that the task fails,
+      and nothing is restarted.
     type: int
     default: 3600
 attributes:
@@ -114,6 +118,7 @@ ARGUMENT_SPEC: dict[str, Any] = {
             "check": {"type": "list", "elements": "str"},
             "ready": {"type": "list", "elements": "str"},
             "listens_at": {"type": "str"},
+            "idle": {"type": "list", "elements": "str"},
         },
     },
     "absent": {"type": "list", "elements": "str", "default": []},

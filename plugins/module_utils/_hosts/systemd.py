@@ -54,6 +54,7 @@ class Unit:
     check: Sequence[str] | None = None
     ready: Sequence[str] | None = None
     listens_at: str | None = None
+    idle: Sequence[str] | None = None
 
 
 def status(host: Host, name: str) -> Status:
@@ -102,7 +103,7 @@ def start(host: Host, units: Sequence[Status]) -> None:
     ]
     if in_the_way:
         host.run("systemctl", "stop", "--", *in_the_way)
-    _order(host, "start", [unit.name for unit in units])
+    _systemctl(host, "start", [unit.name for unit in units])
 
 
 def journal(host: Host, names: Iterable[str]) -> str:
@@ -131,27 +132,31 @@ def _is_stale(host: Host, unit: Unit, found: Status) -> bool:
 
 def _refresh(host: Host, units: Sequence[Unit], idle_timeout: int) -> None:
     for unit in units:
-        _await_idle(unit, idle_timeout)
+        _await_idle(host, unit, idle_timeout)
     host.run("systemctl", "daemon-reload")
     if restarted := [unit.name for unit in units if not unit.reloads]:
-        _order(host, "restart", restarted)
+        _systemctl(host, "restart", restarted)
     for unit in (unit for unit in units if unit.reloads):
-        _order(host, "reload", [unit.name])
+        _systemctl(host, "reload", [unit.name])
         _RELOADS.mkdir(parents=True, exist_ok=True)
         (_RELOADS / unit.name).touch()
 
 
-def _order(host: Host, verb: str, names: Sequence[str]) -> None:
+def _systemctl(host: Host, verb: str, names: Sequence[str]) -> None:
     # Twice, as an OpenStack service ends if a single request fails while it starts.
     if host.attempt("systemctl", verb, "--", *names).code and host.attempt("systemctl", verb, "--", *names).code:
         raise HostError(f"Could not {verb} {', '.join(names)}:\n{journal(host, names)}")
 
 
-def _await_idle(unit: Unit, seconds: int) -> None:
-    table, listener = Path("/proc/net/tcp"), unit.listens_at
-    if listener and not wait_until(lambda: not has_connections(table.read_text(), listener), seconds, 0.2):
+def _await_idle(host: Host, unit: Unit, seconds: int) -> None:
+    def is_idle() -> bool:
+        if unit.listens_at and has_connections(Path("/proc/net/tcp").read_text(), unit.listens_at):
+            return False
+        return not (unit.idle and host.attempt(*unit.idle).code)
+
+    if not wait_until(is_idle, seconds, 1 if unit.idle else 0.2):
         raise HostError(
-            f"{unit.name} still serves a request after {seconds} s, which a restart would cut off. "
+            f"{unit.name} still has work under way after {seconds} s, which a restart would cut off. "
             "Run this again later, or stop the unit."
         )
 

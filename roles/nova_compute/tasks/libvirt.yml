@@ -36,6 +36,8 @@
           FreeBind=true
       - path: /usr/local/lib/plumbline/plumbline_config_drive.py
         content: "{{ lookup('ansible.builtin.file', 'plumbline_config_drive.py', rstrip=false) }}"
+      - path: /usr/local/lib/plumbline/plumbline_operations.py
+        content: "{{ lookup('ansible.builtin.file', 'plumbline_operations.py', rstrip=false) }}"
       # All hypervisors share one key, as user and as host, so adding one changes no other.
       - {path: /etc/nova/migration/key, content: "{{ _internal_tls_authority.ssh_key | default('') }}", owner: nova, secret: true}
       - {path: /etc/nova/migration/authorized_keys, content: "restrict {{ _nova_compute_public_key }}\n"}
@@ -56,5 +58,5 @@
     running_units_wanted:
       - name: libvirtd.socket
       - name: libvirtd-tls.socket
-      - {name: nova-migration-ssh, files: [/etc/nova/migration/sshd_config, /etc/nova/migration/key]}
-      - {name: libvirtd, files: [/etc/libvirt/libvirtd.conf, /etc/plumbline/tls/host.pem]}
+      - {name: nova-migration-ssh, files: [/etc/nova/migration/sshd_config, /etc/nova/migration/key], idle: "{{ _nova_compute_idle }}"}
+      - {name: libvirtd, files: [/etc/libvirt/libvirtd.conf, /etc/plumbline/tls/host.pem], idle: "{{ _nova_compute_idle }}"}

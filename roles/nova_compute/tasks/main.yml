@@ -35,8 +35,9 @@
     openstack_service_units:
       - name: nova-compute
         program: nova-compute
-        patches: "{{ [] if _nova_compute_fake else ['plumbline_config_drive'] }}"
-        files: [/usr/local/lib/plumbline/plumbline_config_drive.py]
+        patches: "{{ [] if _nova_compute_fake else ['plumbline_config_drive', 'plumbline_operations'] }}"
+        files: "{{ _nova_compute_patches }}"
+        idle: "{{ _nova_compute_idle }}"
         waits_for: "{{ [nova_ha_layout.urls.keystone.internal, nova_ha_layout.urls.placement.internal] | select | list }}"
 
 - name: Note the name that Nova knows this host by

@@ -95,6 +95,13 @@ argument_specs:
           environment:
             description: Environment variables, none of them secret.
             type: dict
+          idle:
+            description: A command that succeeds when a restart would interrupt no work.
+            type: list
+            elements: str
+          umask:
+            description: The unit's umask. By default systemd's.
+            type: str
           as_root:
             description: Whether it runs as root.
             type: bool

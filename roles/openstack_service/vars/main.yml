@@ -25,7 +25,7 @@ _openstack_service_unit_files: >-
 _openstack_service_running: >-
   {%- set units, inputs = [], _openstack_service_inputs | select | list -%}
   {%- for unit in _openstack_service_wanted -%}
-    {%- set _ = units.append({'name': unit.name, 'files': inputs + unit.files | default([]),
+    {%- set _ = units.append({'name': unit.name, 'files': inputs + unit.files | default([]), 'idle': unit.idle | default(none),
                               'listens_at': '127.0.0.1:' ~ _openstack_service_ports[unit.name] if unit.wsgi is defined else none}) -%}
   {%- endfor -%}
   {{ units }}

@@ -4,6 +4,7 @@
     units: "{{ running_units_wanted }}"
     refresh: true
     timeout: "{{ running_units_timeout }}"
+    idle_timeout: "{{ running_units_idle_timeout }}"
   run_once: true  # noqa: run-once[task]
 
 - name: Refresh those of the others
