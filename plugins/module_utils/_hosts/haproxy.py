@@ -40,9 +40,10 @@ def converge(host: Host, state: str, hosts: Sequence[str], services: Sequence[st
         return choose(_all_backends(), hosts, services)
 
     if state == "drained":
-        if not wait_until(lambda: not unspared(_all_backends(), chosen()), _PEER_SECONDS, 0.2):
+        if not wait_until(lambda: not left_unserved(_all_backends(), chosen()), _PEER_SECONDS, 0.2):
+            unserved = left_unserved(_all_backends(), chosen())
             raise HostError(
-                f"No other host than {', '.join(hosts)} serves {', '.join(unspared(_all_backends(), chosen()))}, so it "
+                f"No other host than {', '.join(hosts)} serves {', '.join(unserved)}, so it "
                 "is not drained. Mend the others, or stop that service there so that the next run starts it anew."
             )
     elif not host.check_mode:
@@ -81,7 +82,7 @@ def choose(backends: Sequence[Backend], hosts: Sequence[str], services: Sequence
     return found
 
 
-def unspared(backends: Sequence[Backend], leaving: Sequence[Backend]) -> list[str]:
+def left_unserved(backends: Sequence[Backend], leaving: Sequence[Backend]) -> list[str]:
     """The services that would stop. One with no other backend cannot restart without an outage, so it is not named."""
     going = {(one.service, one.host) for one in leaving}
     staying = [one for one in backends if (one.service, one.host) not in going]

@@ -6,15 +6,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from . import facts
 from .host import Host, HostError
 
-_LINKS = Path("/sys/class/net")
 _SOCKET = Path("/run/openvswitch/db.sock")
+# The master of each interface that the kernel's datapath has.
+_DATAPATH = "ovs-system"
 # Nova and the metadata agent plug their ports through it.
 _MANAGER = "ptcp:6640:127.0.0.1"
 
@@ -25,7 +25,7 @@ def converge(
     plugged = {network: interface for network, interface in providers.items() if interface}
     is_running = _SOCKET.exists()
     bridges = _ask(host, "list-br").split() if is_running else []
-    check_providers(plugged, bridges, [link.name for link in _LINKS.iterdir()], facts.addresses(host))
+    check_providers(plugged, bridges, json.loads(host.run("ip", "-json", "address")))
     if not is_running and host.check_mode:
         host.change("set up the chassis")
         return
@@ -45,21 +45,28 @@ def converge(
     _set_external_ids(host, {name: str(value) for name, value in {**settings, **own}.items()})
 
 
-def check_providers(
-    providers: Mapping[str, str], bridges: list[str], links: list[str], addresses: Mapping[str, str]
-) -> None:
+def check_providers(providers: Mapping[str, str], bridges: list[str], links: Sequence[Mapping[str, Any]]) -> None:
+    """`links` is the output of `ip -json address`."""
     if len(set(providers.values())) < len(providers):
         raise HostError("Two provider networks have the same interface.")
     for network, interface in providers.items():
         if interface in bridges:
             continue
-        if interface not in links:
+        if not (link := next((link for link in links if link["ifname"] == interface), None)):
             raise HostError(f"The provider network {network} needs the interface {interface}, which this host lacks.")
-        if held := [address for address, link in addresses.items() if link == interface]:
+        if (master := link.get("master", _DATAPATH)) != _DATAPATH:
+            raise HostError(f"{interface} is a port of {master}, so the provider network {network} cannot have it.")
+        if held := [one["local"] for one in link["addr_info"] if _is_configured(one)]:
             raise HostError(
                 f"{interface} has the address {held[0]}, which would stop working on the provider network {network}. "
                 "Name an interface without addresses, or an Open vSwitch bridge that you have made."
             )
+
+
+def _is_configured(address: Mapping[str, Any]) -> bool:
+    """Not one of those that the kernel gives any link that is up, or that hears an IPv6 router."""
+    is_automatic = address["scope"] == "link" or address.get("mngtmpaddr") or address.get("temporary")
+    return address["family"] == "inet" or not is_automatic
 
 
 def _bridge(host: Host, bridge: str, interface: str, datapath: str, bridges: list[str]) -> str:
@@ -72,6 +79,11 @@ def _bridge(host: Host, bridge: str, interface: str, datapath: str, bridges: lis
             _ask(host, "del-port", bridge, port)
     if interface not in ports and host.change(f"plug {interface} into {bridge}"):
         _ask(host, "add-port", bridge, interface)
+    # ovs-vsctl succeeds even if the switch cannot open the interface.
+    if not host.check_mode and (
+        error := _ask(host, "--bare", "--columns=error", "list", "Interface", interface).strip()
+    ):
+        raise HostError(f"Open vSwitch cannot use {interface}: {error}")
     return bridge
 
 

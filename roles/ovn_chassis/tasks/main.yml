@@ -49,3 +49,5 @@
         program: neutron-ovn-metadata-agent
         notifies: false
         as_root: true
+        # The proxies run as neutron and must write to its socket. It ignores metadata_proxy_socket_mode.
+        umask: "0007"

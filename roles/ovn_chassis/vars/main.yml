@@ -16,7 +16,6 @@ _ovn_chassis_metadata:
     metadata_workers: 0
     metadata_proxy_user: neutron
     metadata_proxy_group: neutron
-    metadata_proxy_socket_mode: group
     metadata_proxy_shared_secret: "{{ nova_ha_secrets.metadata }}"
     nova_metadata_protocol: "{{ nova_ha_layout.metadata.protocol }}"
     nova_metadata_host: "{{ nova_ha_layout.metadata.host }}"

@@ -19,13 +19,13 @@ MEMBER = JOINING | {"cluster": "one"}
 
 
 @pytest.mark.parametrize(
-    ("statuses", "unspared"),
+    ("statuses", "unserved"),
     [(["UP", "UP 1/3", "DOWN"], []), (["UP", "DRAIN", "DOWN"], ["api"]), (["DOWN", "DOWN", "DOWN"], []), (["UP"], [])],
 )
-def test_the_last_working_backend_is_not_drained(statuses, unspared):
+def test_the_last_working_backend_is_not_drained(statuses, unserved):
     rows = "".join(f"api,ctl{number},{status},L7OK,0\n" for number, status in enumerate(statuses))
     backends = haproxy.parse_backends(f"# pxname,svname,status,check_status,scur\n{rows}other,ctl1,UP,L7OK,0\n")
-    assert haproxy.unspared(backends, haproxy.choose(backends, ["ctl0"], ["api"])) == unspared
+    assert haproxy.left_unserved(backends, haproxy.choose(backends, ["ctl0"], ["api"])) == unserved
 
 
 @pytest.mark.parametrize(
@@ -57,10 +57,25 @@ def test_ovn_gets_no_cluster_on_a_guess(found, cause):
 
 @pytest.mark.parametrize(
     ("providers", "cause"),
-    [({"a": "eth0"}, "would stop working"), ({"a": "eth9"}, "lacks"), ({"a": "eth1", "b": "eth1"}, "same interface")],
+    [
+        ({"a": "eth0"}, "10.0.0.1, which would stop working"),
+        ({"a": "eth2"}, "2001:db8::1, which would stop working"),
+        ({"a": "eth3"}, "is a port of bond0"),
+        ({"a": "eth9"}, "lacks"),
+        ({"a": "eth1", "b": "eth1"}, "same interface"),
+    ],
 )
 def test_a_provider_network_never_takes_an_interface_in_use(providers, cause):
-    host = (["br-own"], ["eth0", "eth1", "br-own"], {"10.0.0.1/24": "eth0", "10.0.1.1/24": "br-own"})
+    four = {"family": "inet", "local": "10.0.0.1", "scope": "global"}
+    six = {"family": "inet6", "local": "2001:db8::1", "scope": "global"}
+    links = [
+        {"ifname": "eth0", "addr_info": [four]},
+        {"ifname": "eth1", "addr_info": [six | {"scope": "link"}, six | {"mngtmpaddr": True}], "master": "ovs-system"},
+        {"ifname": "eth2", "addr_info": [six]},
+        {"ifname": "eth3", "addr_info": [], "master": "bond0"},
+        {"ifname": "br-own", "addr_info": [four]},
+    ]
+    host = (["br-own"], links)
     check_providers({"a": "eth1", "b": "br-own"}, *host)
     with pytest.raises(HostError, match=cause):
         check_providers(providers, *host)
