@@ -123,3 +123,15 @@
   any_errors_fatal: true
   roles:
     - plumbline.cloud.nova_compute
+
+# Last, as a failure halfway would leave the services unable to reach each other.
+- name: See that the images have their copies
+  hosts: nova_controllers
+  gather_facts: false
+  become: true
+  tasks:
+    - name: Count them
+      ansible.builtin.include_role:
+        name: plumbline.cloud.glance
+        tasks_from: copies
+      when: "'glance' in nova_ha_layout.ours and not ansible_check_mode"

@@ -40,12 +40,13 @@ class Settings:
     @classmethod
     def load(cls) -> Settings:
         given = json.loads(SETTINGS.read_text())
+        directory = Path(given["directory"])
         return cls(
-            Path(given["directory"]),
+            directory,
             given["address"],
             given["peers"],
             int(given["port"]),
-            int(given["reserved_gb"]) * 2**30,
+            reserve(given["reserved_gb"], shutil.disk_usage(directory).total),
             given["database"],
         )
 
@@ -69,6 +70,11 @@ class Settings:
         headers = {"Content-Length": str(os.fstat(body.fileno()).st_size)} if body else {}
         connection.request(method, f"/{path}", body, headers)
         return connection.getresponse()
+
+
+def reserve(given_gb: int | str | None, total_bytes: int) -> int:
+    """By default a tenth of the file system, from 2 to 20 GiB."""
+    return min(max(total_bytes // 10, 2 * 2**30), 20 * 2**30) if given_gb is None else int(given_gb) * 2**30
 
 
 def tls_context(side: int) -> ssl.SSLContext:

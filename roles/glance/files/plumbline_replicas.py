@@ -10,7 +10,7 @@ import shutil
 import ssl
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -30,17 +30,22 @@ DRAFT = ".draft-"
 
 
 class Wanted(NamedTuple):
+    location: Path
     size: int
     algorithm: str | None
     digest: str | None
 
 
-def is_garbage(name: str, age: float, statuses: Mapping[str, str]) -> bool:
-    """For a file that no image uses. One of an unknown image stays, as the database may be an older one."""
+def is_garbage(name: str, age: float, statuses: Mapping[str, str], stored: Container[str]) -> bool:
+    """For a file that no image uses. `stored` are the images that use some other file.
+
+    The file of an unknown or queued image stays, as the database may be an older one.
+    """
     if name.startswith(DRAFT):
         return age > ABANDONED_SECONDS
-    status = statuses.get(match["image"]) if (match := NAME.fullmatch(name)) else None
-    return status == "deleted" or (status in ("active", "queued", "killed") and age > ABANDONED_SECONDS)
+    if not (match := NAME.fullmatch(name)):
+        return False
+    return statuses.get(match["image"]) == "deleted" or (match["image"] in stored and age > ABANDONED_SECONDS)
 
 
 def checked(chunks: Iterable[bytes], wanted: Wanted) -> Iterator[bytes]:
@@ -136,13 +141,14 @@ def repair(settings: Settings, cursor: Any) -> list[str]:
         "FROM images i JOIN image_locations l ON l.image_id = i.id "
         "WHERE i.deleted = 0 AND l.deleted = 0 AND l.value LIKE 'file://%'"
     )
-    wanted = {Path(url).name: Wanted(*details) for url, *details in cursor.fetchall()}
+    wanted = {Path(url).name: Wanted(Path(urlsplit(url).path), *details) for url, *details in cursor.fetchall()}
     unused = present.keys() - wanted.keys()
     cursor.execute("SELECT id, status FROM images WHERE id IN %s", [["", *(name.partition(".")[0] for name in unused)]])
-    statuses = dict(cursor.fetchall())
-    for name in (name for name in unused if is_garbage(name, time.time() - present[name].st_mtime, statuses)):
-        (settings.directory / name).unlink(missing_ok=True)
-        print(f"Removed {name}")
+    statuses, stored = dict(cursor.fetchall()), {name.partition(".")[0] for name in wanted}
+    for name in unused:
+        if is_garbage(name, time.time() - present[name].st_mtime, statuses, stored):
+            (settings.directory / name).unlink(missing_ok=True)
+            print(f"Removed {name}")
     lacking = [name for name in wanted if name not in present and NAME.fullmatch(name)]
     return [name for name in lacking if not fetch(settings, name, wanted[name])]
 
@@ -152,6 +158,8 @@ def fetch(settings: Settings, name: str, wanted: Wanted) -> bool:
         return True
     if shutil.disk_usage(settings.directory).free - wanted.size < settings.reserved_bytes:
         return False
+    if move_from_former_directory(settings, name, wanted):
+        return True
     for peer in settings.peers:
         try:
             with settings.ask(peer, "GET", name) as answer:
@@ -164,11 +172,27 @@ def fetch(settings: Settings, name: str, wanted: Wanted) -> bool:
     return False
 
 
+def move_from_former_directory(settings: Settings, name: str, wanted: Wanted) -> bool:
+    """An image's location names the directory of the time of its upload."""
+    try:
+        with wanted.location.open("rb") as file:
+            store(settings, name, checked(exactly(file, wanted.size), wanted))
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        print(f"Could not move {wanted.location}: {error}")
+        return False
+    # On shared storage, a peer may have put the file here since this host looked.
+    if not wanted.location.parent.samefile(settings.directory):
+        wanted.location.unlink(missing_ok=True)
+    print(f"Moved {name} from {wanted.location.parent}")
+    return True
+
+
 def main() -> None:
     import pymysql  # only here, so that the rest can be tested without it
 
     settings = Settings.load()
-    settings.directory.mkdir(parents=True, exist_ok=True)
     threading.Thread(target=Server(settings).serve_forever, daemon=True).start()
     url, reported = urlsplit(settings.database), []
     authority = parse_qs(url.query).get("ssl_ca")

@@ -58,20 +58,26 @@ class Store(filesystem.Store):
         return stored
 
     def get(self, location: Any, offset: int = 0, chunk_size: int | None = None, context: Any = None) -> Any:
-        if (file := Path(location.store_location.path)).exists():
+        if (file := self._file(location)).exists():
+            location.store_location.path = str(file)
             return super().get(location, offset=offset, chunk_size=chunk_size, context=context)
         answer = self._from_a_peer("GET", f"{file.name}?{offset}")
         left = int(answer.headers["Content-Length"])
         return _closing(answer, exactly(answer, min(chunk_size or left, left))), chunk_size or left + offset
 
     def get_size(self, location: Any, context: Any = None) -> int:
-        if (file := Path(location.store_location.path)).exists():
+        if (file := self._file(location)).exists():
             return file.stat().st_size
         with self._from_a_peer("HEAD", file.name) as answer:
             return int(answer.headers["Content-Length"])
 
     def delete(self, location: Any, context: Any = None) -> None:
-        self._remove(Path(location.store_location.path))
+        self._remove(self._file(location))
+
+    def _file(self, location: Any) -> Path:
+        """The location may name a former directory, from which the file has been moved since."""
+        named = Path(location.store_location.path)
+        return named if named.exists() else self._settings.directory / named.name
 
     def _send(self, file: Path, peer: str) -> bool:
         try:

@@ -15,8 +15,8 @@ argument_specs:
         default: /var/lib/glance/images
       glance_reserved_gb:
         description: GiB that uploads leave free on that file system, which the database and the queue may share.
+          By default a tenth of it, from 2 to 20.
         type: int
-        default: 2
       glance_project_quota_gb:
         description: GiB of image data that a project may have. V(0) means no limit.
         type: int

@@ -14,6 +14,7 @@
 - name: Write the replicated store and its settings
   plumbline.cloud.host_files:
     files:
+      - {path: "{{ glance_image_directory }}", state: directory, owner: glance, group: glance}
       - {path: "{{ _glance_library }}/plumbline_images.py", content: "{{ lookup('ansible.builtin.file', 'plumbline_images.py', rstrip=false) }}"}
       - {path: "{{ _glance_library }}/plumbline_replicas.py", content: "{{ lookup('ansible.builtin.file', 'plumbline_replicas.py', rstrip=false) }}"}
       - {path: "{{ _glance_library }}/plumbline_store.py", content: "{{ lookup('ansible.builtin.file', 'plumbline_store.py', rstrip=false) }}"}

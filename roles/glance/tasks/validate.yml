@@ -7,7 +7,7 @@
     _glance_problem: >-
       {%- if glance_image_directory is not abs -%}
         glance_image_directory must be an absolute path.
-      {%- elif glance_reserved_gb | int < 0 or glance_project_quota_gb | int < 0 -%}
+      {%- elif glance_reserved_gb | default(0, true) | int < 0 or glance_project_quota_gb | int < 0 -%}
         glance_reserved_gb and glance_project_quota_gb cannot be negative.
       {%- elif glance_rbd and glance_s3 -%}
         New images go to one store. Give glance_rbd or glance_s3.

@@ -53,5 +53,7 @@ all:
       keystone_database: hush-db &+=%
       keystone_tokens: hush-tokens-0123456789abcdefghijklmnop
       keystone_credentials: hush-credentials-0123456789abcdefghijk
+    # The hosts share the disk of a machine that may be nearly full.
+    glance_reserved_gb: 1
     nova_compute_virt_type: qemu
     ovn_chassis_datapath: netdev
