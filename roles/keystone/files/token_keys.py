@@ -19,8 +19,8 @@ from pathlib import Path
 
 KEYS, SEED = Path("/etc/keystone/fernet-keys"), Path("/etc/keystone/token-seed")
 DAY = 86400
-# A key from another seed gets a number below this, and stays until its tokens have expired.
-RETIRED_BELOW = 10_000
+# The number for the only key of a Keystone from before the rotation, which stays until its tokens have expired.
+INHERITED = 1
 
 
 def key_of(seed: bytes, day: int) -> bytes:
@@ -28,14 +28,14 @@ def key_of(seed: bytes, day: int) -> bytes:
 
 
 def wanted_keys(seed: bytes, today: int, days_kept: int, found: Mapping[int, tuple[bytes, float]]) -> dict[int, bytes]:
-    """`found` has each file's key, and its age in days."""
-    oldest = today - days_kept
-    retired = {number: key for number, (key, age) in found.items() if 0 < number < RETIRED_BELOW and age < days_kept}
-    own = {key_of(seed, day) for day in (*found, max(found, default=0) + 1, today + 1)}
-    for number, (key, _age) in sorted(found.items()):
-        if (number == 0 or number >= oldest) and key not in own and key not in retired.values():
-            retired[min(set(range(1, RETIRED_BELOW)) - set(retired) - set(found))] = key
-    return retired | {0: key_of(seed, today + 1)} | {day: key_of(seed, day) for day in range(oldest, today + 1)}
+    """`found` has each file's key, and its age in days. A new seed voids all tokens, as one does after a leak."""
+    wanted = {0: key_of(seed, today + 1)} | {day: key_of(seed, day) for day in range(today - days_kept, today + 1)}
+    if found.keys() == {0}:
+        return wanted | {INHERITED: found[0][0]}
+    is_same_seed = all(key == key_of(seed, day) for day, (key, _age) in found.items() if day > INHERITED)
+    if is_same_seed and INHERITED in found and found[INHERITED][1] < days_kept:
+        return wanted | {INHERITED: found[INHERITED][0]}
+    return wanted
 
 
 def rotate(directory: Path, seed: bytes, now: float, days_kept: int) -> None:

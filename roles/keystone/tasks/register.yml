@@ -16,12 +16,6 @@
       when: ansible_check_mode
       register: _keystone_deployed
 
-    - name: Report that the services would be registered
-      ansible.builtin.debug:
-        msg: Would register the services' users and endpoints.
-      changed_when: true
-      when: ansible_check_mode and not _keystone_deployed.stat.exists
-
     - name: Protect the other users of an existing Keystone
       when:
         - "'keystone' not in nova_ha_layout.ours"

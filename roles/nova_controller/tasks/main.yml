@@ -1,4 +1,8 @@
 ---
+- name: Install the filter for the console proxy's log
+  plumbline.cloud.host_files:
+    files: [{path: /usr/local/lib/plumbline/plumbline_console.py, content: "{{ lookup('ansible.builtin.file', 'plumbline_console.py', rstrip=false) }}"}]
+
 - name: Install Nova
   ansible.builtin.import_tasks: install.yml
 

@@ -66,6 +66,8 @@ _nova_controller_units:
     environment: "{{ _nova_controller_threads }}"
   - name: nova-console
     program: "{{ _nova_controller_console.program }}"
+    patches: [plumbline_console]
+    files: [/usr/local/lib/plumbline/plumbline_console.py]
     notifies: false
     wanted: "{{ nova_ha_console_protocol != 'none' }}"
   - name: nova-conductor

@@ -28,6 +28,19 @@ def test_one_of_two_members_goes_on_alone():
     assert witness.reaches_enough(["other"], [])
 
 
+@pytest.mark.parametrize(
+    ("lost", "reports", "is_outdone"),
+    [(1, [0, 1], True), (1, [1, 1], False), (1, [witness.CANNOT_SERVE], False), (1, [], False), (0, [0], False)],
+)
+def test_a_host_yields_only_to_a_peer_that_has_lost_fewer_networks(lost, reports, is_outdone):
+    assert witness.is_outdone(lost, reports) == is_outdone
+
+
+def test_only_the_backends_on_a_silent_peer_are_marked_down():
+    states = "1\n# be_id be_name srv_id srv_name srv_addr\n3 api 1 ctl1 10.0.0.1 2\n3 api 2 ctl2 10.0.0.11 2\n\n"
+    assert witness.backends_at({"10.0.0.1"}, states) == ["api/ctl1"]
+
+
 def keys_after(directory, seed, day):
     """The key that issues tokens, and all that open them."""
     before = {file: file.read_bytes() for file in directory.iterdir()}
@@ -51,31 +64,55 @@ def test_hosts_agree_however_long_one_was_down(tmp_path_factory):
     assert keys_after(returning, b"seed", TODAY + 30) == keys_after(steady, b"seed", TODAY + 30)
 
 
-def test_the_key_of_the_last_release_or_of_another_seed_lasts_as_long_as_its_tokens(tmp_path):
+def test_the_key_of_the_last_release_lasts_as_long_as_its_tokens(tmp_path):
     (tmp_path / "0").write_bytes(b"only key")
-    first, known = keys_after(tmp_path, b"seed", TODAY)
-    assert b"only key" in known - {first}
-    second, known = keys_after(tmp_path, b"other", TODAY + 1)
-    assert {b"only key", first} <= known - {second}
-    assert not {b"only key", first} & keys_after(tmp_path, b"other", TODAY + 5)[1]
+    days = [keys_after(tmp_path, b"seed", TODAY + day) for day in range(4)]
+    assert [b"only key" in known - {issuing} for issuing, known in days] == [True, True, True, False]
+
+
+def test_another_seed_voids_every_token(tmp_path):
+    (tmp_path / "0").write_bytes(b"only key")
+    assert not keys_after(tmp_path, b"seed", TODAY)[1] & keys_after(tmp_path, b"other", TODAY)[1]
 
 
 @pytest.mark.parametrize(
-    ("name", "days", "status", "is_garbage"),
+    ("name", "days", "status", "has_file", "is_garbage"),
     [
-        (IMAGE, 0, "deleted", True),
-        (f"{IMAGE}.{'a' * 32}", 2, "active", True),
-        (f"{IMAGE}.{'a' * 32}", 0, "active", False),
-        (IMAGE, 9, "saving", False),
-        (IMAGE, 9, "pending_delete", False),
-        (IMAGE, 9, None, False),
-        (f"{IMAGE}.bak", 9, "deleted", False),
-        (".draft-1", 0, None, False),
-        (".draft-1", 2, None, True),
+        (IMAGE, 0, "deleted", False, True),
+        (f"{IMAGE}.{'a' * 32}", 2, "active", True, True),
+        (f"{IMAGE}.{'a' * 32}", 0, "active", True, False),
+        (IMAGE, 9, "active", False, False),
+        (IMAGE, 9, "queued", False, False),
+        (IMAGE, 9, "saving", False, False),
+        (IMAGE, 9, "pending_delete", False, False),
+        (IMAGE, 9, None, False, False),
+        (f"{IMAGE}.bak", 9, "deleted", False, False),
+        (".draft-1", 0, None, False, False),
+        (".draft-1", 2, None, False, True),
     ],
 )
-def test_an_unused_file_goes_only_if_the_database_says_that_nothing_can_need_it(name, days, status, is_garbage):
-    assert replicas.is_garbage(name, days * DAY, {IMAGE: status} if status else {}) == is_garbage
+def test_an_unused_file_goes_only_if_the_database_says_that_nothing_can_need_it(
+    name, days, status, has_file, is_garbage
+):
+    statuses, stored = {IMAGE: status} if status else {}, {IMAGE} if has_file else set()
+    assert replicas.is_garbage(name, days * DAY, statuses, stored) == is_garbage
+
+
+@pytest.mark.parametrize(("data", "moves"), [(b"data", True), (b"DATA", False)])
+def test_a_sound_copy_moves_from_a_former_directory(tmp_path, data, moves):
+    former, directory = tmp_path / IMAGE, tmp_path / "new"
+    former.write_bytes(data)
+    directory.mkdir()
+    wanted = replicas.Wanted(former, 4, "sha512", hashlib.sha512(b"data").hexdigest())
+    assert replicas.fetch(images.Settings(directory, "", [], 0, 0, ""), IMAGE, wanted) == moves
+    assert ((directory / IMAGE).exists(), former.exists()) == (moves, not moves)
+
+
+@pytest.mark.parametrize(
+    ("given_gb", "total_gb", "reserved_gb"), [(None, 10, 2), (None, 80, 8), (None, 900, 20), (0, 80, 0)]
+)
+def test_the_reserve_grows_with_the_file_system(given_gb, total_gb, reserved_gb):
+    assert images.reserve(given_gb, total_gb * 2**30) == reserved_gb * 2**30
 
 
 @pytest.mark.parametrize(
@@ -86,7 +123,7 @@ def test_only_whole_and_right_data_that_leaves_the_reserve_becomes_a_copy(tmp_pa
         chunks = replicas.checked(images.exactly(io.BytesIO(data), 4), wanted)
         replicas.store(images.Settings(tmp_path, "", [], 0, reserve, ""), IMAGE, chunks)
 
-    wanted = replicas.Wanted(4, "sha512", hashlib.sha512(b"data").hexdigest())
+    wanted = replicas.Wanted(tmp_path / IMAGE, 4, "sha512", hashlib.sha512(b"data").hexdigest())
     with pytest.raises(OSError, match=cause):
         store(data, reserve)
     assert list(tmp_path.iterdir()) == []
