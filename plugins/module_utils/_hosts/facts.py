@@ -18,6 +18,9 @@ from .packages import installed
 
 AUTHORITY_FILE = Path("/etc/plumbline/authority.json")
 _CREDENTIAL_KEY = Path("/etc/keystone/credential-keys/0")
+_OVN_DATABASE = Path("/var/lib/ovn/ovnnb_db.db")
+# Where systemd-resolved runs, the first has only its stub on loopback.
+_RESOLVER_FILES = (Path("/etc/resolv.conf"), Path("/run/systemd/resolve/resolv.conf"))
 _TIME_DAEMONS = ["chrony", "ntpsec", "openntpd", "systemd-timesyncd"]
 _NEUTRON_AGENTS = ["neutron-openvswitch-agent", "neutron-linuxbridge-agent"]
 
@@ -36,6 +39,8 @@ def gather(host: Host) -> dict[str, Any]:
         "is_container": is_debian and not host.attempt("systemd-detect-virt", "--container").code,
         "time_daemons": sorted(packages.intersection(_TIME_DAEMONS)),
         "neutron_agents": sorted(packages.intersection(_NEUTRON_AGENTS)),
+        "has_ovn_database": _OVN_DATABASE.exists(),
+        "resolvers": _resolvers(),
         "ssh_ports": _ssh_ports(host),
         "authority": _digest(AUTHORITY_FILE),
         "credential_key": _digest(_CREDENTIAL_KEY),
@@ -51,6 +56,11 @@ def addresses(host: Host) -> dict[str, str]:
         for entry in link["addr_info"]
         if entry["scope"] != "host"
     }
+
+
+def _resolvers() -> list[str]:
+    text = "\n".join(file.read_text(errors="replace") for file in _RESOLVER_FILES if file.exists())
+    return list(dict.fromkeys(re.findall(r"(?m)^nameserver\s+(\S+)", text)))
 
 
 def _ssh_ports(host: Host) -> list[int]:

@@ -58,6 +58,24 @@ def check_no_agents(hosts: Facts, problems: Problems) -> None:
             )
 
 
+def check_no_ovn(controllers: Facts, problems: Problems) -> None:
+    if holders := [host for host, facts in controllers.items() if facts["has_ovn_database"]]:
+        problems.add(
+            f"{', '.join(holders)} has OVN's databases, and agents cannot take over its Geneve networks. Leave "
+            "nova_ha_network_backend at ovn. To start anew instead, delete all networks, stop and disable the ovn-* "
+            "units, and move /var/lib/ovn away."
+        )
+
+
+def check_first_run(controllers: Facts, left_out: Collection[str], problems: Problems) -> None:
+    """The first run turns on TLS to the database and the queue, which cuts off any host that it does not reach."""
+    if left_out and not any(facts["authority"] for facts in controllers.values()):
+        problems.add(
+            f"The first run of this version must include every controller, but lacks {', '.join(left_out)}. "
+            "Run it without --limit."
+        )
+
+
 def authority_host(controllers: Facts, problems: Problems) -> str:
     """A controller that has the internal authority, or else the one that is to create it."""
     holders = {host: facts["authority"] for host, facts in sorted(controllers.items()) if facts["authority"]}

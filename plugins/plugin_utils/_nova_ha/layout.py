@@ -14,8 +14,16 @@ from ansible.module_utils.parsing.convert_bool import boolean
 
 from ...module_utils._hosts.certificates import trusting
 from .frontends import frontends
-from .hosts import authority_host, check_credential_key, check_hosts, check_no_agents
-from .networks import CONTROLLER_PURPOSES, INTERFACES, assign_vips, own_addresses, parse_networks, parse_vips
+from .hosts import authority_host, check_credential_key, check_first_run, check_hosts, check_no_agents, check_no_ovn
+from .networks import (
+    CONTROLLER_PURPOSES,
+    INTERFACES,
+    assign_vips,
+    choose_dns_servers,
+    own_addresses,
+    parse_networks,
+    parse_vips,
+)
 from .origin import check_origin
 from .problems import Problems
 from .secrets import check_secrets, needed_secrets
@@ -47,6 +55,11 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
     network_backend = settings["network_backend"] if "neutron" in ours else None
     if network_backend == "ovn":
         check_no_agents({**controllers, **computes}, problems)
+    elif network_backend == "agents":
+        check_no_ovn(controllers, problems)
+    if {"database", "queue"} & set(ours):
+        check_first_run(controllers, settings["left_out"], problems)
+    dns_servers = choose_dns_servers(settings["dns_servers"], controllers, problems)
     if "keystone" in ours:
         check_credential_key(controllers, settings["secrets"]["keystone_credentials"], problems)
     authority = authority_host(controllers, problems)
@@ -99,6 +112,7 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "console_url": _console_url(settings, scheme, names["public"]),
         "metadata": {"protocol": scheme, "host": names["internal"], "port": METADATA_PORT},
         "network_backend": network_backend,
+        "dns_servers": dns_servers,
         "ovn": {
             short: ",".join(
                 f"ssl:{address}:{ports[f'ovn_{short}']}" for address in sorted(members["internal"].values())

@@ -5,7 +5,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from ipaddress import IPv4Address, IPv4Network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, ip_address
+from typing import Any
 
 from ...module_utils._hosts.addresses import own_address, place_virtual_ips
 from .problems import Problems
@@ -70,3 +71,22 @@ def own_addresses(
         with problems.collecting():
             addresses[purpose] = str(own_address(host, held, network, vips).ip)
     return addresses
+
+
+def choose_dns_servers(given: Sequence[str], controllers: Mapping[str, Any], problems: Problems) -> list[str]:
+    """The unspecified address announces none. Without any of a family, Neutron would announce /etc/resolv.conf."""
+    if refused := [text for text in given if not _reachable_resolver(text)]:
+        problems.add(f"nova_ha_dns_servers takes IP addresses that a guest can reach, not {refused[0]!r}.")
+    servers = [
+        found for text in given or controllers[min(controllers)]["resolvers"] if (found := _reachable_resolver(text))
+    ]
+    families = {server.version for server in servers}
+    return [*map(str, servers), *(text for family, text in {4: "0.0.0.0", 6: "::"}.items() if family not in families)]
+
+
+def _reachable_resolver(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(str(text).strip())
+    except ValueError:
+        return None
+    return None if address.is_loopback or address.is_link_local else address

@@ -51,6 +51,7 @@ _neutron_backends:
       ovn_sb_certificate: /etc/plumbline/tls/host.pem
       ovn_sb_private_key: /etc/plumbline/tls/host.key
       ovn_metadata_enabled: true
+      dns_servers: "{{ nova_ha_layout.dns_servers | join(',') }}"
       # By default it takes two minutes to give up on a dead member.
       ovsdb_probe_interval: 5000
       ovsdb_retry_max_interval: 4

@@ -17,4 +17,5 @@ nova_ha_network_backend: ovn
 nova_ha_provider_networks: {}
 nova_ha_firewall: true
 nova_ha_firewall_trusted: []
+nova_ha_dns_servers: []
 nova_ha_time_servers: []

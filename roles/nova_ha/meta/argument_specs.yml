@@ -192,6 +192,12 @@ argument_specs:
         type: list
         elements: str
         default: []
+      nova_ha_dns_servers:
+        description: The addresses that OVN's DHCP gives guests on a subnet without its own. By default the first
+          controller's resolvers, but for those on loopback.
+        type: list
+        elements: str
+        default: []
       nova_ha_time_servers:
         description: NTP servers for hosts that have no other time daemon than systemd-timesyncd. By default Debian's.
         type: list

@@ -17,6 +17,8 @@ _nova_ha_settings:
   console_proxy_address: "{{ nova_ha_console_proxy_address }}"
   network_backend: "{{ nova_ha_network_backend }}"
   provider_networks: "{{ nova_ha_provider_networks }}"
+  dns_servers: "{{ nova_ha_dns_servers }}"
+  left_out: "{{ _nova_ha_left_out }}"
   hypervisors: "{{ groups['nova_computes'] | default([]) }}"
   ports:
     galera: "{{ galera_port | default(hostvars[nova_ha_controllers[0]].galera_port) | default(none) }}"

@@ -30,6 +30,8 @@ SETTINGS = {
     "console_proxy_address": "local",
     "network_backend": "ovn",
     "provider_networks": {},
+    "dns_servers": [],
+    "left_out": [],
     "hypervisors": ["compute"],
 }
 ORIGIN = {"uris": "https://example.org/debian", "suites": ["trixie-epoxy"], "components": "main"}
@@ -56,6 +58,8 @@ def facts(number, **changes):
         "nodename": f"host{number}",
         "processors": 8,
         "neutron_agents": [],
+        "has_ovn_database": False,
+        "resolvers": [],
         "authority": None,
         "credential_key": None,
     } | changes
@@ -132,6 +136,10 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
         ({"compute": {"neutron_agents": ["neutron-openvswitch-agent"]}}, "Set nova_ha_network_backend to agents"),
         ({"last": {"credential_key": "0" * 64}}, "not the secret that ctl3 was deployed with"),
         ({"first": {"authority": "a"}, "last": {"authority": "b"}}, "do not all have the same"),
+        ({"last": {"has_ovn_database": True}, "network_backend": "agents"}, "ctl3 has OVN's databases"),
+        ({"left_out": ["ctl2"]}, "must include every controller, but lacks ctl2"),
+        ({"dns_servers": ["dns.example"]}, "nova_ha_dns_servers takes IP addresses"),
+        ({"dns_servers": ["127.0.0.53"]}, "that a guest can reach"),
         ({"provider_networks": {"a:b": "eth2"}}, "nova_ha_provider_networks needs names"),
         ({"networks": SETTINGS["networks"] | {"tunnel": "10.0.7.0/24"}}, "compute has no address in 10.0.7.0/24"),
     ],
@@ -151,6 +159,22 @@ def test_the_credential_key_in_use_is_accepted():
 def test_the_authority_is_created_only_where_no_controller_has_it():
     assert layout()["authority_host"] == "ctl1"
     assert layout(last={"authority": "a"})["authority_host"] == "ctl3"
+
+
+def test_a_later_run_may_leave_controllers_out():
+    assert layout(first={"authority": "a"}, left_out=["ctl1", "ctl2", "ctl3"]) == layout()
+
+
+@pytest.mark.parametrize(
+    ("given", "resolvers", "announced"),
+    [
+        ([], ["127.0.0.53", "192.0.2.53", "::1", "fe80::1%eth0", "nonsense"], ["192.0.2.53", "::"]),
+        ([], ["127.0.0.1"], ["0.0.0.0", "::"]),
+        ([" 192.0.2.1", "2001:db8::1"], ["192.0.2.53"], ["192.0.2.1", "2001:db8::1"]),
+    ],
+)
+def test_guests_get_only_resolvers_that_they_can_reach(given, resolvers, announced):
+    assert layout(first={"resolvers": resolvers}, dns_servers=given)["dns_servers"] == announced
 
 
 def test_own_agents_can_be_kept():
