@@ -11,9 +11,9 @@ _HEALTH = "curl --fail --fail-early --silent --max-time 20 http://127.0.0.1:{%s}
 _OVN = "ovsdb-client --timeout=5 wait unix:/run/ovn/ovn{}_db.sock OVN_{} connected"
 
 
-def holders(cloud: Deployment) -> list[Host]:
-    """Those that have the public virtual IP."""
-    show = ("-brief", "address", "show", "to", f"{PUBLIC_VIP}/32")
+def holders(cloud: Deployment, address: str = PUBLIC_VIP) -> list[Host]:
+    """Those that have the virtual IP."""
+    show = ("-brief", "address", "show", "to", f"{address}/32")
     return [host for host in cloud.controllers if run("ip", "-netns", host.namespace, *show)]
 
 

@@ -1,8 +1,12 @@
 """Wrong answers that a control plane can give under load or in part failure."""
 
+import socket
+import ssl
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 from tests.controller import cluster
+from tests.controller.deployment import PORTS, PUBLIC_VIP
 
 
 def test_keystone_tells_concurrent_callers_apart(cloud):
@@ -12,6 +16,18 @@ def test_keystone_tells_concurrent_callers_apart(cloud):
     with ThreadPoolExecutor(16) as pool:
         answers = pool.map(lambda token: cloud.send("GET", "keystone", "/users", token), [cloud.token, unscoped] * 40)
     assert [answer.status_code for answer in answers] == [200, 403] * 40
+
+
+def test_clients_that_are_slow_to_log_in_occupy_no_worker(cloud):
+    token, tls = cloud.token, ssl.create_default_context(cafile=cloud.settings["cacert"])
+    start = (
+        b"POST /v3/auth/tokens HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\nContent-Length: 99999\r\n\r\n"
+    )
+    with ExitStack() as clients:
+        for _client in range(30):
+            connection = socket.create_connection((PUBLIC_VIP, PORTS["keystone"]))
+            clients.enter_context(tls.wrap_socket(connection, server_hostname=PUBLIC_VIP)).sendall(start + b" " * 50000)
+        assert cloud.send("GET", "keystone", "/users", token, timeout=20).status_code == 200
 
 
 def test_an_unreadable_cell_is_an_error_and_not_an_empty_list(cloud):

@@ -4,7 +4,7 @@ import threading
 import time
 
 from tests.controller import cluster
-from tests.controller.deployment import SCENARIOS
+from tests.controller.deployment import PLAYBOOK, SCENARIOS
 from tests.failover.traffic import Traffic
 
 NOVA_ONLY = SCENARIOS / "nova_ha/nova_only.yml"
@@ -34,13 +34,30 @@ def test_the_charms_flag_is_refused_with_a_pointer(cloud):
 
 
 def test_a_new_setting_restarts_each_controller_with_no_failed_request_and_leaves_no_queue_behind(cloud):
-    token = cloud.token
+    token, before = cloud.token, queues(cloud)
     traffic = Traffic(lambda: cloud.send("GET", "nova", "/servers", token).ok, 0.5)
     with traffic:
         said = cloud.playbook(NOVA_ONLY, overriding({"scheduler": {"max_attempts": 21}}))
     assert sorted(re.findall(r"Refresh the stale units of (ctl\d).*\s+changed", said)) == ["ctl1", "ctl2", "ctl3"]
     assert (traffic.failed, traffic.sent > 0) == (0, True)
-    assert not [name for name in queues(cloud) if re.search("[0-9a-f]{32}", name)]
+    assert not [name for name in queues(cloud) - before if not re.fullmatch(r"reply_ctl\d:nova-\w+:1", name)]
+
+
+def test_a_hypervisors_restart_waits_for_a_snapshot(cloud, guests):
+    def signal_qemu(name):
+        cloud.shell("compute1", f"kill -{name} $(cat /run/libvirt/qemu/$(virsh domname {guests[0].id}).pid)")
+
+    cloud.shell("compute1", "touch /etc/nova/nova-compute.conf")
+    # The snapshot then waits for QEMU.
+    signal_qemu("STOP")
+    try:
+        made = cloud.call("POST", "nova", f"/servers/{guests[0].id}/action", {"createImage": {"name": "snapshot"}})
+        said = cloud.playbook(PLAYBOOK, "--limit=compute1", "-e", "openstack_service_drain_timeout=3", refused=True)
+    finally:
+        signal_qemu("CONT")
+    assert "nova-compute still has work under way" in " ".join(said.split())
+    cloud.playbook(PLAYBOOK, "--limit=compute1")
+    assert cloud.call("GET", "glance", f"/images/{made['image_id']}")["status"] == "active"
 
 
 def test_a_restart_waits_for_an_upload(cloud):

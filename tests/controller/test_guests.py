@@ -1,5 +1,6 @@
 import base64
 import hmac
+import re
 
 from tests.controller import console
 from tests.controller.deployment import INTERNAL_VIP, PUBLIC_VIP, eventually
@@ -48,6 +49,17 @@ def test_each_hypervisor_has_a_metadata_proxy_on_the_guests_network(cloud, guest
     assert sorted(agent["host"] for agent in agents if agent["alive"]) == ["compute1"] * 2 + ["compute2"] * 2
 
 
+def test_the_agent_gives_its_proxies_a_guests_metadata(cloud, guests):
+    """At the agent's socket, with the user and the headers of a proxy."""
+    (network,) = cloud.call("GET", "neutron", "/networks?name=inside")["networks"]
+    ask = (
+        "runuser --user neutron -- curl --fail --silent --show-error --unix-socket /var/lib/neutron/metadata_proxy"
+        f" --header 'X-OVN-Network-ID: {network['id']}' --header 'X-Forwarded-For: 10.77.9.11'"
+        " http://localhost/openstack/latest/user_data"
+    )
+    assert cloud.shell("compute1", ask) == USER_DATA.strip()
+
+
 def test_the_guest_answers_in_a_console(cloud, guests):
     protocol, kind, expected = CONSOLES[cloud.scenario["console_protocol"]]
     request = {"remote_console": {"protocol": protocol, "type": kind}}
@@ -55,6 +67,9 @@ def test_the_guest_answers_in_a_console(cloud, guests):
     assert page.startswith(f"{cloud.scheme}://{PUBLIC_VIP}:")
     assert cloud.request("GET", page).status_code == 200
     assert expected in console.greeting(page, cloud.settings["cacert"])
+    logs = "".join(cloud.shell(host, "journalctl --unit=nova-console --unit=haproxy") for host in cloud.controllers)
+    assert "token=***" in logs
+    assert re.search("token(?:=|%3D)([^&]+)", page)[1] not in logs
 
 
 def test_placement_has_the_examples_ratios(cloud):

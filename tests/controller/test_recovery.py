@@ -1,8 +1,10 @@
 """Follows test_crash.py."""
 
+import time
+
 from tests.controller import cluster
 from tests.controller import guests as real_guests
-from tests.controller.deployment import eventually
+from tests.controller.deployment import INTERNAL_VIP, eventually
 from tests.hosts import machine, network
 
 
@@ -25,6 +27,19 @@ def test_a_standby_that_loses_its_internal_network_leaves_the_public_address_alo
     finally:
         network.mend(standby)
     cluster.await_whole(cloud)
+
+
+def test_the_internal_address_stays_when_the_whole_public_network_fails(cloud):
+    holder = cluster.holder(cloud)
+    try:
+        for host in cloud.controllers:
+            network.cut(host, "public")
+        time.sleep(5)
+        assert cluster.holders(cloud, INTERNAL_VIP) == [holder]
+    finally:
+        for host in cloud.controllers:
+            network.mend(host)
+    eventually("answers", lambda: cloud.call("GET", "nova", "/flavors"), 30)
 
 
 def test_a_floating_ip_outlives_the_hypervisor_with_its_gateway(cloud, guests):

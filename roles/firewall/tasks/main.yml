@@ -32,4 +32,4 @@
       name: plumbline-firewall
       files: [/etc/plumbline/firewall.nft]
       reloads: true
-      check: [sh, -c, nft list chain inet plumbline input | grep -q accept$]
+      check: [sh, -c, "test $(nft list chain inet plumbline input | grep -c drop$) = {{ firewall_rules | length }}"]
