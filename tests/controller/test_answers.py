@@ -26,7 +26,9 @@ def test_clients_that_are_slow_to_log_in_occupy_no_worker(cloud):
     with ExitStack() as clients:
         for _client in range(30):
             connection = socket.create_connection((PUBLIC_VIP, PORTS["keystone"]))
-            clients.enter_context(tls.wrap_socket(connection, server_hostname=PUBLIC_VIP)).sendall(start + b" " * 50000)
+            if cloud.scheme == "https":
+                connection = tls.wrap_socket(connection, server_hostname=PUBLIC_VIP)
+            clients.enter_context(connection).sendall(start + b" " * 50000)
         assert cloud.send("GET", "keystone", "/users", token, timeout=20).status_code == 200
 
 
