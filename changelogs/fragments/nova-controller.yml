@@ -1,22 +1,137 @@
 ---
-minor_changes:
-  - nova_ha - ``nova_ha_existing.keystone.user_suffix`` gives a region users of its own in a shared Keystone.
-  - virtual_ip - ``backend_limits`` queues requests in HAProxy, and ``virtual_ip_tls_verify`` checks the certificate's chain.
-bugfixes:
-  - galera - a member whose data the role refused to overwrite no longer joins, and loses it, at its next start.
-  - galera - a member that refuses root's login is no longer taken for a stopped one.
-  - nova_controller_ha - a busy API no longer fails its health check, which turned a backlog into 503 errors.
-  - nova_controller_ha - check mode goes on past a login that needs a password or address which it has not applied.
-  - nova_controller_ha - clients follow a changed port of the database, its router, the queue or memcached.
+major_changes:
   - >-
-    nova_controller_ha - input that broke a cloud is refused before any change. That is a new network for a running
-    cluster, an untrusted certificate or a malformed package origin.
-  - nova_controller_ha - a run that would take over another cloud's user or endpoints in an existing Keystone is refused.
-  - nova_controller_hosts - spaces around a network or a virtual IP and a repeated virtual IP are accepted, as in ``nova_controller_ha``.
-  - nova_compute - Nova reaches libvirt on a new host, and a hypervisor that never registers is named.
-  - nova_compute - check mode works for a controller that is about to become a hypervisor too.
-  - unit_state - a restart that fails on one host is not repeated on the others.
-  - nova_compute - servers start when the console protocol is ``spice``, for which QEMU lacked a package.
-  - nova_controller, nova_compute - an override is refused if its option's own type refuses the value.
-  - virtual_ip - Pacemaker starts on networks whose second number is not 0.
-  - virtual_ip - the last working backend is not drained, and the managers wait for each other as they restart.
+    nova_controller_ha - deploys OVN, so servers get tenant and provider networks, DHCP, security groups, metadata,
+    routers with highly available gateways, and floating IPs. Resize, cold migration and live migration work.
+  - >-
+    nova_controller_ha - every controller keeps a copy of every image. ``glance_rbd`` and ``glance_s3`` name an existing
+    store instead.
+  - >-
+    nova_controller_ha - the backends, the database, the queue, OVN and migrations use TLS, and a firewall guards the
+    internal ports.
+breaking_changes:
+  - >-
+    nova_controller_ha - the first run on a cloud from 0.1.0 interrupts the APIs until it ends, as the database, the
+    queue and the backends change to TLS. Guests keep running, and data and tokens are kept. To upgrade, dump the
+    databases, and run the playbook on all hosts, without ``--limit``, with the same inventory and secrets. Each
+    controller needs room for all images, which are fully copied once ``/run/glance-replicas/status.json`` lists nothing
+    as missing.
+  - >-
+    nova_controller_ha - the controllers must be able to ping each other, in the public network too. If you filter
+    traffic between the hosts, first open the ports in the manual's table. ``nova_controller_hosts`` does that for its
+    hosts.
+  - >-
+    nova_controller_ha - backends listen on loopback, and over TLS on their port plus 10000. To upgrade your own clients
+    of the backends, the database or the queue, turn on TLS with ``/etc/plumbline/tls/ca.pem``, and add their addresses
+    to ``nova_ha_firewall_trusted``. ``nova_ha_firewall: false`` turns the firewall off.
+  - >-
+    nova_controller_ha - existing networks and routers move to OVN, and VXLAN networks become Geneve ones with an MTU of
+    1442. ``neutron_serves_agents`` is now off with OVN. If you deployed Neutron agents yourself, set
+    ``nova_ha_network_backend: agents`` before the run, which otherwise refuses hosts that have them.
+  - >-
+    nova_controller_ha - hosts without a time daemon get systemd-timesyncd, and clocks that differ by more than five
+    seconds end the run. If the hosts cannot reach Debian's time servers, set ``nova_ha_time_servers``.
+  - >-
+    nova_controller_ha - a hypervisor with a newer Debian than the controllers is refused. Give it the controllers'
+    release.
+  - >-
+    nova_controller_hosts - ``topology_region`` and ``topology_project`` apply, where they were ignored. To upgrade,
+    unset them if your hosts were built in the cloud's own region and project.
+  - >-
+    galera - a silent member is dropped after 2 s instead of 3 s. On a slow network, set ``galera_suspect_seconds: 3``.
+  - >-
+    glance - ``web-download`` is off, a project may have 500 GiB of images, and uploads leave 2 to 20 GiB free. To change
+    these, set ``glance_overrides``, ``glance_project_quota_gb`` and ``glance_reserved_gb``.
+  - >-
+    nova_compute - the role replaces ``/etc/libvirt/libvirtd.conf``. Before the run, save your changes to that file, and
+    move your own certificates out of ``/etc/pki/libvirt`` and ``/etc/pki/qemu``.
+  - >-
+    nova_compute - a controller that is also a hypervisor reserves 3072 MiB for its services, and 1536 MiB more for each
+    worker. For Nova's own default, set ``nova_compute_reserved_memory_mb: 512``.
+  - >-
+    The helper roles ``debian_packages``, ``cluster_members`` and ``unit_state``, and the entry point ``host`` of
+    ``openstack_service``, are gone. Use the modules ``debian_packages``, ``cluster_member_info`` and ``systemd_units``,
+    or the roles ``running_units`` and ``nova_host``.
+minor_changes:
+  - >-
+    nova_controller_ha - ``nova_ha_dns_servers`` names the resolvers for guests.
+  - >-
+    nova_controller_ha - the roles work through modules with check mode and diffs, which also return the state of each
+    cluster.
+  - >-
+    nova_controller_ha - HAProxy keeps an access log, and hypervisors restart together after the first.
+  - >-
+    nova_controller_ha - ``ca`` under ``nova_ha_existing.database`` or ``nova_ha_existing.queue`` turns on TLS to it.
+  - >-
+    nova_controller_ha - ``nova_ha_existing.keystone.user_suffix`` gives a region users of its own in a shared Keystone.
+  - >-
+    virtual_ip - ``backend_limits`` queues requests in HAProxy, and ``virtual_ip_tls_verify`` checks the certificate's
+    chain.
+security_fixes:
+  - >-
+    nova_controller - the console proxy no longer logs the tokens that open consoles.
+  - >-
+    nova_controller_ha - a few slow clients can no longer occupy all of Keystone's workers. See ``buffer_requests`` in
+    ``virtual_ip_services``.
+  - >-
+    keystone - tokens are no longer kept in memcached, where every hypervisor could read them, and a stalled cache no
+    longer loses a revocation.
+  - >-
+    keystone - token keys change every day.
+  - >-
+    glance - a project's member can no longer fetch from the controllers' networks, or fill the disk of the database and
+    the queue.
+bugfixes:
+  - >-
+    rabbitmq - the cluster no longer stays split after a partition of 10 to 20 s.
+  - >-
+    nova_compute - a restart waits for the builds, snapshots and migrations that are under way.
+  - >-
+    virtual_ip - a network that fails for all members no longer takes the virtual IPs of the other networks down.
+  - >-
+    galera - a member whose data the role refused to overwrite no longer joins the cluster at its next start, which lost
+    that data.
+  - >-
+    galera - a member that refuses root's login is no longer treated as stopped.
+  - >-
+    glance - an image no longer depends on the controller that took its upload.
+  - >-
+    keystone - a changed ``keystone_credentials`` is refused, as it made all stored credentials unreadable.
+  - >-
+    nova_controller_ha - a busy API no longer fails its health check, which turned a backlog into 503 errors.
+  - >-
+    nova_controller_ha - check mode continues past a login that needs a password or address which is not applied yet.
+  - >-
+    nova_controller_ha - clients follow a changed port of the database, its router, the queue or memcached.
+  - >-
+    nova_controller_ha - a new network for a running cluster, an untrusted certificate and a malformed package origin
+    are refused before any change.
+  - >-
+    nova_controller_ha - a run that would take over another cloud's user or endpoints in an existing Keystone is
+    refused.
+  - >-
+    nova_controller_ha - application credentials with access rules work.
+  - >-
+    nova_controller_ha - schema migrations are no longer cut off after 120 s, nor uploads by a restart.
+  - >-
+    nova_controller_ha - a run ends only when every hypervisor reports, so a server that is booted at once finds one.
+  - >-
+    nova_controller_ha - after TLS is turned on, Nova no longer uses the former URLs from a cached catalog.
+  - >-
+    nova_controller_ha - a restart leaves no queues behind, and one that fails on a host is not repeated on the others.
+  - >-
+    nova_controller_hosts - spaces around a network or a virtual IP, and a repeated virtual IP, are accepted.
+  - >-
+    nova_compute - Nova reaches libvirt on a new host, and the error names a hypervisor that never registers.
+  - >-
+    nova_compute - check mode works for a controller that is about to become a hypervisor too.
+  - >-
+    nova_compute - servers start when the console protocol is ``spice``.
+  - >-
+    nova_controller, nova_compute - an override is refused if the value does not fit the option's type.
+  - >-
+    virtual_ip - a member that loses its internal network no longer claims the public address.
+  - >-
+    virtual_ip - Pacemaker starts on networks whose second octet is not 0.
+  - >-
+    virtual_ip - the last working backend is not drained, and the managers wait for each other as they restart.

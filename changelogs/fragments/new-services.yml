@@ -1,0 +1,6 @@
+---
+major_changes:
+  - >-
+    All 106 modules of openstack.cloud 2.6.0 are now here. The new modules cover Designate, Swift, Barbican, Manila,
+    Heat, Magnum and Ironic, further parts of Keystone, Neutron, Cinder, Glance, Nova and Octavia, and with ``resource``
+    and ``resources`` any type that openstacksdk knows. Most of them also work in topologies, audits and exports.
