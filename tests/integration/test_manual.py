@@ -20,7 +20,7 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = {
     f"{page.name}-{number}": block
     for page in PAGES
-    if page.name != "production.md"  # test_guide.py runs it
+    if page.name not in ("tutorial.md", "production.md")  # test_guide.py runs them
     for number, block in enumerate(re.findall(r"(?ms)^ *```ya?ml\n(.*?)^ *```", page.read_text()), 1)
 }
 VARIABLES = {

@@ -1,4 +1,4 @@
-"""Follows docs/production.md: writes its files, makes its edits, runs its commands and expects their output."""
+"""Follows the tutorial and the production guide: writes their files, runs their commands and expects their output."""
 
 import re
 import shlex
@@ -11,8 +11,6 @@ from tests.support.modules import Modules
 from tests.support.playbook import ROOT, Ansible
 
 pytestmark = pytest.mark.slow
-
-BLOCKS = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", (ROOT / "docs/production.md").read_text())
 
 
 def write(ansible, block):
@@ -39,6 +37,27 @@ def run(ansible, block):
             assert re.search(f"(?m)^{pattern}$", done.output), f"{command}\n{line}\n{done.output}"
 
 
+def follow(ansible, page):
+    """The `sh` block installs the collection, which test_package.py covers."""
+    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", (ROOT / "docs" / page).read_text()):
+        if language != "sh":
+            {"yaml": write, "diff": edit, "console": run}[language](ansible, block)
+
+
+@pytest.mark.exhaustive
+def test_the_tutorial(project, tmp_path):
+    follow(Ansible(tmp_path, mine=project.cloud), "tutorial.md")
+
+    neutron, own = project.sdk.network, {"project_id": project.id}
+    assert [
+        *project.sdk.compute.servers(),
+        *neutron.networks(**own),
+        *neutron.routers(**own),
+        *neutron.ips(**own),
+    ] == []
+    assert {group.name for group in neutron.security_groups(**own)} <= {"default"}
+
+
 @pytest.mark.exhaustive
 def test_the_guide(project, proxy, tmp_path):
     Checks(proxy)
@@ -49,9 +68,7 @@ def test_the_guide(project, proxy, tmp_path):
         neutron.create_security_group(name="printers")
         projects = {"production": project, "staging": staging, "office": office}
         clouds = {name: Modules(one.cloud, tmp_path).through(proxy).cloud for name, one in projects.items()}
-        ansible = Ansible(tmp_path, **clouds)
-        for language, block in BLOCKS:
-            {"yaml": write, "diff": edit, "console": run}[language](ansible, block)
+        follow(Ansible(tmp_path, **clouds), "production.md")
         assert "plumbline.owner=office" in neutron.get_network(lan.id).tags
 
     (orders,) = project.sdk.block_storage.volumes()
