@@ -1,6 +1,7 @@
 """Field tables as the YAML that ansible-doc reads."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import yaml
@@ -13,6 +14,10 @@ from plugins.module_utils._engine.schema.fields import Field, Role, Unset
 from plugins.module_utils._engine.schema.references import Ref
 from plugins.module_utils._engine.schema.values import Text
 
+from .checkout import ROOT
+
+# The `version_added` of a module that the changelog does not list yet, by which antsibull-changelog finds it.
+NEXT_RELEASE = "0.2.0"
 AUTHOR = "The plumbline.cloud maintainers (@plumbline)"
 ROLE_NOTES = {
     Role.FIXED: "It cannot change in place; see O(allow_replace).",
@@ -32,6 +37,12 @@ def as_yaml(document: Any) -> str:
     return yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=100)
 
 
+@cache
+def _first_releases() -> dict[str, str]:
+    releases = yaml.safe_load((ROOT / "changelogs/changelog.yaml").read_text())["releases"]
+    return {module["name"]: version for version, release in releases.items() for module in release.get("modules", ())}
+
+
 def of_module(module: Module) -> str:
     changes, group = module.changes_things, f"plumbline.cloud.{module.provider.name}"
     shared = {field.name: (field.aliases, field.default) for field in module.provider.options}
@@ -46,7 +57,7 @@ def of_module(module: Module) -> str:
         {
             "module": module.name,
             "short_description": module.summary,
-            "version_added": "0.1.0",
+            "version_added": _first_releases().get(module.name, NEXT_RELEASE),
             "description": [*(module.details or [f"{module.summary}."]), *general],
             "author": [AUTHOR],
             "extends_documentation_fragment": [group],

@@ -2,7 +2,7 @@
 DOCUMENTATION:
   name: balanced_services
   short_description: Check the services behind virtual IPs, and fill in their defaults
-  version_added: 0.1.0
+  version_added: 0.2.0
   author:
     - The plumbline.cloud maintainers
   description:

@@ -2,7 +2,7 @@
 DOCUMENTATION:
   name: nova_ha_firewall
   short_description: List who may connect to each internal port of a control plane's host
-  version_added: 0.1.0
+  version_added: 0.2.0
   author:
     - The plumbline.cloud maintainers
   description:

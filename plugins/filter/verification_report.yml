@@ -2,7 +2,7 @@
 DOCUMENTATION:
   name: verification_report
   short_description: Sum up a verification in a report without secrets
-  version_added: 0.1.0
+  version_added: 0.2.0
   author:
     - The plumbline.cloud maintainers
   description:

@@ -7,7 +7,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: cluster_host_facts
 short_description: Gather what a control plane's layout needs to know of a host
-version_added: 0.1.0
+version_added: 0.2.0
 author:
   - The plumbline.cloud maintainers (@plumbline)
 description:

@@ -7,7 +7,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: host_files
 short_description: Write, link and remove several files in one task
-version_added: 0.1.0
+version_added: 0.2.0
 author:
   - The plumbline.cloud maintainers (@plumbline)
 description:

@@ -7,7 +7,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: nova_health_info
 short_description: Read the state of all that a controller or hypervisor runs
-version_added: 0.1.0
+version_added: 0.2.0
 author:
   - The plumbline.cloud maintainers (@plumbline)
 description:

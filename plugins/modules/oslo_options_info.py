@@ -7,7 +7,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: oslo_options_info
 short_description: List the options of an installed OpenStack service
-version_added: 0.1.0
+version_added: 0.2.0
 author:
   - The plumbline.cloud maintainers (@plumbline)
 description:

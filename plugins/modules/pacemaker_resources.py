@@ -7,7 +7,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: pacemaker_resources
 short_description: Put elements into Pacemaker's configuration
-version_added: 0.1.0
+version_added: 0.2.0
 author:
   - The plumbline.cloud maintainers (@plumbline)
 description:

@@ -2,7 +2,7 @@
 DOCUMENTATION:
   name: unedited_export
   short_description: Whether a file is an export that nobody has edited
-  version_added: 0.1.0
+  version_added: 0.2.0
   author:
     - The plumbline.cloud maintainers
   description:
