@@ -22,7 +22,7 @@ setup: .venv/installed  ## Install the development tools into .venv
 generate: setup  ## Rewrite module documentation, action plugins and metadata from the kinds
 	"$(BIN)/python" -m tools.generate
 
-.PHONY: lint sanity test test-all test-contrary test-versions build check-package changelog
+.PHONY: lint sanity test test-all test-contrary test-versions build check-package site changelog
 
 WORKERS := --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
@@ -63,6 +63,9 @@ build: setup  ## Build the collection's tarball in dist/
 
 check-package: .venv/package/installed  ## Check the tarball as Galaxy and the documentation site would
 	PATH="$(VENV)/package/bin:$$PATH" tools/check-package.sh </dev/null
+
+site: .venv/package/installed  ## Build the manual and the reference of modules and roles in dist/site
+	PATH="$(VENV)/package/bin:$$PATH" python -m tools.site
 
 changelog: setup  ## Move changelogs/fragments into the release that galaxy.yml names
 	"$(BIN)/antsibull-changelog" release --update-existing </dev/null
