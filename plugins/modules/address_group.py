@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: address_group
 short_description: Manage a group of addresses for the rules of security groups
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Manage a group of addresses for the rules of security groups.
   - An option that is left out is left as it is.

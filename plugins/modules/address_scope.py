@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: address_scope
 short_description: Manage an address scope
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Manage an address scope.
   - An option that is left out is left as it is.

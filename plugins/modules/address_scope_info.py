@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: address_scope_info
 short_description: List address scopes
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Lists the project's own and those that are shared with it.
 author:

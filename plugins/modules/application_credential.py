@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: application_credential
 short_description: Manage an application credential
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Without O(secret) or O(secret_file), a task generates the secret, returns it once and stores it nowhere.
     Set C(no_log) on such a task. A topology returns no secret, and so needs one of those options.

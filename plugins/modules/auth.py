@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: auth
 short_description: Log in and return the token
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Whoever has the token can act as its user until it expires, so set C(no_log) on this task and on those
     that use the token. The other modules need no such task, as the tasks of a run share their login.

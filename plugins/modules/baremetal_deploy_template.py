@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: baremetal_deploy_template
 short_description: Manage a deploy template for bare-metal nodes
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Ironic hides a password among a step's arguments, so such steps are written on every run.
   - An option that is left out is left as it is.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: baremetal_inspect
 short_description: Inspect the hardware of a bare-metal node
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - The node is inspected on every run. Ironic updates its properties, and may add ports.
   - An available node is made manageable for that, and then available again, which takes O(allow_cleaning).

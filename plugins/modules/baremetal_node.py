@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: baremetal_node
 short_description: Manage a bare-metal node
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Nothing erases a node's disks without O(allow_cleaning), and a deployed node is never deleted.
   - M(plumbline.cloud.baremetal_node_action) deploys a node, and sets its power and maintenance.

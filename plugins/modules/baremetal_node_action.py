@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: baremetal_node_action
 short_description: Deploy or undeploy a bare-metal node, and set its power and maintenance
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Deploying, rebuilding and undeploying lose what is on the node's disks, and check mode shows that.
   - An outcome that already holds changes nothing.

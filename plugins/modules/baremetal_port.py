@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: baremetal_port
 short_description: Manage a port of a bare-metal node
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Ironic changes a port's wiring only while its node is in enroll, manageable or maintenance.
   - An option that is left out is left as it is.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: baremetal_port_group
 short_description: Manage a bond of a bare-metal node's ports
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Manage a bond of a bare-metal node's ports.
   - An option that is left out is left as it is.

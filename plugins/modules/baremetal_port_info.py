@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: baremetal_port_info
 short_description: List the ports of bare-metal nodes
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List the ports of bare-metal nodes.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: cloud_info
 short_description: Tell what a cloud offers, and which options would be refused
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Reads the catalog, the microversions and Neutron's extensions, and lists each kind that an audit would.
   - The playbook C(plumbline.cloud.verify) prints the result.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: coe_cluster
 short_description: Manage a Magnum cluster
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Only O(node_count) changes in place. A cluster whose resize has failed is resized again, and is never
     replaced for that. One whose creation has failed needs O(allow_replace).

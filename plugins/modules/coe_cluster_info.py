@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: coe_cluster_info
 short_description: List Magnum clusters
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List Magnum clusters.
 author:

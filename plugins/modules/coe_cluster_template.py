@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: coe_cluster_template
 short_description: Manage a Magnum cluster template
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - While a cluster uses a template, Magnum changes only its name and O(is_public), and does not delete
     it.

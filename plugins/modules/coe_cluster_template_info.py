@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: coe_cluster_template_info
 short_description: List Magnum cluster templates
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Public templates are listed too.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: compute_service
 short_description: Enable, disable, force down or delete one of Nova's services
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A service registers itself when it first starts, so this never creates one.
   - Deleting a C(nova-compute) service whose host has servers fails, and names them.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: compute_service_info
 short_description: List Nova's services
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List Nova's services.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: config
 short_description: Read the settings of the configured clouds
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Reads C(clouds.yaml), its companions and the C(OS_*) variables, and logs in nowhere. It accepts the
     options of a login so that C(module_defaults) can give them to every module, and ignores them.

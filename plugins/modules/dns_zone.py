@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: dns_zone
 short_description: Manage a DNS zone
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Deleting a zone deletes its record sets.
   - A zone in ERROR is sent to the name servers again, and is never replaced for that.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: dns_zone_info
 short_description: List DNS zones
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Zones that other projects share with this one are listed too.
 author:

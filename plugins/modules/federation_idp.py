@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: federation_idp
 short_description: Manage an identity provider
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Keystone deletes its protocols with it, and the users who have logged in through it. While it has
     such users, it is deleted or replaced only with O(delete_with_users).

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: federation_mapping
 short_description: Manage a mapping of federated logins to users and groups
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A mapping that a protocol uses is not deleted, as logins would fail.
   - An option that is left out is left as it is.

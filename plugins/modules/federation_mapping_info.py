@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: federation_mapping_info
 short_description: List mappings of federated logins
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List mappings of federated logins.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: group_assignment
 short_description: Put a user into a group
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Put a user into a group.
   - An option that is left out is left as it is.

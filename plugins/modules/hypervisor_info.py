@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: hypervisor_info
 short_description: List hypervisors, with their sizes and what is used of them
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - The figures are Nova's, so they do not reflect allocation ratios. It needs an admin.
 author:

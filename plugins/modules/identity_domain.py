@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: identity_domain
 short_description: Manage a domain
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Keystone deletes all that is in a domain with it. So a domain that still has projects, identity providers
     or roles is not deleted, and one that has users or groups only with O(delete_with_users).

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: identity_group
 short_description: Manage a group of users
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Deleting a group takes its roles from its members.
   - An option that is left out is left as it is.

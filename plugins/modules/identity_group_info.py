@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: identity_group_info
 short_description: List groups
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List groups.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: image_member
 short_description: Share an image with a project, or accept one that is shared
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - The owner names the other project. That project gives the image's id and a O(status). An admin can
     do both in one task.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: keystone_federation_protocol
 short_description: Manage a protocol of an identity provider
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Keystone deletes the users who have logged in through it. While it has such users, it is deleted only
     with O(delete_with_users).

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: keystone_federation_protocol_info
 short_description: List the protocols of an identity provider
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List the protocols of an identity provider.
 author:

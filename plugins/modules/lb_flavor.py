@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: lb_flavor
 short_description: Manage a flavor of load balancers
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - It takes an admin. A flavor cannot go while a load balancer has it, but it can be disabled.
   - An option that is left out is left as it is.

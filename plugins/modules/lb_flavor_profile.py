@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: lb_flavor_profile
 short_description: Manage the profile behind flavors of load balancers
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - It takes an admin. Octavia lets a profile change or go only while no flavor has it.
   - An option that is left out is left as it is.

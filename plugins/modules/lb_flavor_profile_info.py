@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: lb_flavor_profile_info
 short_description: List the profiles behind flavors of load balancers
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List the profiles behind flavors of load balancers.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: network_agent
 short_description: Disable, enable or delete an agent of Neutron
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - It is for admins. The options must single out one agent. To act on all of a host's, loop over what
     M(plumbline.cloud.network_agent_info) finds.

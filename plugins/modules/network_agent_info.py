@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: network_agent_info
 short_description: List the agents of Neutron
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - It is for admins.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: network_segment
 short_description: Manage a segment of a network
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - It is for admins. The segment that a network is created with has no name, so give its id.
   - An option that is left out is left as it is.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: neutron_rbac_policies_info
 short_description: List RBAC policies
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Without O(project), admins get those of every project.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: neutron_rbac_policy
 short_description: Let another project use a network or another resource of Neutron
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A policy is known by O(id), or else by what it shares, its O(action) and its O(target_project_id).
     So each project gets a policy of its own, and the options that made one also remove it.

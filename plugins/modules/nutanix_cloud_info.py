@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: nutanix_cloud_info
 short_description: Tell what a Prism Central offers, and which options would be refused
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Reads the releases of Prism Central and its Prism Elements, and tries each API that the modules use.
   - The playbook C(plumbline.cloud.nutanix_verify) prints the result.

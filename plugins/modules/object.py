@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: object
 short_description: Upload, download or delete an object
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Content is compared by hash, so an unchanged file is neither sent nor fetched again, whichever tool
     uploaded the object. Other content overwrites the object, which keeps its metadata.

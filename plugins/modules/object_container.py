@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: object_container
 short_description: Manage an object storage container
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A container that holds objects is deleted only with O(delete_with_all_objects), or by a run that deletes
     each of them. Objects that arrive after the plan was made are never deleted.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: object_containers_info
 short_description: List object storage containers
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Each container takes a request, as the account's listing has no metadata and its counts lag.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: port_forwarding
 short_description: Forward a port of a floating IP
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A forwarding is known by O(port_forwarding_id), or else by its floating IP, protocol and external
     port.

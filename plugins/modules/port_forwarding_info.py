@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: port_forwarding_info
 short_description: List port forwardings
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List port forwardings.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: qos_policy
 short_description: Manage a QoS policy with its rules
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - By default, only admins and a project's managers may change one.
   - An option that is left out is left as it is.

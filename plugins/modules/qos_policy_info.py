@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: qos_policy_info
 short_description: List QoS policies with their rules
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Lists the project's own and those that are shared with it.
 author:

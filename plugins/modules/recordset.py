@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: recordset
 short_description: Manage the DNS records of one name and type
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Manage the DNS records of one name and type.
   - An option that is left out is left as it is.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: resource
 short_description: Manage any resource that openstacksdk knows
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Prefer a type's own module, which takes names for references and can be listed in a topology.
   - The resource is found by the C(id) in O(attributes), or else by the C(name), or else by all that are

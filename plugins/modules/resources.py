@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: resources
 short_description: List any resources that openstacksdk knows
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - It lists what the service shows this user, which for an admin may be every project's.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: router_interface
 short_description: Join one subnet to a router, and leave its other interfaces as they are
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Leave C(interfaces) out of the router's own task or entry, as that list is exact. An audit of the
     router then expects the interfaces that some topology lists.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: router_interface_info
 short_description: List the interfaces of routers
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List the interfaces of routers.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: secret
 short_description: Manage a secret of the key manager
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - The payload is read back and compared, and appears in no result, diff, plan, report or export.
   - Barbican cannot change a payload, so another one needs O(allow_replace). The new secret is built first.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: secret_container
 short_description: Manage a container of secrets
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Other secrets mean a new container, which is built before the old one goes. In a topology it follows
     a secret that is replaced, and its listeners and pools follow it.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: secret_container_info
 short_description: List containers of secrets
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List containers of secrets.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: secret_info
 short_description: List secrets of the key manager, without their payloads
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List secrets of the key manager, without their payloads.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: share
 short_description: Manage a shared file system
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Nobody can mount a share until M(plumbline.cloud.share_access) lets them.
   - The result has C(export_location), the preferred path to mount, and all paths in C(export_locations).

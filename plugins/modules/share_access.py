@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: share_access
 short_description: Let clients mount a shared file system
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A rule is known by its share and whom it is for.
   - The result leaves out a CephX key, which M(plumbline.cloud.share_access_info) returns on request.

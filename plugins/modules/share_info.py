@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: share_info
 short_description: List shared file systems
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List shared file systems.
 author:

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: share_network
 short_description: Manage the network of shared file systems
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Only a share type whose driver handles share servers takes one.
   - An option that is left out is left as it is.

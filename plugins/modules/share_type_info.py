@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: share_type_info
 short_description: Describe a share type
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - The task fails if there is no such type.
 author:

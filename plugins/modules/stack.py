@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: stack
 short_description: Manage a Heat stack
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A stack that has this template, these files and these values is left alone, and one that has failed
     is updated. Check mode shows what Heat's preview says of each resource, nested ones too.

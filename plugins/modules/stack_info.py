@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: stack_info
 short_description: List Heat stacks
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Each stack has its C(outputs), and as C(output_values) a mapping of their names to their values.
   - C(resources) lists what it has built through all nested stacks, each with its C(name), such as C(web.0.disk),

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: subnet_pool
 short_description: Manage a subnet pool
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Manage a subnet pool.
   - An option that is left out is left as it is.

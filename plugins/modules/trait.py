@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: trait
 short_description: Manage a custom trait in Placement
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Deleting one that a resource provider has fails.
   - An option that is left out is left as it is.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: trunk
 short_description: Manage a trunk with its subports
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - With Open vSwitch, a trunk can be created or deleted only while no server has its port. A topology
     keeps to that order.

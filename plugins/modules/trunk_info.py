@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: trunk_info
 short_description: List trunks
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List trunks.
 author:

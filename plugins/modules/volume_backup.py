@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_backup
 short_description: Manage a backup of a volume
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A backup is taken once, and outlives its volume. For a newer one, give a new name.
   - Deleting one that incremental backups build on fails, and names them.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_image_metadata
 short_description: Set or remove some of a volume's image properties
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Nova reads these, such as C(hw_disk_bus), when it creates a server that boots from the volume.
   - Other keys stay as they are. With O(state=absent) the keys are removed whatever their values.

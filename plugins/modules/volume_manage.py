@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_manage
 short_description: Make a volume of a disk on a back end, or let go of one
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Neither touches the data. Both need an admin.
   - Most back ends rename the disk when Cinder takes it over, so a rerun knows the volume by O(name).

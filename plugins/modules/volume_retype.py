@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_retype
 short_description: Change the type of a volume
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - A change that Cinder accepts and then gives up fails the task, with Cinder's reason.
   - To declare a lasting type, in a topology too, use C(volume_type) of M(plumbline.cloud.volume).

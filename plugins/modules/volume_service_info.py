@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_service_info
 short_description: List Cinder's services
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - List Cinder's services.
 author:

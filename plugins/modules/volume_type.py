@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_type
 short_description: Manage a volume type
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - While a type has volumes, Cinder neither deletes it nor changes its extra specs.
   - An option that is left out is left as it is.

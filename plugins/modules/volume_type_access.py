@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_type_access
 short_description: Let a project use a private volume type
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - The volumes that a project has of the type stay when it loses its access.
   - An option that is left out is left as it is.

@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_type_encryption
 short_description: Encrypt the volumes of a type
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Cinder sets, changes or removes the encryption only while the type has no volumes.
   - In a topology, the type's volumes are created after this.

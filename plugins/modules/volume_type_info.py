@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: volume_type_info
 short_description: Describe a volume type, or list all
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - Describe a volume type, or list all.
 author:
