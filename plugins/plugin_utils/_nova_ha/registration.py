@@ -41,5 +41,6 @@ def nova_ha_registration(layout: Mapping[str, Any], secrets: Mapping[str, str]) 
         "user_domain_name": admin_domain,
         "project_domain_name": admin_domain,
     }
-    cloud = {"auth": auth, "interface": "internal", "identity_endpoint_override": url}
+    # A topology keeps its lease in Neutron, which may not answer until it has the login or the URL registered here.
+    cloud = {"auth": auth, "interface": "internal", "identity_endpoint_override": url, "has_network": False}
     return {"cloud": cloud | ({"cacert": layout["ca_file"]} if layout["ca_file"] else {}), "resources": resources}

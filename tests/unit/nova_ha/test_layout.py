@@ -242,6 +242,10 @@ def test_a_null_relation_is_deployed():
     assert layout(existing={"database": None, "glance": None}) == layout()
 
 
+def test_the_registration_asks_no_neutron():
+    assert nova_ha_registration(layout(), SECRETS)["cloud"]["has_network"] is False
+
+
 def test_only_deployed_services_are_registered():
     resources = nova_ha_registration(layout(existing={"glance": {}, "neutron": {}}), SECRETS)["resources"]
     assert {entry["endpoint"]["service"] for entry in resources if "endpoint" in entry} == {"nova", "placement"}
