@@ -21,7 +21,7 @@
          | map(attribute='missing') | flatten }}
     _glance_at_risk: >-
       {%- set names = [] -%}
-      {%- for name in _glance_missing | unique if 2 * _glance_missing.count(name) >= nova_ha_controllers | length -%}
+      {%- for name in _glance_missing | unique if 2 * _glance_missing.count(name) >= nova_ha_layout.members.internal | length -%}
         {%- set _ = names.append(name) -%}
       {%- endfor -%}
       {{ names }}
