@@ -10,9 +10,10 @@ argument_specs:
         default: {}
         no_log: true
       neutron_serves_agents:
-        description: Whether to run the RPC server and the periodic workers, which Neutron's agents need and OVN does not.
+        description:
+          - Whether to run the RPC server and the periodic workers, which Neutron's agents need and OVN does not.
+          - By default they run if C(nova_ha_network_backend) is V(agents).
         type: bool
-        default: "{{ nova_ha_network_backend == 'agents' }}"
       neutron_physical_mtu:
         description: The MTU of the tunnel network and the provider networks. A tenant network gets 58 less with OVN.
         type: int
