@@ -461,7 +461,7 @@ def _image() -> Any:
 
 
 def _image_info() -> Any:
-    from .image.image import ImageInfo
+    from .image.image_info import ImageInfo
 
     return ImageInfo()
 

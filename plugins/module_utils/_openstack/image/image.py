@@ -7,7 +7,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from itertools import chain, groupby
 from typing import Any
 
@@ -24,9 +23,8 @@ from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Val
 from ..._engine.store import Filters
 from ..._engine.traits import Beside, Coexisting, Implying, Resumable, Selecting, Stack
 from ..api.cloud import OpenStack, path
-from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from ..api.marks import Tags
-from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind, rest_kind
+from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind
 from . import rotation
 from .content import Content, file_of, has_data, has_source, with_content
 from .hashes import Checksum, Hashes, file_hash, has_checksum, known_digests, known_hashes
@@ -34,6 +32,7 @@ from .members import SharedWith, visible_members
 from .properties import Properties, describes_data, patch, properties_of
 from .service import GLANCE
 from .source import FORMATS, source_formats
+from .visibility import is_offered
 
 FIXED, SETTING = Role.FIXED, Role.SETTING
 _PAGE = 1000  # Glance's own default is 25
@@ -51,23 +50,6 @@ class _Activation(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         action = "reactivate" if delta.changed["is_active"] else "deactivate"
         cloud.post(GLANCE, path("images", resource["id"], "actions", action), None)
-
-
-def _needs_asking(cloud: OpenStack, image: Resource) -> bool:
-    """Admins see every image, and a new one is "shared" though it has no members, so only its members tell."""
-    sees_all = bool(cloud.scope or cloud.is_admin)
-    return sees_all and image["visibility"] == "shared" and image["owner"] != cloud.project_id
-
-
-def _is_offered(cloud: OpenStack, image: Resource, *, by_id: bool = False) -> bool:
-    """A member can use an image by its id without having accepted it."""
-    if not _needs_asking(cloud, image):
-        return bool(image["owner"] == cloud.project_id or image["visibility"] != "private")
-    try:
-        member = cloud.get(GLANCE, path("images", image["id"], "members", cloud.project_id))
-    except NotFound:
-        return False
-    return by_id or bool(member["status"] == "accepted")
 
 
 def _protect_again(cloud: OpenStack, image: Resource) -> None:
@@ -292,7 +274,7 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
         if not any(image["id"] == text or rank(image)[:2] == (False, False) for image in found):
             found = [*found, *cloud.where(self.visible(), name=text, os_hidden=True)]
         for images in (group for key, group in groupby(sorted(found, key=rank), rank)):
-            if offered := {one["id"]: one for one in images if _is_offered(cloud, one, by_id=one["id"] == text)}:
+            if offered := {one["id"]: one for one in images if is_offered(cloud, one, by_id=one["id"] == text)}:
                 return list(offered.values())
         return []
 
@@ -454,39 +436,3 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
                 raise
             cause = "Its store keeps it while volumes or servers are clones of it. Delete or flatten those first."
             raise Conflict(f"{error} {cause}", status=error.status, code=error.code, words=error.words) from None
-
-
-class ImageInfo(KindQuery):
-    name = "image_info"
-    summary = "List images"
-    details = (
-        "Lists the project's own images and those that are public or shared with it.",
-        "Hidden images and other projects' community images are listed when O(name) or O(filters) asks for them. "
-        "For admins that also holds for images that other projects share, as each takes a request.",
-        "If none of those matches O(name), any image that the user can see does, which for an admin is every "
-        "project's.",
-    )
-    kind, returned_as = "image", "images"
-    fields = (replace(NAME_PATTERN, aliases=("image",)), replace(FILTERS, aliases=("properties",)))
-
-    def resources(self, cloud: OpenStack, values: Values) -> list[Resource]:
-        wanted = values.get("filters", {})
-        wants_hidden = Boolean().load(wanted.get("is_hidden", wanted.get("os_hidden")))
-        seen = [] if wants_hidden else super().resources(cloud, values)
-        found = [one for one in seen if self._is_near(cloud, one, values)]
-        if wants_hidden or (not found and "name" in values):
-            name = values.get("name", "*")
-            hidden = cloud.where(rest_kind(cloud, self.kind).visible(), os_hidden=True)
-            hidden = [one for one in hidden if name in (one["id"], one["name"]) or fnmatchcase(one["name"], name)]
-            found, seen = [one for one in hidden if self._is_near(cloud, one, values)], seen or hidden
-        return found or (seen if "name" in values else [])
-
-    @staticmethod
-    def _is_near(cloud: OpenStack, resource: Resource, values: Values) -> bool:
-        wanted = values.get("filters", {})
-        if wanted.keys() & {"owner", "owner_id"} or values.get("name") == resource["id"]:
-            return True
-        is_from_anyone = resource["visibility"] == "community" and resource["owner"] != cloud.project_id
-        if (is_from_anyone or _needs_asking(cloud, resource)) and "name" not in values:
-            return wanted.get("visibility") == resource["visibility"] and _is_offered(cloud, resource)
-        return _is_offered(cloud, resource)
