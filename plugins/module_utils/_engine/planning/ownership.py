@@ -123,7 +123,8 @@ def _heirs_of_enclosed(cloud: Cloud, item: Item, found: Found, mark: str) -> Ite
     """A server's floating IP and boot volume must be handed over with it."""
     targets = item.kind.encloses(cloud, found.resource, item.values) if isinstance(item.kind, Enclosing) else ()
     for kind, resource_id in ((cloud.kinds[name], resource_id) for name, resource_id in targets):
-        for enclosed in (Found(kind, resource) for resource in kind.lookup(cloud, resource_id, {})):
+        resources = kind.lookup(cloud, resource_id, {}) if kind.mark_store else ()
+        for enclosed in (Found(kind, resource) for resource in resources):
             if enclosed.owner == found.owner and HEIR not in kind.marks(enclosed.resource):
                 yield _remarking(cloud, enclosed, {HEIR: mark})
 
