@@ -22,6 +22,7 @@ CLUSTER = "cluster"
 TWIN = "twin"
 KEY = "key"  # a digest of the entry's natural key, by which a renamed resource is still found
 PROTECT = "protect"
+LOGIN = "login"  # on a resource outside projects: a digest of the project that its owner logs in to, if to any
 HEIR = "heir"  # another topology that lists the resource, and gets it when its owner lets go
 PINNED = "pinned"  # the heir names the machine's cluster, so a handover leaves it in that cluster
 SUCCEEDS = "succeeds"  # a digest of the id of the resource that this one was built to replace, or TRIAL
@@ -36,7 +37,7 @@ Marks = dict[str, str]
 
 _LONGEST = 42  # with "plumbline.cluster=" this fills the 60 characters that Nova allows in a tag
 _DIGEST = 16
-_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, PINNED, SUCCEEDS, ASKED, BORN, "made.", "lease.", "kept."))
+_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, LOGIN, PINNED, SUCCEEDS, ASKED, BORN, "made.", "lease.", "kept."))
 
 
 @lru_cache(maxsize=256)

@@ -24,6 +24,7 @@ class Registration(NamedTuple):
 
     load: Callable[[], Any]
     surveyed: bool = False  # prunes, audits and exports list it
+    marked_outside_projects: bool = False  # so a topology looks for its own among them, and for no others
     regroups: bool = False  # an export lists it in place of its parts, and it has no resource of its own to survey
     orchestrates: bool = False
     optional_service: str = ""
@@ -39,6 +40,7 @@ class Registration(NamedTuple):
         return cls(
             lambda: kind,
             surveyed=surveyed,
+            marked_outside_projects=kind.tenancy is Tenancy.CLOUD and bool(kind.mark_store),
             regroups=regroups,
             orchestrates=isinstance(kind, Orchestrating),
             optional_service=kind.optional_service,

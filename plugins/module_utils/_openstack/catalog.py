@@ -991,7 +991,7 @@ def _volume_type_info() -> Any:
 KINDS = {
     "baremetal_deploy_template": Registration(_baremetal_deploy_template, optional_service="baremetal"),
     "baremetal_inspect": Registration(_baremetal_inspect, optional_service="baremetal"),
-    "baremetal_node": Registration(_baremetal_node, optional_service="baremetal"),
+    "baremetal_node": Registration(_baremetal_node, marked_outside_projects=True, optional_service="baremetal"),
     "baremetal_node_action": Registration(_baremetal_node_action, optional_service="baremetal"),
     "baremetal_port": Registration(_baremetal_port, optional_service="baremetal", deleted_with=("baremetal_node",)),
     "baremetal_port_group": Registration(_baremetal_port_group, optional_service="baremetal", deleted_with=("baremetal_node",)),

@@ -33,7 +33,7 @@ from .recording import plan_records
 from .resumption import plan_journal
 from .review import check_references, review
 from .steps import build_steps
-from .survey import Found, inventory, marked_kinds, surveyed_kinds
+from .survey import Found, inventory, marked_kinds, marked_kinds_outside_projects, surveyed_kinds
 from .undeclared import Undeclared
 from .unlisted import leftover_deletions
 
@@ -110,18 +110,23 @@ def _inspected(cloud: Cloud, goal: Goal, board: Reading | None, problems: Proble
 
 
 def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], problems: Problems) -> dict[Link | None, list[Found]]:
-    """What the topology's projects hold, with None for that of the credentials."""
+    """What the topology's projects hold, with None for that of the credentials and for what is in no project."""
     existing = [item for item in items if item.resource]
     if not goal.owner or not (existing or goal.is_thorough) or (goal.only and not goal.prune):
         return {}
-    if not cloud.has_project and items and all(item.kind.tenancy is Tenancy.CLOUD for item in items):
-        return {None: []}
-    if goal.destroy:
-        return {None: inventory(cloud, marked_kinds(cloud))}
     # A plain run only counts what is undeclared, so what its entries do not use must not hold it up.
-    kinds = surveyed_kinds(cloud, near=None if goal.is_thorough else {item.kind.name for item in items})
+    near = None if goal.is_thorough else {item.kind.name for item in items}
+    outside = marked_kinds_outside_projects(cloud, near)
+    if not cloud.has_project and (items or outside) and all(item.kind.tenancy is Tenancy.CLOUD for item in items):
+        kinds = []
+        if not items:
+            cloud.warn("These credentials have no project, so nothing that a project holds was looked at.")
+    else:
+        kinds = marked_kinds(cloud) if goal.destroy else surveyed_kinds(cloud, near)
+    if goal.destroy:
+        return {None: inventory(cloud, [*kinds, *outside])}
     failed = None if goal.prune and not goal.audit else problems.failed
-    held = {None: problems.without_doubtful(inventory(cloud, kinds, failed))}
+    held = {None: problems.without_doubtful(inventory(cloud, [*kinds, *outside], failed))}
     scoped = [kind for kind in kinds if any(field.role is Role.SCOPE for field in kind.fields)]
     scopes = {item.scope for item in existing if item.scope}
     return held | {scope: inventory(cloud.within(scope), scoped, problems.failed) for scope in scopes}

@@ -94,6 +94,16 @@ def marked_kinds(cloud: Cloud) -> list[Kind[Any]]:
     return [kind for kind in surveyed_kinds(cloud) if kind.mark_store]
 
 
+def marked_kinds_outside_projects(cloud: Cloud, near: Set[str] | None = None) -> list[Kind[Any]]:
+    """With `near`, only those among these."""
+    return [
+        cloud.kinds[name]
+        for name, one in cloud.kinds.registrations.items()
+        if one.marked_outside_projects and (near is None or name in near)
+        if not one.optional_service or cloud.offers(one.optional_service)
+    ]
+
+
 @contextmanager
 def unchecked_if_refused(cloud: Cloud, kind: Kind[Any]) -> Iterator[None]:
     try:
