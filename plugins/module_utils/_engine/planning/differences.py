@@ -51,6 +51,9 @@ def record_unchecked(cloud: Cloud, item: Item, compared_by_mark: Container[Field
             item.unchecked[field.name] = "It is used only on creation and cannot be read back."
         elif field.compared and field.name not in item.observed:
             warn_unchecked(cloud, item, field, "The cloud does not show it to this user, or not at present.")
+        elif field.blind_spot and field.name not in item.differences:
+            reason = field.blind_spot(item.values[field.name], item.observed[field.name])
+            item.unchecked |= {field.name: reason} if reason else {}
 
 
 def warn_unchecked(cloud: Cloud, item: Item, field: Field, reason: str) -> None:

@@ -51,6 +51,8 @@ class Field:
     cloud_default: Any = None
     cloud_chooses: bool = False  # the cloud's configuration may give another default, which a mark then holds
     unwatched: str = ""  # why an audit cannot tell what the option should be while it is omitted
+    # Given the wanted and the current value, why their agreeing may hide a change by hand. Empty if it cannot.
+    blind_spot: Callable[[Any, Any], str] | None = None
     wire: str = ""  # the API's name, where it differs
     read: Callable[[Resource], Any] | None = None  # for a value that is not simply under the API's name
     facet: Facet[Any] | None = None
