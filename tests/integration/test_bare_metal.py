@@ -115,6 +115,43 @@ def test_a_project_stays_while_it_has_a_node(operator, name, admin_modules, shar
     assert f"still holds baremetal_node '{name}'" in message
 
 
+def test_a_node_that_is_no_longer_listed_goes_as_data_does(operator, name):
+    nics = [{"mac": f"52:54:{uuid.uuid4().bytes[:4].hex(':')}"}]
+    node = {"name": name, "driver": "fake-hardware", "provision_state": "enroll", "nics": nics}
+    emptied = {"name": name, "resources": []}
+
+    def deploy(**options):
+        operator.run("topology", name=name, resources=[{"baremetal_node": node | options}])
+
+    def exists():
+        return bool(operator.run("baremetal_node_info", name=name)["nodes"])
+
+    deploy(protect=True)
+    (finding,) = operator.run("topology", audit=True, **emptied)["undeclared"]
+    assert (finding["kind"], finding["name"], finding["action"]) == ("baremetal_node", name, "delete")
+    assert "is protected" in operator.refuses("topology", prune=True, allow_data_loss=True, **emptied)
+    assert "is protected" in operator.refuses("topology", name=name, state="absent")
+    deploy(protect=False)
+    assert "holds data" in operator.is_blocked("topology", prune=True, **emptied)
+    assert losses(operator.run("topology", prune=True, allow_data_loss=True, **emptied))[0] == ("baremetal_node", True)
+    assert not exists()
+
+    operator.run("baremetal_node", **node)
+    deploy()
+    assert not operator.run("topology", name=name, state="absent")["changed"]
+    deploy(adopt=True)
+    assert [operator.run("topology", name=name, state="absent")["changed"] for _run in range(2)] == [True, False]
+    assert not exists()
+
+
+def test_a_namesake_of_the_topology_in_another_project_leaves_its_nodes(operator, name, admin_modules):
+    node = {"name": name, "driver": "fake-hardware", "provision_state": "enroll"}
+    admin_modules.run("topology", name=name, resources=[{"baremetal_node": node}])
+    assert operator.run("baremetal_node_info", name=name)["nodes"]
+    assert not operator.run("topology", name=name, state="absent")["changed"]
+    assert admin_modules.run("topology", name=name, state="absent")["changed"]
+
+
 def test_a_password_is_written_when_it_changes_and_never_shown(operator, proxy, name):
     def task(password, **more):
         info = {"fake_username": "root", "fake_password": password, "snmp_community": "hush-community", **more}
@@ -123,6 +160,7 @@ def test_a_password_is_written_when_it_changes_and_never_shown(operator, proxy, 
     results = [operator.check("baremetal_node", **task("hush-1"))]
     results += [operator.run("baremetal_node", **task(password)) for password in ("hush-1", "hush-1", "hush-2")]
     assert [result["changed"] for result in results] == [True, True, False, True]
+    assert [[one["field"] for one in result["unchecked"]] for result in results[2:]] == [["driver_passwords"], []]
     assert {"op": "add", "path": "/driver_info/fake_password", "value": "hush-2"} in proxy.writes[-1].json
 
     copied = results[-1]["node"]["driver_info"] | {"fake_username": "admin"}

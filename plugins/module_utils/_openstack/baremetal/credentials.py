@@ -65,6 +65,12 @@ class _Passwords(Value):
         return not hidden or stored == _digest(fingerprint(wanted, digits=64), stored[:_SALT_DIGITS])
 
 
+def _blind_spot(wanted: Values, current: Values) -> str:
+    if not any(_is_masked(current.get(key)) for key in wanted):
+        return ""
+    return "Ironic hides them, so only a digest of those last written here is compared. A change by hand goes unseen."
+
+
 class _Facet(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         info = resource.get("driver_info") or {}
@@ -94,7 +100,16 @@ FIELDS = (
         secrets_in=secrets_in,
         unwatched="Without it, nothing can reach the node.",
     ),
-    Field("driver_passwords", _Passwords(), "Its secrets.", facet=_FACET, secret=True, option=False, described=False),
+    Field(
+        "driver_passwords",
+        _Passwords(),
+        "Its secrets.",
+        facet=_FACET,
+        blind_spot=_blind_spot,
+        secret=True,
+        option=False,
+        described=False,
+    ),
 )
 
 

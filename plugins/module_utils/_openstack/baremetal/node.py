@@ -9,7 +9,7 @@ from typing import Any
 
 from ..._engine.errors import quoted
 from ..._engine.kind import Health, Proposal
-from ..._engine.marks import Marks, is_bookkeeping
+from ..._engine.marks import LOGIN, OWNER, Marks, fingerprint, is_bookkeeping
 from ..._engine.plan import Action, Blocker, Loss
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta, Facet
@@ -37,6 +37,11 @@ _CONFIGURED = "The cloud's configuration chooses it."
 _DELETABLE = (ENROLL, MANAGEABLE, AVAILABLE, "adopt failed")
 
 
+def _login_mark(cloud: OpenStack) -> Marks:
+    """Topologies of one name in several projects may all see a node, and only the one that made it may prune it."""
+    return {LOGIN: fingerprint(cloud.token_project)}
+
+
 class _InExtra(BodyStore):
     def read(self, resource: Resource) -> Marks:
         return in_metadata(resource.get("extra"))
@@ -48,6 +53,8 @@ class _InExtra(BodyStore):
         return self.stamp(body, self.read(resource)) if "extra" in body else body
 
     def write(self, cloud: OpenStack, kind: RestKind, resource: Resource, marks: Marks) -> None:
+        if marks.get(OWNER) not in (None, self.read(resource).get(OWNER)):
+            marks = marks | _login_mark(cloud)
         kind.send_update(cloud, resource, self.stamp({"extra": Extra().load(resource["extra"])}, marks))
 
 
@@ -199,6 +206,11 @@ class Node(IronicKind, Enclosing[OpenStack]):
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         return dict(filters)
 
+    def everything(self, cloud: OpenStack) -> list[Resource]:
+        """The nodes that the topologies of these credentials' project own."""
+        own = _login_mark(cloud).items()
+        return [node for node in cloud.where(self.visible()) if own <= self.marks(node).items()]
+
     def health(self, resource: Resource) -> Health:
         return states.health(resource)
 
@@ -248,6 +260,9 @@ class Node(IronicKind, Enclosing[OpenStack]):
         return self.body(values) | {
             name: values.get(name) for name in ("name", "driver_info", "traits", "provision_state")
         }
+
+    def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
+        return super().create(cloud, values, marks | _login_mark(cloud) if OWNER in marks else marks)
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         return super().create_body(cloud, values) | {"driver_info": credentials.for_creation(values)}

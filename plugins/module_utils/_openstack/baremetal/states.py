@@ -35,7 +35,8 @@ _ENDS_IN = {
     "active": ACTIVE,
     "rebuild": ACTIVE,
 }
-_OBEYS_AUTOMATED_CLEAN = "1.69"  # before Wallaby, a node could only ask for cleaning, and false had no effect
+# Up to Ironic 16.0, a node could only ask for cleaning, and false had no effect. 16.1 obeys it, but is 1.68 as 16.0 is.
+_OBEYS_AUTOMATED_CLEAN = "1.69"
 
 ALLOW_CLEANING = Field(
     "allow_cleaning",
