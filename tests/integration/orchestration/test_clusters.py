@@ -46,6 +46,35 @@ def test_a_protected_cluster_is_neither_deleted_nor_replaced_nor_pruned(magnum_m
     assert magnum_modules.run("coe_cluster", name="kept", state="absent")["changed"]
 
 
+def test_a_stack_does_not_take_a_protected_cluster_along(magnum_modules, save):
+    def template(name=None):
+        parts = {"kube": resource("OS::Magnum::Cluster", name=name, cluster_template="small")} if name else {}
+        return save(f"{name}.yaml", resources=parts)
+
+    magnum_modules.run("stack", name="outer", template=template("built"))
+    magnum_modules.run("coe_cluster", name="built", protect=True)
+    for change in ({"state": "absent"}, {"template": template()}, {"template": template("renamed")}):
+        message = magnum_modules.is_blocked("stack", name="outer", allow_replace=True, allow_data_loss=True, **change)
+        assert "coe_cluster 'kube'" in message
+        assert "is protected" in message
+    magnum_modules.run("coe_cluster", name="built", protect=False)
+    magnum_modules.run("stack", name="outer", state="absent")
+    assert magnum_modules.run("coe_cluster_info", name="built")["clusters"] == []
+
+
+def test_a_cluster_does_not_take_along_what_is_protected_of_its_stack(magnum_modules, save):
+    template = save("nodes.yaml", resources={"private": resource("OS::Neutron::Net", name="private")})
+    stack = magnum_modules.run("stack", name="nodes", template=template, protect=True)
+    magnum_modules.run("coe_cluster", name="held", cluster_template_id="small", labels={"lab_stack_id": stack["id"]})
+    magnum_modules.run("network", name="private", protect=True)
+    message = magnum_modules.keeps("coe_cluster", name="held")
+    assert [f"take along {what}" in message for what in ("stack 'nodes'", "network 'private'")] == [True, True]
+    magnum_modules.run_all(
+        {"stack": {"name": "nodes", "protect": False}}, {"network": {"name": "private", "protect": False}}
+    )
+    assert magnum_modules.run("coe_cluster", name="held", state="absent")["changed"]
+
+
 def test_a_cluster_that_is_losing_its_node_groups_fails_no_read(magnum_modules, proxy):
     words = "Invalid input for field/attribute master_count. Value: '0'. Value should be greater or equal to 1"
     rule = proxy.add(faults.answer(400, {"errors": [{"detail": words}]}), path="/clusters/detail", times=2)

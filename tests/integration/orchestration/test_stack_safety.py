@@ -7,6 +7,7 @@ import pytest
 from tests.lab.services.heat import call_heat, finished_stack
 from tests.support import faults
 from tests.support.scenario import network
+from tests.support.servers import TINY
 from tests.support.stacks import effects, lost, param, resource, value
 
 pytestmark = pytest.mark.usefixtures("heat")
@@ -85,6 +86,54 @@ def test_data_in_a_nested_stack_goes_only_when_allowed(shared_project, shared_mo
     assert len(list(shared_project.sdk.block_storage.volumes())) == 2
     shared_modules.run("stack", name="data", state="absent", allow_data_loss=True)
     assert [volume.name for volume in shared_project.sdk.block_storage.volumes()] == ["archive"]
+
+
+def test_a_stack_takes_nothing_protected_along(shared_modules, save):
+    resources = {
+        "net": resource("OS::Neutron::Net", name="built"),
+        "pool": resource("OS::Neutron::SubnetPool", name="built", prefixes=["10.7.0.0/16"]),
+    }
+    shared_modules.run("stack", name="guarded", template=save("root.yaml", resources=resources))
+    shared_modules.run("subnet_pool", name="built", protect=True)
+    shared_modules.run("subnet", name="added", network="built", cidr="10.6.0.0/24", protect=True)
+    message = shared_modules.keeps("stack", name="guarded", allow_data_loss=True)
+    assert [f"take along {what}" in message for what in ("subnet_pool 'pool'", "subnet 'added'")] == [True, True]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.usefixtures("designate", "barbican")
+def test_a_stack_finds_its_parts_in_every_service(project, modules, save):
+    def of(heat_type, **properties):
+        links = {key: {"get_resource": item[1:]} for key, item in properties.items() if str(item).startswith("@")}
+        return resource(f"OS::{heat_type}", **properties | links)
+
+    modules.run_all(*network("a", "10.0.0.0/24"))
+    zone = modules.run("dns_zone", name=f"{project.id}.test.", email="dns@shop.test")["id"]
+    resources = {
+        "loadbalancer": of("Octavia::LoadBalancer", vip_subnet="a"),
+        "lb_listener": of("Octavia::Listener", loadbalancer="@loadbalancer", protocol="HTTP", protocol_port=80),
+        "lb_pool": of("Octavia::Pool", listener="@lb_listener", protocol="HTTP", lb_algorithm="ROUND_ROBIN"),
+        "lb_member": of("Octavia::PoolMember", pool="@lb_pool", address="10.0.0.9", protocol_port=80),
+        "lb_health_monitor": of(
+            "Octavia::HealthMonitor", pool="@lb_pool", type="TCP", delay=5, timeout=3, max_retries=2
+        ),
+        "lb_l7policy": of("Octavia::L7Policy", listener="@lb_listener", action="REJECT"),
+        "lb_l7rule": of("Octavia::L7Rule", l7policy="@lb_l7policy", type="PATH", compare_type="EQUAL_TO", value="/a"),
+        "recordset": of(
+            "Designate::RecordSet", zone=zone, name=f"www.{project.id}.test.", type="A", records=["192.0.2.1"]
+        ),
+        "secret_container": of("Barbican::GenericContainer", name="keys"),
+        "port": of("Neutron::Port", network="a"),
+        "trunk": of("Neutron::Trunk", port="@port"),
+        "volume": of("Cinder::Volume", size=1),
+        "server": of("Nova::Server", **TINY, networks=[{"allocate_network": "none"}], user_data_format="RAW"),
+        "server_volume": of("Cinder::VolumeAttachment", instance_uuid="@server", volume_id="@volume"),
+    }
+    modules.run("stack", name="wide", template=save("root.yaml", resources=resources))
+    (change,) = modules.check("stack", name="wide", state="absent", allow_data_loss=True)["changes"]
+    assert sorted((loss["kind"], loss["name"]) for loss in change["losses"]) == sorted(
+        zip(resources, resources, strict=True)
+    )
 
 
 def test_hidden_values_are_compared_and_never_shown(shared_project, shared_modules, proxy, save):

@@ -12,7 +12,7 @@ from typing import Any
 from ..._engine.errors import InvalidInput, NotFound, ServiceError
 from ..._engine.kind import Health, Proposal
 from ..._engine.marks import Marks
-from ..._engine.plan import Action, Blocker, SideEffect
+from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, Ref
@@ -21,6 +21,7 @@ from ..._engine.traits import Orchestrating, Recoverable
 from ..api.cloud import OpenStack, path
 from ..api.info import KindQuery
 from ..api.rest import NAME, UUID
+from ..orchestration.losses import protected_in
 from ..orchestration.options import StackName
 from . import protection
 from .base import FLAVOR, KEYPAIR, MagnumKind
@@ -188,9 +189,11 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         return protection.blockers(cloud, proposal)
 
-    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+    def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         if proposal.deletes:
             yield SideEffect("Magnum deletes its nodes with their disks, and so all that Kubernetes keeps there.")
+            for stack_id in self.built_ids(cloud, proposal.resource):
+                yield from protected_in(cloud, stack_id)
         elif proposal.action is Action.UPDATE and "node_count" in proposal.changing:
             workers = _default_workers(cloud, proposal.resource)
             if workers and workers["node_count"] > proposal.values["node_count"]:

@@ -5,20 +5,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ..._engine.errors import NotOffered, ServiceError
 from ..._engine.kind import Health, Proposal
+from ..._engine.marks import PROTECT
 from ..._engine.plan import Action, Loss
-from ..._engine.planning.survey import Found
+from ..._engine.planning.survey import Found, dependants
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
+from ..container_infra import protection
 from .definition import read_definition
 from .documents import REGISTRY, Document, section
 from .parts import Part, parts_of
 from .service import HEAT, stack_url
 
 NOVA_SERVER = "OS::Nova::Server"
+_CLUSTER = "coe_cluster"
 # Heat's types, and the kind of each. Not every one of the first is a kind of this collection.
 _WITH_DATA = {
     "OS::Cinder::Volume": "volume",
@@ -37,20 +41,56 @@ _WITH_DATA = {
 _KINDS = _WITH_DATA | {
     NOVA_SERVER: "server",
     "AWS::EC2::Instance": "server",
+    "OS::Cinder::VolumeAttachment": "server_volume",
+    "AWS::EC2::VolumeAttachment": "server_volume",
     "OS::Neutron::Net": "network",
     "OS::Neutron::ProviderNet": "network",
+    "AWS::EC2::VPC": "network",
     "OS::Neutron::Subnet": "subnet",
+    "AWS::EC2::Subnet": "subnet",
+    "OS::Neutron::SubnetPool": "subnet_pool",
     "OS::Neutron::Router": "router",
+    "AWS::EC2::RouteTable": "router",
     "OS::Neutron::Port": "port",
+    "AWS::EC2::NetworkInterface": "port",
+    "OS::Neutron::Trunk": "trunk",
+    "OS::Neutron::QoSPolicy": "qos_policy",
     "OS::Neutron::SecurityGroup": "security_group",
+    "AWS::EC2::SecurityGroup": "security_group",
     "OS::Neutron::FloatingIP": "floating_ip",
+    "OS::Nova::FloatingIP": "floating_ip",
+    "AWS::EC2::EIP": "floating_ip",
     "OS::Octavia::LoadBalancer": "loadbalancer",
+    "OS::Octavia::Listener": "lb_listener",
+    "OS::Octavia::Pool": "lb_pool",
+    "OS::Octavia::PoolMember": "lb_member",
+    "OS::Octavia::HealthMonitor": "lb_health_monitor",
+    "OS::Octavia::L7Policy": "lb_l7policy",
+    "OS::Octavia::L7Rule": "lb_l7rule",
+    "OS::Barbican::GenericContainer": "secret_container",
+    "OS::Barbican::CertificateContainer": "secret_container",
+    "OS::Barbican::RSAContainer": "secret_container",
+    "OS::Designate::RecordSet": "recordset",
+    "OS::Manila::ShareNetwork": "share_network",
+    "OS::Magnum::Cluster": _CLUSTER,
 }
+# The kinds that cannot be looked up by Heat's id alone, each with the attribute that holds that id.
+_SEARCHED_BY = {"recordset": "id", "server_volume": "volume_id"}
 _MANY = 4  # from this many parts on, listing a kind is cheaper than asking for each
 _ADVICE = (
     "To keep it, first give it `deletion_policy: Retain` in an update of its own. "
     "To let it go, set `allow_data_loss: true` on the stack."
 )
+
+
+@contextmanager
+def _unless_out_of_sight() -> Iterator[None]:
+    """Leave the block if the cloud lacks the service, or keeps it from this user."""
+    try:
+        yield
+    except ServiceError as error:
+        if error.status != 403 and not isinstance(error, NotOffered):
+            raise
 
 
 def losses(cloud: OpenStack, stack: Resource, doomed: Sequence[Part], *, is_allowed: bool) -> Iterator[Loss]:
@@ -63,6 +103,16 @@ def losses(cloud: OpenStack, stack: Resource, doomed: Sequence[Part], *, is_allo
                 # A server's own boot volume goes with it where the template says so, unless it is a part itself.
                 is_intended = is_allowed or (loss.is_intended and loss.id not in own)
                 yield loss._replace(is_intended=is_intended, advice=_ADVICE)
+
+
+def protected_in(cloud: OpenStack, stack_id: str) -> list[Loss]:
+    """What is protected of a stack that another service is about to delete, be it the stack itself."""
+    found: list[Loss] = []
+    with _unless_out_of_sight():
+        for stack in cloud.kinds["stack"].lookup(cloud, stack_id, {}):
+            found.append(Found(cloud.kinds["stack"], stack).loss(stack["name"]))
+            found += losses(cloud, stack, parts_of(cloud, stack), is_allowed=True)
+    return [loss for loss in found if loss.is_protected]
 
 
 def real_type(cloud: OpenStack, stack: Resource, part: Part) -> str:
@@ -84,19 +134,36 @@ def _covers(pattern: str, name: str) -> bool:
 
 def _losses_of(cloud: OpenStack, part: Part, heat_type: str) -> Iterator[Loss]:
     name, holds_data = _KINDS[heat_type], heat_type in _WITH_DATA
-    try:
-        resources = cloud.kinds[name].lookup(cloud, part.resource_id, {}) if name in cloud.kinds else None
-    except ServiceError as error:
-        if error.status != 403 and not isinstance(error, NotOffered):
-            raise
-        resources = None
+    resources = _resources_of(cloud, part, name)
     if resources is None:
         yield Loss(name, part.resource_id, part.path, holds_data)
     for found in (Found(cloud.kinds[name], resource) for resource in resources or ()):
         never_worked = part.status == "CREATE_FAILED" and found.kind.health(found.resource) is Health.FAILED
-        yield found.loss(part.path)._replace(holds_data=holds_data and not never_worked)
-        effects = found.kind.effects(cloud, Proposal(Action.DELETE, {}, found.resource)) if name == "server" else ()
-        yield from (one for one in effects if isinstance(one, Loss) and one.holds_data)
+        loss = found.loss(part.path)._replace(holds_data=holds_data and not never_worked)
+        yield loss._replace(is_protected=protection.is_protected(cloud, found.resource)) if name == _CLUSTER else loss
+        if name in ("server", _CLUSTER):
+            effects = found.kind.effects(cloud, Proposal(Action.DELETE, {}, found.resource))
+            yield from (one for one in effects if isinstance(one, Loss) and (one.holds_data or one.is_protected))
+        yield from _protected_dependants(cloud, found)
+
+
+def _resources_of(cloud: OpenStack, part: Part, name: str) -> list[Resource] | None:
+    """None if this user cannot look."""
+    if name in cloud.kinds:
+        with _unless_out_of_sight():
+            kind = cloud.kinds[name]
+            if name not in _SEARCHED_BY:
+                return kind.lookup(cloud, part.resource_id, {})
+            return [one for one in cloud.derived(kind.everything) if one[_SEARCHED_BY[name]] == part.resource_id]
+    return None
+
+
+def _protected_dependants(cloud: OpenStack, parent: Found) -> list[Loss]:
+    """Such as a subnet that someone has added to the stack's network."""
+    with _unless_out_of_sight():
+        protected = (one for one in dependants(cloud, parent) if PROTECT in one.kind.marks(one.resource))
+        return [one.loss(one.label(cloud)) for one in protected]
+    return []
 
 
 def _is_retained(cloud: OpenStack, part: Part) -> bool:
