@@ -45,6 +45,11 @@ options:
     description:
       - Attributes that a resource must have, as the result names them. Null and empty text are refused.
     type: dict
+  all_projects:
+    description:
+      - List those of every project, for admins.
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""

@@ -283,3 +283,24 @@ def test_an_admin_lists_the_trees_of_all_projects(admin_modules, shared_modules,
     assert "web" in [pool["name"] for pool in found["pools"]]
     shared_modules.run("loadbalancer_info", all_projects=True)
     assert "lack the role admin" in shared_modules.warnings.pop()
+
+
+def test_an_admin_lists_the_children_of_all_projects(admin_modules, shared_modules, ids):
+    def listed(modules, kind, **options):
+        (found,) = (rows for key, rows in modules.run(f"lb_{kind}_info", **options).items() if isinstance(rows, list))
+        return {one["id"] for one in found}
+
+    two, rules = (
+        {"name": "listed", "load_balancer": "two"},
+        [{"type": "PATH", "compare_type": "EQUAL_TO", "value": "/a"}],
+    )
+    shared_modules.run("lb_member", pool="web", **two, **endpoint())
+    shared_modules.run("lb_health_monitor", pool="web", delay=5, health_monitor_timeout=3, max_retries=2, **two)
+    policy = shared_modules.run("lb_l7policy", listener="http", action="REJECT", rules=rules, **two)
+    for kind in ("listener", "pool", "member", "health_monitor", "l7policy", "l7rule"):
+        parent = {"l7policy": policy["id"]} if kind == "l7rule" else {}
+        own = listed(shared_modules, kind, load_balancer="two", **parent)
+        assert own
+        assert listed(admin_modules, kind, all_projects=True, load_balancer=ids["two"], **parent) == own
+        assert listed(admin_modules, kind, all_projects=True, **parent) >= own
+        assert parent or not listed(admin_modules, kind)

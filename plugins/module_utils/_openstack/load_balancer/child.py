@@ -238,6 +238,12 @@ def narrowing(name: str, kind: str) -> Field:
 
 
 class ChildQuery(KindQuery):
+    def answer(self, cloud: OpenStack, values: Values) -> list[dict[str, Any]]:
+        """With `all_projects`, the parents too are looked for in every project."""
+        view = cloud.within(None)
+        view.lists_all_projects = bool(values.get("all_projects"))
+        return super().answer(view, values)
+
     def resources(self, cloud: OpenStack, values: Values) -> list[Resource]:
         kind, pattern = cloud.kinds[self.kind], values.get("name")
         identity = {f.name: values[f.name] for f in self.fields if f.role is Role.KEY and f.name in values}

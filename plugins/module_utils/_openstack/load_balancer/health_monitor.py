@@ -15,7 +15,7 @@ from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
 from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS, NAME_PATTERN
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.quotas import Counted
 from ..api.rest import NAME
 from .base import ENABLED, TAGS, ids
@@ -134,4 +134,4 @@ class HealthMonitorInfo(ChildQuery):
     name = "lb_health_monitor_info"
     summary = "List health monitors of pools"
     kind, returned_as = "lb_health_monitor", "health_monitors"
-    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("pool", "lb_pool"), FILTERS)
+    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("pool", "lb_pool"), FILTERS, ALL_PROJECTS)

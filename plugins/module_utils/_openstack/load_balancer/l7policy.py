@@ -22,7 +22,7 @@ from ..._engine.schema.values import Integer, Resource, Text, Values, without
 from ..._engine.traits import Implying, Pinning, Ranked, Stack
 from ..._engine.waiting import gone, ready
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS, NAME_PATTERN
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.marks import with_mark
 from ..api.rest import DESCRIPTION, NAME
 from .base import ENABLED, TAGS
@@ -228,4 +228,4 @@ class L7PolicyInfo(ChildQuery):
     name = "lb_l7policy_info"
     summary = "List layer 7 policies of listeners"
     kind, returned_as = "lb_l7policy", "l7policies"
-    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("listener", "lb_listener"), FILTERS)
+    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("listener", "lb_listener"), FILTERS, ALL_PROJECTS)

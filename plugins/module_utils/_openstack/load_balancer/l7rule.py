@@ -9,7 +9,7 @@ from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS
+from ..api.info import ALL_PROJECTS, FILTERS
 from ..api.quotas import Counted
 from .base import ENABLED, TAGS
 from .child import IN_LOAD_BALANCER, LOAD_BALANCER, ChildQuery, NestedChild, narrowing
@@ -99,4 +99,5 @@ class L7RuleInfo(ChildQuery):
         narrowing("listener", "lb_listener"),
         Field("l7policy", _POLICY, "The policy that holds them.", Role.KEY, required=True),
         FILTERS,
+        ALL_PROJECTS,
     )

@@ -20,7 +20,7 @@ from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Cidr, Integer, Resource, Text, Values, without
 from ..._engine.traits import Beside, Implying, Stack
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS, NAME_PATTERN
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.quotas import Counted
 from ..api.rest import DESCRIPTION, NAME
 from ..key_manager.references import TO_CERTIFICATE, TO_SECRET, target_id
@@ -244,4 +244,4 @@ class ListenerInfo(ChildQuery):
     name = "lb_listener_info"
     summary = "List listeners of load balancers"
     kind, returned_as = "lb_listener", "listeners"
-    fields = (NAME_PATTERN, LOAD_BALANCER, FILTERS)
+    fields = (NAME_PATTERN, LOAD_BALANCER, FILTERS, ALL_PROJECTS)

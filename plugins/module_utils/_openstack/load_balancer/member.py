@@ -21,7 +21,7 @@ from ..._engine.schema.values import Boolean, Resource, Values, without
 from ..._engine.traits import Bundle, Draft, Serving, WithExtraResults
 from ..api import marks
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS, NAME_PATTERN
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.quotas import Counted
 from ..api.rest import NAME
 from ..compute.server.ports import ordered_ports
@@ -291,4 +291,4 @@ class MemberInfo(ChildQuery):
     name = "lb_member_info"
     summary = "List members of pools"
     kind, returned_as = "lb_member", "members"
-    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("pool", "lb_pool"), FILTERS)
+    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("pool", "lb_pool"), FILTERS, ALL_PROJECTS)

@@ -20,7 +20,7 @@ from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Boolean, Integer, Resource, Text, Values, without
 from ..._engine.traits import Beside, Implying, Stack, Unwatched
 from ..api.cloud import OpenStack
-from ..api.info import FILTERS, NAME_PATTERN
+from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.rest import DESCRIPTION, NAME, rest_kind
 from ..key_manager.references import TO_CERTIFICATE, TO_SECRET
 from .base import ENABLED, TAGS, ids
@@ -274,7 +274,7 @@ class PoolInfo(ChildQuery):
     name = "lb_pool_info"
     summary = "List pools of load balancers"
     kind, returned_as = "lb_pool", "pools"
-    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("listener", "lb_listener"), FILTERS)
+    fields = (NAME_PATTERN, LOAD_BALANCER, narrowing("listener", "lb_listener"), FILTERS, ALL_PROJECTS)
 
     def admits(self, cloud: OpenStack, resource: Resource, values: Values) -> bool:
         return "listener" not in values or values["listener"] in ids(resource["listeners"])
