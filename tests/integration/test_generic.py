@@ -77,6 +77,18 @@ def test_nothing_is_guessed(project, modules, proxy):
     assert proxy.writes == []
 
 
+def test_an_attribute_that_a_creation_would_drop_is_refused(project, modules, proxy):
+    watched = modules.through(proxy)
+    for check_mode in (True, False):
+        task = of("volume", "block_storage", name="slip", size=1, descripton="Orders")
+        assert "Did you mean 'description'" in watched.refuses("resource", **task, check_mode=check_mode)
+    assert proxy.writes == []
+    # These are sent, so the service has the last word.
+    assert "descripton" in watched.refuses("resource", **of("network", name="slip", descripton="Orders"))
+    image = of("image", "image", name="slip", disk_format="raw", allow_duplicates=True, team="shop")
+    assert watched.run("resource", **image)["resource"]["properties"]["team"] == "shop"
+
+
 def test_a_lost_answer_leaves_no_twin(project, modules, proxy):
     proxy.add(faults.after_forwarding(faults.drop()), service="neutron", write=True, nth=1)
     assert modules.through(proxy).run("resource", **of("network", name="once"))["changed"]

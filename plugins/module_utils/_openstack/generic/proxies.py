@@ -34,6 +34,8 @@ TYPE = Field(
 _CLIENTS_HEADERS = ("x-auth-token", "content-length", "accept-encoding", "connection", "user-agent")
 _RAW_TYPES = ("text/plain", "application/octet-stream", "application/pkcs8")  # as of a secret's payload
 _SWIFT = "object-store"
+# A class with either flag sends unknown attributes: Neutron judges those itself, and Glance takes them for properties.
+_KEEPS_UNKNOWN = ("_allow_unknown_attrs_in_body", "_store_unknown_attrs_as_properties")
 
 
 class _Transport:
@@ -149,6 +151,17 @@ class SdkType:
         on_the_wire = (one.get("name") if isinstance(one, dict) else one for one in queries.values())
         own = inspect.signature(getattr(self._proxy, self._listing)).parameters
         return {*queries, *filter(None, on_the_wire), *own, *attribute_names(resource_class).values(), "paginated"}
+
+    def creation_names(self) -> set[str] | None:
+        """What creating heeds, as the SDK drops any other attribute in silence. None if it sends all, or is unknown."""
+        resource_class = self.resource_class({}) if self.has("create") else None
+        if not resource_class or any(getattr(resource_class, flag, False) for flag in _KEEPS_UNKNOWN):
+            return None
+        functions = (getattr(self._proxy, f"create_{self._type_name}"), resource_class.__init__)
+        parameters = (one for function in functions for one in inspect.signature(function).parameters.values())
+        named = {one.name for one in parameters if one.kind is not one.VAR_KEYWORD} - {"self"}
+        in_url = {name for pair in resource_class._uri_mapping().items() for name in pair}
+        return named | in_url | set(attribute_names(resource_class))
 
     def _guarded(self, call: Callable[[], T]) -> T:
         self._transport.refusal = None

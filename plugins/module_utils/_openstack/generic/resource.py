@@ -192,6 +192,8 @@ class AnyResource(Kind[OpenStack]):
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         """Of an existing resource, only the attributes that are compared."""
         if resource is None:
+            if known := SdkType(cloud, values).creation_names():
+                require_known("attributes", list(values["attributes"]), known, "It would be left out in silence.")
             return values
         given = without(values["attributes"], "id", *values.get("non_updateable_attributes", ()))
         compared = {name: value for name, value in given.items() if name in values.get("updateable_attributes", given)}
