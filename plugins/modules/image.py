@@ -134,12 +134,14 @@ options:
     type: bool
   import_method:
     description:
-      - O(uri) implies V(web-download). V(glance-download) is refused. One of V(web-download), V(glance-download),
-        in any letter case.
+      - O(uri) implies V(web-download). V(glance-download) is refused, as no option names its source.
+        One of V(web-download), V(glance-download), in any letter case.
     type: str
   volume:
     description:
-      - Refused. Use C(openstack image create --volume) to copy a volume.
+      - The volume that Cinder copies, which must not be attached. The task waits for the copy, even with
+        O(wait=false). Another volume means replacing the image, and later writes to this one do not.
+        By name or id. It cannot change in place; see O(allow_replace).
     type: str
   checksum:
     description:

@@ -44,7 +44,7 @@ REPLACEMENTS = [
         unsampled={
             "is_protected": "A protected image is replaced only by a task that turns this off.",
             "is_active": "No task omits it, as `state` declares it.",
-            "checksum": "It describes the data, which the task gives again.",
+            **dict.fromkeys(("checksum", "volume"), "It describes the data, which the task gives again."),
         },
         unreadable={"filename": __file__},
         change={"container_format": "ovf"},

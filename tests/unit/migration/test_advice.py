@@ -19,8 +19,8 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.differe
         ("server: {name: a, userdata: {packages: [a]}}", "userdata: must be text"),
         ("server: {name: a, userdata: ['{{ b }}']}", "userdata: must be text"),
         ("floating_ip: {network: public}", "every run would allocate another"),
-        ("image: {name: a, volume: '{{ b }}'}", "`volume` is refused"),
-        ("image: '{{ options }}'", "`volume` is refused"),
+        ("image: {name: a, import_method: glance-download}", "only web-download"),
+        ("image: '{{ options }}'", "no option gives them"),
     ],
 )
 def test_a_task_that_we_would_refuse_stays(project, task, why):

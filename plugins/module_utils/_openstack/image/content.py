@@ -17,8 +17,9 @@ from .files import ImageFile
 from .hashes import check_file, file_hash, has_checksum, known_digests, known_hashes, stored_hashes
 from .properties import patch
 from .service import GLANCE
-from .source import FORMATS, SOURCE_HASH, is_converted, record, source_formats
+from .source import FORMATS, SOURCE_HASH, VOLUME, is_converted, record, recorded, source_formats
 
+SOURCES = ("filename", "uri", VOLUME)
 _PRESENT = "present"
 _IMPORT_LOCK = "os_glance_import_task"  # there from the request until the import has ended, since Victoria
 _IMPORT_TRACES = (_IMPORT_LOCK, "os_glance_failed_import", "os_glance_importing_to_stores")
@@ -30,8 +31,12 @@ def has_data(image: Resource) -> bool:
     return image["status"] in ("active", "deactivated")
 
 
+def is_being_imported(image: Resource) -> bool:
+    return image["status"] == "importing" or _IMPORT_LOCK in image
+
+
 def has_source(values: Values) -> bool:
-    return "filename" in values or "uri" in values
+    return not values.keys().isdisjoint(SOURCES)
 
 
 def file_of(cloud: OpenStack, values: Values) -> ImageFile | None:
@@ -85,9 +90,10 @@ def _is_stored_as_is(file: ImageFile, image: Resource) -> bool:
 class Content(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         if not has_data(resource):
-            return {"data": "missing"}
-        hashes = known_hashes(resource)
-        return {"data": _PRESENT, "checksum": known_digests(resource)} | ({"file_hash": hashes} if hashes else {})
+            return {"data": "missing", VOLUME: None}
+        origin = {"file_hash": known_hashes(resource), VOLUME: recorded(resource).get(VOLUME)}
+        known = {name: value for name, value in origin.items() if value}
+        return {"data": _PRESENT, "checksum": known_digests(resource)} | known
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         values, kind, file = delta.wanted, cloud.kinds["image"], file_of(cloud, delta.wanted)
@@ -128,7 +134,7 @@ def _import(cloud: OpenStack, image: Resource, method: dict[str, str]) -> Resour
     def has_ended(latest: Resource) -> bool:
         """A failed import goes back to the status that it began with. Only a Glance with several stores says more."""
         nonlocal has_begun
-        is_running = latest["status"] in ("importing", "saving") or _IMPORT_LOCK in latest
+        is_running = latest["status"] == "saving" or is_being_imported(latest)
         has_begun = has_begun or is_running or any(key in latest for key in _IMPORT_TRACES)
         # The image turns active before the task has ended, whose last save would undo a write of ours.
         is_done = has_data(latest) and _IMPORT_LOCK not in latest

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby
@@ -18,20 +18,20 @@ from ..._engine.schema.containers import ListOf
 from ..._engine.schema.declaration import STATE
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Note, Role, Unset
-from ..._engine.schema.references import Ref
+from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Beside, Coexisting, Implying, Resumable, Selecting, Stack
+from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Resumable, Selecting, Stack, Unwatched
 from ..api.cloud import OpenStack, path
 from ..api.marks import Tags
 from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind
-from . import rotation
-from .content import Content, file_of, has_data, has_source, with_content
+from . import from_volume, rotation
+from .content import SOURCES, Content, file_of, has_data, has_source, with_content
 from .hashes import Checksum, Hashes, file_hash, has_checksum, known_digests, known_hashes
 from .members import SharedWith, visible_members
 from .properties import Properties, describes_data, patch, properties_of
 from .service import GLANCE
-from .source import FORMATS, source_formats
+from .source import FORMATS, VOLUME, recorded, source_formats
 from .visibility import is_offered
 
 FIXED, SETTING = Role.FIXED, Role.SETTING
@@ -77,7 +77,9 @@ def _holding_file(cloud: OpenStack, images: list[Resource], values: Values) -> l
     )
 
 
-class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Selecting[OpenStack]):
+class Image(
+    RestKind, Coexisting[OpenStack], Implying[OpenStack], PartlyComparable[OpenStack], Resumable, Selecting[OpenStack]
+):
     name = "image"
     summary = "Manage an image"
     details = (
@@ -162,10 +164,18 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
         Field(
             "import_method",
             Text(("web-download", "glance-download")),
-            "O(uri) implies V(web-download). V(glance-download) is refused.",
+            "O(uri) implies V(web-download). V(glance-download) is refused, as no option names its source.",
             SETTING,
         ),
-        Field("volume", Text(), "Refused. Use C(openstack image create --volume) to copy a volume.", SETTING),
+        Field(
+            VOLUME,
+            Ref("volume", on_delete=OnDelete.KEEP),
+            "The volume that Cinder copies, which must not be attached. The task waits for the copy, even with "
+            "O(wait=false). Another volume means replacing the image, and later writes to this one do not.",
+            FIXED,
+            facet=_CONTENT,
+            described=False,
+        ),
         Field(
             "checksum",
             Checksum(),
@@ -207,12 +217,11 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
     )
 
     def prepare(self, values: Values) -> Values:
-        if "volume" in values:
-            raise InvalidInput("volume: is not supported. Use `openstack image create --volume` to copy a volume.")
         if (method := values.pop("import_method", None)) and (method != "web-download" or "uri" not in values):
             raise InvalidInput("import_method: only web-download is supported, and it needs `uri`.")
-        if "filename" in values and "uri" in values:
-            raise InvalidInput("give filename or uri, not both.")
+        if len(values.keys() & SOURCES) > 1:
+            raise InvalidInput("give only one of filename, uri and volume.")
+        from_volume.check_options(values)
         values = rotation.prepared(values)
         if "owner_domain" in values and "owner" not in values:
             raise InvalidInput("owner_domain: needs `owner`.")
@@ -304,11 +313,15 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
 
     # Planning.
 
+    def incomparable(self, cloud: OpenStack, values: Values, observed: Values) -> dict[str, str]:
+        is_unknown = VOLUME in values and VOLUME not in observed
+        return {VOLUME: "Nothing records a volume that the image was copied from."} if is_unknown else {}
+
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         if resource and "id" in values and values["name"] != values["id"]:
             values = values | {"image_name": values["name"]}
         if not values["is_active"] and not has_source(values) and not (resource and has_data(resource)):
-            raise InvalidInput("an image without data cannot be inactive. Give `filename` or `uri`.")
+            raise InvalidInput("an image without data cannot be inactive. Give `filename`, `uri` or `volume`.")
         if rotation.PREDECESSORS not in values and rotation.takes_over(values, resource or {}):
             earlier = [] if resource else rotation.predecessors(cloud, values["name"])
             values = self.inherit(cloud, Proposal(Action.CREATE, values, earlier[-1])) if earlier else values
@@ -316,6 +329,9 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
         return with_content(cloud, values, resource)
 
     def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+        if VOLUME in recorded(resource):
+            passed_on = (name for name in ("kernel", "ramdisk") if name in usual and resource.get(f"{name}_id"))
+            usual = usual | dict.fromkeys(passed_on, Unwatched("Cinder takes it from the volume."))
         if "shared_with" not in usual:
             return usual
         members = visible_members(cloud, resource) or ()
@@ -335,10 +351,13 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         image, values = proposal.resource, proposal.values
         yield from rotation.blockers(cloud, proposal)
+        yield from from_volume.blockers(cloud, proposal)
         if proposal.action is Action.REPLACE and "id" in values:
             yield Blocker("Glance never gives out an id twice, so it cannot be replaced either. Leave `id` out.")
         elif proposal.action is Action.REPLACE and has_data(image) and not has_source(values):
-            yield Blocker("To replace it, give its data with `filename` or `uri`, and set `allow_replace: true`.")
+            yield Blocker(
+                "To replace it, give its data with `filename`, `uri` or `volume`, and set `allow_replace: true`."
+            )
         elif (
             proposal.deletes
             and image["protected"]
@@ -368,6 +387,7 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
         return any(map(has_data, cloud.as_found().where(self.visible(), name=values["name"], owner=cloud.project_id)))
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
+        yield from from_volume.effects(cloud, proposal)
         if proposal.values.get("rotate"):
             yield from rotation.effects(cloud, proposal)
         elif not proposal.values.get("is_hidden") and self._joins_namesakes(cloud, proposal):
@@ -375,6 +395,10 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
                 "An image with another checksum has this name too. Until that is hidden, renamed or deleted, "
                 "references need an id."
             )
+
+    def lock(self, values: Values, resource: Resource) -> Hashable | None:
+        """Cinder makes one copy of a volume at a time."""
+        return ("copying", str(values[VOLUME])) if VOLUME in values else None
 
     def beside(self, cloud: OpenStack, creation: Proposal) -> Beside | None:
         """Glance protects it only once it is the sole one, as a protected image could not be discarded."""
@@ -397,6 +421,8 @@ class Image(RestKind, Coexisting[OpenStack], Implying[OpenStack], Resumable, Sel
         return {key: value for key, value in body.items() if value is not None}
 
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
+        if VOLUME in values:
+            return from_volume.create(cloud, values, marks)
         try:
             return super().create(cloud, values, marks)
         except ServiceError as error:

@@ -29,8 +29,8 @@ def _is_read_only(key: str) -> bool:
 
 
 def describes_data(key: str) -> bool:
-    """Whether a property holds a hash or a signature, which would be wrong for other data."""
-    return key.startswith(("owner_specified.openstack.", "img_signature"))
+    """Whether a property holds a hash, a signature or the id of a key, which would be wrong for other data."""
+    return key.startswith(("owner_specified.openstack.", "img_signature", "cinder_encryption_key_"))
 
 
 class Properties(PartialMap):

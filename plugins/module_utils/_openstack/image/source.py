@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..._engine.marks import ASKED
+from ..._engine.marks import ASKED, Marks
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from ..api.marks import in_tags, with_marks
@@ -14,6 +14,7 @@ from .properties import patch
 
 SOURCE_HASH = "owner_specified.openstack.sha256"  # the property in which openstacksdk keeps a file's hash
 FORMATS = ("disk_format", "container_format")
+VOLUME = "volume"  # the option, and the recorded fact that holds its id
 # The rest is in marks, which property protections do not cover. A replacement inherits none with this prefix.
 _PREFIX = f"{ASKED}source_"
 
@@ -23,8 +24,12 @@ def recorded(image: Resource) -> dict[str, str]:
     return {name.removeprefix(_PREFIX): value for name, value in marks.items() if name.startswith(_PREFIX)}
 
 
+def source_marks(facts: Mapping[str, str]) -> Marks:
+    return {_PREFIX + name: value for name, value in facts.items()}
+
+
 def record(cloud: OpenStack, image: Resource, facts: Mapping[str, str]) -> None:
-    marks = in_tags(image["tags"]) | {_PREFIX + name: value for name, value in facts.items()}
+    marks = in_tags(image["tags"]) | source_marks(facts)
     patch(cloud, image, {"tags": with_marks(image["tags"], marks)})
 
 

@@ -18,14 +18,18 @@
   given: [checksum]
   text: "`checksum` also has to be the MD5, SHA-256 or SHA-512 of the data that is uploaded."
 - modules: [image]
+  state: present
   given: [volume]
-  stays: true
-  text: "`volume` is refused."
+  text: >-
+    With `volume`, the task always waits for the copy. An image that was copied here from another volume is a difference
+    that needs `allow_replace`, and one that openstack.cloud made is kept, with a warning. `checksum` is refused beside it.
 - modules: [image]
   given: [import_method]
   equal: {import_method: glance-download}
   stays: true
-  text: "`import_method: glance-download` is refused."
+  text: >-
+    `import_method: glance-download` is refused. It cannot import in openstack.cloud either: Glance needs the source's
+    region and id, and no option gives them.
 - modules: [image]
   listed: false
   text: >-
