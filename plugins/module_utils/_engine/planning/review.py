@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..cloud import Cloud
@@ -13,6 +14,7 @@ from ..plan import Action, Blocker, Loss, SideEffect
 from ..schema.references import OnDelete, Target
 from ..traits import Coexisting, Lingering
 from .composite import Composite
+from .graph import reliances
 from .item import Item, Stage
 from .problems import Problems
 from .survey import Found
@@ -27,7 +29,10 @@ def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target], proble
                 _ask(cloud.within(item.scope), item)
     _plan_purges(items)
     removed = taken_along | {item.found for item in items if item.removes and item.found}
-    removed |= {loss.target for item in items for loss in item.losses}
+    lost_with: dict[Target, list[Item]] = defaultdict(list)
+    for item in items:
+        for loss in item.losses:
+            lost_with[loss.target].append(item)
     updating = {item.found: item for item in items if item.action is Action.UPDATE}
     updated = {target: item.differences.keys() for target, item in updating.items()}
 
@@ -39,9 +44,13 @@ def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target], proble
             if any(name in one.differences and not one.values.get(name) for name in blocker.or_clearing)
         ]
 
-    def is_lifted(blocker: Blocker) -> bool:
+    def goes_in_time(target: Target, item: Item) -> bool:
+        """What goes with a resource that is deleted only after the item would still be in the item's way."""
+        return target in removed or any(not _is_deleted_before(item, other) for other in lost_with.get(target, ()))
+
+    def is_lifted(blocker: Blocker, item: Item) -> bool:
         return bool(clearing(blocker)) or any(
-            target in removed or any(name in updated.get(target, ()) for name in blocker.or_updating)
+            goes_in_time(target, item) or any(name in updated.get(target, ()) for name in blocker.or_updating)
             for target in blocker.lifted_by
         )
 
@@ -53,8 +62,19 @@ def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target], proble
         earlier += (other for blocker in item.blockers for other in clearing(blocker))
         if earlier:
             item.needs = [*item.needs, Stage(earlier)]
-        item.blockers = [blocker for blocker in item.blockers if not is_lifted(blocker)]
-    return frozenset(removed)
+        item.blockers = [blocker for blocker in item.blockers if not is_lifted(blocker, item)]
+    return frozenset(removed.union(lost_with))
+
+
+def _is_deleted_before(item: Item, other: Item) -> bool:
+    """A resource goes before what it refers to, except that a parent goes before its parts."""
+
+    def refers(source: Item, target: Item, *, as_part: bool) -> bool:
+        links = reliances(source, source.values | source.observed)
+        return any(one.target == target.found and (one.ref.on_delete is OnDelete.PARENT) == as_part for one in links)
+
+    both_go = item is not other and item.removes and other.removes
+    return both_go and (refers(item, other, as_part=False) or refers(other, item, as_part=True))
 
 
 def _ask(cloud: Cloud, item: Item) -> None:
