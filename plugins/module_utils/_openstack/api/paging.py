@@ -21,6 +21,7 @@ _RESTARTS = 3
 
 class Paging:
     parameter = "marker"  # the query parameter that says where a page starts
+    repeat_advice = ""  # what the user can do where the service ignores that parameter
 
     def next_start(self, page: Any, rows: Sequence[Resource], read: int) -> str | None:
         """Where the next page starts, or None after the last. `read` counts the rows of all pages so far."""
@@ -89,5 +90,6 @@ def list_all(
         if start is None or (start in starts and not new):
             return rows
         if start in starts or is_repeat:
-            raise ServiceError(f"{service} repeats a page of {url_path}, so the listing cannot be trusted.")
+            message = f"{service} repeats a page of {url_path}, so the listing cannot be trusted."
+            raise ServiceError(f"{message} {paging.repeat_advice}".strip())
         starts.append(start)
