@@ -38,6 +38,7 @@ class QueryModule(Module):
                 return {"changed": False, self.query.returned_as: answer}
 
         def work(cloud: Cloud) -> Result:
+            cloud.check_mode = context.check_mode
             with concerning(self.name):
                 if isinstance(self.query, KeyedQuery):
                     return {"changed": False, **self.query.result(cloud, values)}
