@@ -101,6 +101,7 @@ action_groups:
     - port_forwarding_info
     - port_info
     - project
+    - project_contents
     - project_info
     - qos_policy
     - qos_policy_info

@@ -10,7 +10,7 @@ module: federation_idp
 short_description: Manage an identity provider
 version_added: 0.2.0
 description:
-  - Keystone deletes its protocols with it, and the users who have logged in through it. While it has
+  - Its protocols are deleted with it, and so are the users who can log in only through it. While it has
     such users, it is deleted or replaced only with O(delete_with_users).
   - An option that is left out is left as it is.
 author:

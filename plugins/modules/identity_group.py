@@ -47,8 +47,8 @@ options:
     type: str
   members:
     description:
-      - The exact users in it. To add or remove only one, use M(plumbline.cloud.group_assignment). By
-        name or id.
+      - The exact users in it. A name means a user of the group's domain, so give any other by its id.
+        To add or remove only one, use M(plumbline.cloud.group_assignment). By name or id.
     type: list
     elements: str
   state:

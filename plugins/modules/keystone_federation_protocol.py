@@ -10,8 +10,8 @@ module: keystone_federation_protocol
 short_description: Manage a protocol of an identity provider
 version_added: 0.2.0
 description:
-  - Keystone deletes the users who have logged in through it. While it has such users, it is deleted only
-    with O(delete_with_users).
+  - The users who can log in only through it are deleted with it. While it has such users, it is deleted
+    only with O(delete_with_users).
   - Two providers may each have a protocol of one name, so RV(id) holds both names. RV(protocol) has Keystone's.
   - An option that is left out is left as it is.
 author:

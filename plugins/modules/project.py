@@ -10,8 +10,9 @@ module: project
 short_description: Manage a project
 version_added: 0.1.0
 description:
-  - A project that still holds servers, networks, volumes, containers or the like is not deleted. Its
-    default security group, its quotas and the application credentials for it are deleted with it.
+  - A project that still holds servers, networks, volumes, containers or the like in any region is not
+    deleted. Its default security group, its quotas and the application credentials for it are deleted
+    with it.
   - An option that is left out is left as it is.
 author:
   - The plumbline.cloud maintainers (@plumbline)
@@ -58,6 +59,12 @@ options:
     type: dict
     aliases:
       - properties
+  skip_regions:
+    description:
+      - Other regions of the catalog in which not to look for what it holds, such as one that is shut
+        down. Deleting the project orphans whatever it has there.
+    type: list
+    elements: str
   state:
     description:
       - Whether the resource should exist. One of V(present), V(absent), in any letter case.

@@ -57,6 +57,47 @@ def test_credentials_that_see_only_their_own_project_delete_none(admin, shared_p
     assert "only an admin can see" in admin.through(proxy).keeps("project", name=shared_project.name)
 
 
+def in_another_region(proxy, *services):
+    """The catalog has these services only in the region Far, and there only in public."""
+
+    def move(login):
+        for service in (one for one in login["token"]["catalog"] if one["name"] in services):
+            public = next(one for one in service["endpoints"] if one["interface"] == "public")
+            service["endpoints"] = [public | {"region": "Far", "region_id": "Far"}]
+
+    proxy.add(faults.edit_json(move), service="keystone", method="POST", path="/auth/tokens")
+
+
+def test_what_a_project_holds_in_another_region_keeps_it(admin, modules, project, proxy):
+    modules.run_all({"network": {"name": "held"}}, {"volume": {"name": "held", "size": 1}})
+    in_another_region(proxy, "neutron", "cinder")
+    watched, task = admin.through(proxy), {"name": project.name, "state": "absent"}
+    blockers = watched.is_blocked("project", **task, interface="internal").splitlines()
+    assert sorted(one.partition("still holds ")[2].partition(" (")[0] for one in blockers) == [
+        "network 'held'",
+        "volume 'held'",
+    ]
+    assert all("in region 'Far'" in one for one in blockers)
+    contents = watched.run("project_contents", name=project.name)["contents"]
+    assert sorted((one["kind"], one["region"]) for one in contents) == [("network", "Far"), ("volume", "Far")]
+
+    proxy.add(faults.answer(400), service="cinder")
+    assert "In region 'Far', which `skip_regions`" in watched.is_blocked("project", **task)
+    assert "not known to be empty" in watched.refuses("project_contents", name=project.name)
+    assert not watched.check("project", **task, skip_regions=["Far"]).get("blockers")
+    assert proxy.writes == []
+
+
+def test_nothing_is_left_behind_in_another_region(admin, project, admin_sdk, proxy):
+    made = admin.run("project", name=f"{project.name}-gone")["id"]
+    admin.run("quota", name=made, ports=3)
+    assert list(admin_sdk.network.security_groups(project_id=made))
+    in_another_region(proxy, "neutron")
+    admin.through(proxy).run("project", name=made, state="absent")
+    rest = (*admin_sdk.network.security_groups(name="default"), *admin_sdk.network.quotas())
+    assert made not in [one.project_id for one in rest]
+
+
 def direct_roles(admin_sdk, project_id):
     query = {"scope_project_id": project_id, "user_id": admin_sdk.current_user_id}
     return list(admin_sdk.identity.role_assignments(**query))
@@ -82,6 +123,20 @@ def test_containers_are_found_by_an_admin_without_a_role(admin, modules, project
         assert direct_roles(admin_sdk, project.id) == []
     finally:
         admin.run("project", name=project.name, enabled=True)
+
+
+@pytest.mark.usefixtures("swift")
+def test_a_query_borrows_a_role_only_when_told_to_and_gives_it_back(admin, modules, project, admin_sdk, proxy):
+    modules.run("object_container", name="held")
+    in_another_region(proxy, "swift")
+    watched = admin.through(proxy)
+    assert watched.run("project_contents", name=project.name)["contents"] == []
+    assert watched.check("project_contents", name=project.name, borrow_role=True)["contents"] == []
+    assert ["leaves out" in one for one in watched.warnings] == [True, True]
+    assert proxy.writes == []
+    result = watched.run("project_contents", name=project.name, borrow_role=True)
+    assert result["contents"] == [{"kind": "object_container", "name": "held", "id": "held", "region": "Far"}]
+    assert (direct_roles(admin_sdk, project.id), admin_sdk.identity.get_project(project.id).tags) == ([], [])
 
 
 @pytest.mark.usefixtures("barbican")

@@ -394,6 +394,12 @@ def _project() -> Any:
     return Project()
 
 
+def _project_contents() -> Any:
+    from .identity.project import ProjectContentsQuery
+
+    return ProjectContentsQuery()
+
+
 def _project_info() -> Any:
     from .identity.project import ProjectInfo
 
@@ -1165,6 +1171,7 @@ QUERIES = {
     "identity_group_info": Registration(_identity_group_info),
     "auth": Registration(_auth),
     "config": Registration(_config),
+    "project_contents": Registration(_project_contents),
     "project_info": Registration(_project_info),
     "identity_role_info": Registration(_identity_role_info),
     "catalog_service_info": Registration(_catalog_service_info),

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What Keystone's kinds share. They belong to no project, so no export, prune or audit lists them."""
+"""What Keystone's kinds share. They belong to no project, so no export or survey of a project lists them."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import ClassVar
 
-from ..._engine.errors import ServiceError
+from ..._engine.errors import Failure, ServiceError
 from ..._engine.kind import Proposal, Tenancy
-from ..._engine.plan import Blocker, Loss
+from ..._engine.plan import Action, Blocker, Loss
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
+from ..._engine.store import Filters
 from ..api.cloud import OpenStack
 from ..api.rest import NAME, UUID, Listing, RestKind
 from .service import KEYSTONE
@@ -52,7 +53,7 @@ WITH_USERS = Field(
 )
 
 
-def party(
+def reference_with_domain(
     name: str, kind: str, doc: str, *, required: bool = False, domain_key: str = "domain", exact_list: str = ""
 ) -> tuple[Field, Field]:
     """A reference to what the resource is part of, after the option that narrows it to a domain."""
@@ -71,9 +72,19 @@ def still_holding(held: Loss, advice: str = "Delete that first.") -> Blocker:
     return Blocker(f"it still holds {held}. {advice}", frozenset({held.target}))
 
 
-def immutability_blockers(resource: Resource) -> Iterator[Blocker]:
-    if resource.get("options", {}).get("immutable"):
-        yield Blocker("it has Keystone's option `immutable`. Turn that off first.")
+def token_domain(cloud: OpenStack) -> str | None:
+    """The id of the domain that the token is scoped to. Keystone filters most listings for such a token, silently."""
+    token = cloud.client.access(cloud.deadline)
+    return str(token.domain_id) if token and token.domain_id else None
+
+
+def hidden_by_scope(what: str) -> str:
+    return f"Keystone hides {what} from credentials that are scoped to a domain. Log in to a project or the system."
+
+
+def default_domain(cloud: OpenStack) -> str:
+    """The id of the domain in which Keystone creates what names none."""
+    return token_domain(cloud) or "default"
 
 
 class KeystoneKind(RestKind):
@@ -94,28 +105,39 @@ class KeystoneKind(RestKind):
         try:
             return super().refresh(cloud, resource)
         except ServiceError as error:
-            token = cloud.client.access(cloud.deadline)
-            if error.status != 403 or not (token and token.domain_id and token.domain_id == resource.get("domain_id")):
+            own = token_domain(cloud)
+            if error.status != 403 or not own or own != resource.get("domain_id"):
                 raise
         rows = self.listing(cloud).read(cloud, {"name": resource["name"], "domain_id": resource["domain_id"]})
         return next((row for row in rows if row["id"] == resource["id"]), None)
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        is_updated = proposal.action is Action.UPDATE and any(name in self.field for name in proposal.changing)
+        if (proposal.deletes or is_updated) and proposal.resource.get("options", {}).get("immutable"):
+            yield Blocker("it has Keystone's option `immutable`. Turn that off first.")
 
     def lock(self, values: Values, resource: Resource) -> Hashable | None:
         return None if is_pending(resource.get("id")) else ONE_AT_A_TIME
 
 
 class InDomain(KeystoneKind):
+    def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
+        rows, own = super().list_rows(cloud, listing, filters), token_domain(cloud)
+        if not rows and own and filters.get("domain_id", own) != own:
+            raise Failure(hidden_by_scope(f"the {self.plural} of other domains"))
+        return rows
+
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
-        token = cloud.client.access(cloud.deadline)
-        return {"domain_id": (token and token.domain_id) or "default"} | super().draft(cloud, values)
+        return {"domain_id": default_domain(cloud)} | super().draft(cloud, values)
 
 
-class DomainMember(InDomain):
-    """A project or a user. The task's own is kept usable, as the task could not finish without it."""
+class ProjectOrUser(InDomain):
+    """The task's own project and user are kept usable, as the task could not finish without them."""
 
     token_attribute: ClassVar[str]  # where a token names the task's own
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
         verbs = {
             "delete": proposal.deletes,
             "disable": is_disabling(proposal),

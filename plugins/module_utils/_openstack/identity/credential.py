@@ -23,7 +23,7 @@ from ..._engine.schema.values import Boolean, Path, Resource, Text, Values, with
 from ..._engine.traits import WithExtraResults
 from ..api.cloud import OpenStack, path
 from ..api.rest import Listing, rest_kind
-from .base import DESCRIPTION, KeystoneKind, name_field, party
+from .base import DESCRIPTION, KeystoneKind, name_field, reference_with_domain
 from .credential_secret import LONGEST, generate_secret, is_secret_of, store_secret, stored_secret
 from .credential_values import ROLES, with_implied
 from .service import KEYSTONE
@@ -100,7 +100,7 @@ class ApplicationCredential(KeystoneKind, WithExtraResults[OpenStack]):
         ),
     )
     fields = (
-        *party("user", "identity_user", "Whose it is. Without it, the user of the credentials."),
+        *reference_with_domain("user", "identity_user", "Whose it is. Without it, the user of the credentials."),
         name_field(),
         Field(
             _PASSWORD,

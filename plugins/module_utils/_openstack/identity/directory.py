@@ -4,10 +4,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from ..._engine.errors import NotFound, ServiceError, concerning, quoted, unless_refused
+from ..._engine.plan import Loss
+from ..._engine.planning.survey import Found, dependants
 from ..._engine.schema.values import Resource
 from ..._engine.store import Filters
 from ..api.cloud import OpenStack
@@ -40,7 +42,10 @@ class InDirectory(KeystoneKind):
         with concerning("Without `domain` every domain is searched"), unless_refused():
             domains = rest_kind(cloud, "identity_domain").candidates(cloud.as_found())
         others = [domain for domain in domains if domain["id"] != token.project_domain_id]
-        return [] if len(others) > _FEW_DOMAINS and self._spans_domains(cloud, others) else others
+        # For a token of the system, a listing covers every domain without a driver of its own. No sample shows that
+        # these are all.
+        may_sample = token.project_id and len(others) > _FEW_DOMAINS
+        return [] if may_sample and self._spans_domains(cloud, others) else others
 
     def _spans_domains(self, cloud: OpenStack, others: Sequence[Resource]) -> bool:
         """Whether a listing that names no domain shows a sample from another domain than the token's."""
@@ -52,7 +57,15 @@ class InDirectory(KeystoneKind):
                 query = {"domain_id": domain["id"], "limit": 1}
                 for sample in cloud.get(self.service, self.collection, query)[self.plural][:1]:
                     found = cloud.get(self.service, self.collection, {"name": sample["name"]})[self.plural]
-                    spans = any(row["id"] == sample["id"] for row in found)
+                    spans = any((row["id"], row["domain_id"]) == (sample["id"], domain["id"]) for row in found)
                     cloud.run_cache.put(key, "yes" if spans else "")
                     return spans
         return False
+
+
+def losses_with(cloud: OpenStack, kind_name: str, rows: Iterable[Resource]) -> Iterator[Loss]:
+    """These users or groups, each with its role assignments, memberships and application credentials."""
+    for row in rows:
+        yield Loss(kind_name, row["id"], row["name"])
+        yield from (one.loss(one.label(cloud)) for one in dependants(cloud, Found(cloud.kinds[kind_name], row)))
+        cloud.deadline.restart()

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 from urllib.parse import unquote
 
-from ..._engine.errors import InvalidInput, quoted
+from ..._engine.errors import Failure, InvalidInput, quoted
 from ..._engine.kind import Order, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
@@ -23,7 +23,9 @@ from ..._engine.store import Filters
 from ..api.cloud import OpenStack, path
 from ..api.info import NAME_PATTERN, KindQuery
 from ..api.rest import Listing, rest_kind
-from .base import DESCRIPTION, ENABLED, WITH_USERS, KeystoneKind, still_holding
+from .base import DESCRIPTION, ENABLED, WITH_USERS, KeystoneKind, hidden_by_scope, still_holding, token_domain
+from .directory import losses_with
+from .federated_users import Origin, delete_dependent_users, dependent_users
 from .service import KEYSTONE
 
 _ID = Text(longest=64, forbidden="/")
@@ -96,34 +98,41 @@ class _FederationKind(KeystoneKind):
 
 
 class _UserSource(_FederationKind):
-    """Keystone deletes the users who have come through it, with their roles and credentials."""
+    """The users who have no other way to log in are deleted with it."""
 
-    def user_filters(self, resource: Resource) -> Filters:
+    def origin(self, resource: Resource) -> Origin:
         raise NotImplementedError
 
-    def _users(self, cloud: OpenStack, resource: Resource) -> list[Loss]:
-        kind = rest_kind(cloud, "identity_user")
-        rows = kind.list_rows(cloud, kind.listing(cloud), self.user_filters(resource))
-        return [Loss(kind.name, row["id"], row["name"]) for row in rows]
+    def _users(self, cloud: OpenStack, resource: Resource) -> list[Resource]:
+        if token_domain(cloud):
+            raise Failure(hidden_by_scope("its users in other domains"))
+        return dependent_users(cloud, self.origin(resource))
 
     def order(self, values: Values) -> Order:
         return Order(outlasts=("identity_user",))
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         if proposal.deletes and not proposal.values.get(WITH_USERS.name):
-            advice = f"Keystone would delete that user too. To allow this, set `{WITH_USERS.name}: true`."
-            yield from (still_holding(user, advice) for user in self._users(cloud, proposal.resource))
+            advice = f"That user would be deleted too. To allow this, set `{WITH_USERS.name}: true`."
+            for user in self._users(cloud, proposal.resource):
+                yield still_holding(Loss("identity_user", user["id"], user["name"]), advice)
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         if proposal.deletes and proposal.values.get(WITH_USERS.name):
-            yield from self._users(cloud, proposal.resource)
+            yield from losses_with(cloud, "identity_user", self._users(cloud, proposal.resource))
+
+    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
+        """The users go first, as nothing would lead a rerun to them afterwards."""
+        if values.get(WITH_USERS.name):
+            delete_dependent_users(cloud, self.origin(resource))
+        super().delete(cloud, resource, values)
 
 
 class IdentityProvider(_UserSource):
     name = "federation_idp"
     summary = "Manage an identity provider"
     details = (
-        "Keystone deletes its protocols with it, and the users who have logged in through it. While it has such "
+        "Its protocols are deleted with it, and so are the users who can log in only through it. While it has such "
         "users, it is deleted or replaced only with O(delete_with_users).",
     )
     returned_as = "identity_provider"
@@ -159,8 +168,8 @@ class IdentityProvider(_UserSource):
     def prepare(self, values: Values) -> Values:
         return without(values, "id") | {"name": values["id"]}
 
-    def user_filters(self, resource: Resource) -> Filters:
-        return {"idp_id": resource["name"]}
+    def origin(self, resource: Resource) -> Origin:
+        return Origin(resource["name"])
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         yield from super().effects(cloud, proposal)
@@ -214,8 +223,8 @@ class FederationMapping(_FederationKind):
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         for protocol in rest_kind(cloud, Protocol.name).candidates(cloud) if proposal.deletes else ():
             if protocol["mapping_id"] == proposal.resource["id"]:
-                user = f"protocol {quoted(protocol['name'])} of identity provider {quoted(protocol['idp_id'])}"
-                message = f"{user} uses it. Delete that first, or give it another mapping."
+                subject = f"protocol {quoted(protocol['name'])} of identity provider {quoted(protocol['idp_id'])}"
+                message = f"{subject} uses it. Delete that first, or give it another mapping."
                 yield Blocker(message, frozenset({(Protocol.name, protocol["id"])}))
 
     def update_body(self, resource: Resource, delta: Delta) -> dict[str, Any]:
@@ -238,8 +247,8 @@ class Protocol(_UserSource):
     name = "keystone_federation_protocol"
     summary = "Manage a protocol of an identity provider"
     details = (
-        "Keystone deletes the users who have logged in through it. While it has such users, it is deleted only with "
-        "O(delete_with_users).",
+        "The users who can log in only through it are deleted with it. While it has such users, it is deleted only "
+        "with O(delete_with_users).",
         "Two providers may each have a protocol of one name, so RV(id) holds both names. RV(protocol) has Keystone's.",
     )
     returned_as = "protocol"
@@ -283,8 +292,8 @@ class Protocol(_UserSource):
         providers = rest_kind(cloud, IdentityProvider.name).candidates(cloud)
         return [one for provider in providers for one in cloud.where(self.listing(cloud, {"idp": provider["id"]}))]
 
-    def user_filters(self, resource: Resource) -> Filters:
-        return {"idp_id": resource["idp_id"], "protocol_id": resource["name"]}
+    def origin(self, resource: Resource) -> Origin:
+        return Origin(resource["idp_id"], resource["name"])
 
 
 class ProtocolInfo(KindQuery):

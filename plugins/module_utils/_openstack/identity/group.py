@@ -4,27 +4,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..._engine.errors import NotFound, unless_refused
-from ..._engine.kind import Kind, Tenancy
+from ..._engine.errors import Failure, NotFound, quoted, unless_refused
+from ..._engine.kind import Kind, Proposal, Tenancy
 from ..._engine.marks import Marks
+from ..._engine.plan import Blocker
 from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field
+from ..._engine.schema.fields import Field, Note
 from ..._engine.schema.references import Link, Ref
-from ..._engine.schema.values import Resource, Values
+from ..._engine.schema.values import Resource, Values, Visitor
 from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack, path
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
-from ..api.paging import list_all
 from ..api.rest import rest_kind
-from .base import DESCRIPTION, DOMAIN, IN_DOMAIN, ONE_AT_A_TIME, InDomain, name_field, party
+from .base import (
+    DESCRIPTION,
+    DOMAIN,
+    IN_DOMAIN,
+    KEYSTONE_ID,
+    ONE_AT_A_TIME,
+    InDomain,
+    default_domain,
+    hidden_by_scope,
+    name_field,
+    reference_with_domain,
+    token_domain,
+)
 from .directory import InDirectory
-from .service import KEYSTONE
+from .service import KEYSTONE, RAISE_LIST_LIMIT
+
+_UNSTATED_DOMAIN = Note("domain", "")  # the id of the group's domain, where the declaration leaves that out
+_EXPIRY = "membership_expires_at"  # set where a federated login has put the user into the group for a while
 
 
 def _membership(group_id: str, user_id: str) -> Resource:
@@ -35,17 +49,53 @@ def _url(group_id: str, user_id: str) -> str:
     return path("groups", group_id, "users", user_id)
 
 
-def _related_ids(cloud: OpenStack, collection: str, resource_id: str, related: str) -> list[str]:
-    """A group's users, or a user's groups."""
+class _Page(NamedTuple):
+    rows: list[Resource]
+    is_cut: bool
+
+
+def _related(cloud: OpenStack, collection: str, resource_id: str, related: str, **filters: str) -> _Page:
+    """A group's users, or a user's groups. Keystone cuts these at its `list_limit`, and offers no further page."""
     try:
-        return [row["id"] for row in list_all(cloud, KEYSTONE, path(collection, resource_id, related), related, {})]
+        page = cloud.get(KEYSTONE, path(collection, resource_id, related), filters)
     except NotFound:
-        return []
+        return _Page([], is_cut=False)
+    return _Page(page[related], bool(page.get("truncated")))
+
+
+def _all_members(cloud: OpenStack, group: Resource, alternative: str) -> list[str]:
+    users, is_cut = _related(cloud, "groups", group["id"], "users")
+    if is_cut:
+        shown = f"Keystone lists only {len(users)} of the members of group {quoted(group['name'])}."
+        raise Failure(f"{shown} {RAISE_LIST_LIMIT} Or {alternative}.")
+    return [user["id"] for user in users]
+
+
+def _expiry(cloud: OpenStack, group_id: str, user_id: str) -> str | None:
+    """When the membership of a user who is in the group ends, or None for one that lasts."""
+    with unless_refused():  # a policy may let someone manage a group and not see a user's other groups
+        groups, is_cut = _related(cloud, "users", user_id, "groups")
+        if is_cut:
+            name = cloud.get(KEYSTONE, path("groups", group_id))["group"]["name"]
+            groups = _related(cloud, "users", user_id, "groups", name=name).rows
+        ends = [group.get(_EXPIRY) or "" for group in groups if group["id"] == group_id]
+        return str(max(ends)) if ends and all(ends) else None
+    return None
+
+
+class _Member(Ref):
+    """A name means a user of the group's own domain, as anyone who manages another domain could create a namesake."""
+
+    def rewrite(self, value: Any, visit: Visitor, siblings: Mapping[str, Any]) -> Any:
+        if KEYSTONE_ID.fullmatch(value):
+            return visit(self, value, {})
+        domain = siblings.get("domain") or DOMAIN.type.load(_UNSTATED_DOMAIN.of(siblings))
+        return visit(self, value, {"domain": domain})
 
 
 class _Members(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        return {"members": _related_ids(cloud, "groups", resource["id"], "users")}
+        return {"members": _all_members(cloud, resource, "use group_assignment in place of `members`")}
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         wanted, current = set(delta.changed["members"]), set(delta.current["members"])
@@ -68,13 +118,26 @@ class Group(InDomain, InDirectory):
         DESCRIPTION,
         Field(
             "members",
-            ListOf(Ref("identity_user")),
-            "The exact users in it. To add or remove only one, use M(plumbline.cloud.group_assignment).",
+            ListOf(_Member("identity_user", within=(("domain", "domain"),))),
+            "The exact users in it. A name means a user of the group's domain, so give any other by its id. To add or "
+            "remove only one, use M(plumbline.cloud.group_assignment).",
             facet=_Members(),
+            late=True,  # the names are looked up once the group, and so its domain, is known
             unwatched="Other topologies and identity providers may put users into it.",
             described=False,
         ),
     )
+
+    def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
+        if "members" not in values or "domain" in values:
+            return values
+        return values | _UNSTATED_DOMAIN.set(resource["domain_id"] if resource else default_domain(cloud))
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        if "members" in proposal.values and not proposal.deletes and token_domain(cloud):
+            why = hidden_by_scope("the members from other domains")
+            yield Blocker(f"`members` cannot be made exact. {why} Or use group_assignment.")
 
 
 class GroupInfo(KindQuery):
@@ -90,8 +153,8 @@ class GroupAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
     tenancy = Tenancy.CLOUD
     is_link = True
     fields = (
-        *party("group", "identity_group", "The group.", required=True, exact_list="members"),
-        *party("user", "identity_user", "The user.", required=True),
+        *reference_with_domain("group", "identity_group", "The group.", required=True, exact_list="members"),
+        *reference_with_domain("user", "identity_user", "The user.", required=True),
     )
 
     def label(self, values: Values) -> str:
@@ -101,23 +164,42 @@ class GroupAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
         return list(filter(None, [self.refresh(cloud, self.draft(cloud, identity))]))
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
-        with suppress(NotFound):
-            cloud.get(KEYSTONE, _url(resource["group_id"], resource["user_id"]))
-            return resource
-        return None
+        group_id, user_id = resource["group_id"], resource["user_id"]
+        try:
+            cloud.get(KEYSTONE, _url(group_id, user_id))
+        except NotFound:
+            return None
+        # Keystone confirms an expiring membership too, which no call can remove.
+        if expiry := _expiry(cloud, group_id, user_id):
+            cloud.warn(
+                f"An identity provider's mapping keeps user {user_id} in group {group_id} until {expiry}, and each "
+                "login extends that. It does not count as a group_assignment, and none can end it."
+            )
+        return None if expiry else resource
 
     def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
+        """They only show what a deletion takes along, so a listing that is cut does not stop it."""
         if field.name == "group":
-            return [_membership(target.id, one) for one in _related_ids(cloud, "groups", target.id, "users")]
-        with unless_refused():  # a policy may let someone delete users and not see their groups
-            return [_membership(one, target.id) for one in _related_ids(cloud, "users", target.id, "groups")]
-        return []
+            rows, is_cut = _related(cloud, "groups", target.id, "users")
+            found = [_membership(target.id, user["id"]) for user in rows]
+        else:
+            rows, is_cut = [], False
+            with unless_refused():  # a policy may let someone delete users and not see their groups
+                rows, is_cut = _related(cloud, "users", target.id, "groups")
+            found = [_membership(group["id"], target.id) for group in rows if not group.get(_EXPIRY)]
+        if is_cut:
+            cloud.warn(
+                f"Keystone's `list_limit` shows only {len(rows)} of the memberships of {field.name} {target.id}. "
+                "The others go with it too."
+            )
+        return found
 
     def candidates(self, cloud: OpenStack) -> list[Resource]:
         """Keystone has no listing of all memberships."""
         found: list[Resource] = []
         for group in rest_kind(cloud, "identity_group").candidates(cloud):
-            found += self.referrers(cloud, self.field["group"], Ref("identity_group").link(group))
+            members = _all_members(cloud, group, "keep the entry of each group_assignment, with `state: absent`")
+            found += (_membership(group["id"], user_id) for user_id in members)
             cloud.deadline.restart()
         return found
 

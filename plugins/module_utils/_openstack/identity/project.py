@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..._engine.errors import InvalidInput, joined
+from ..._engine.errors import Failure, InvalidInput, joined, quoted
 from ..._engine.kind import Proposal
 from ..._engine.plan import Blocker, Loss, SideEffect
-from ..._engine.schema.containers import MapOf
+from ..._engine.planning.resolver import Resolver
+from ..._engine.provider import Query
+from ..._engine.schema.containers import ListOf, MapOf
 from ..._engine.schema.facets import Delta
-from ..._engine.schema.fields import Field
-from ..._engine.schema.values import Resource, Text, Values
+from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.references import Ref
+from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
 from .base import (
@@ -22,8 +25,7 @@ from .base import (
     DOMAIN,
     ENABLED,
     IN_DOMAIN,
-    DomainMember,
-    immutability_blockers,
+    ProjectOrUser,
     name_field,
     still_holding,
 )
@@ -34,6 +36,13 @@ if TYPE_CHECKING:
 _ATTRIBUTES = frozenset(
     ("id", "name", "description", "domain_id", "enabled", "is_domain", "parent_id", "tags", "options", "links", "extra")
 )
+_SKIP_REGIONS = Field(
+    "skip_regions",
+    ListOf(Text()),
+    "Other regions of the catalog in which not to look for what it holds, such as one that is shut down. Deleting the "
+    "project orphans whatever it has there.",
+    Role.SETTING,
+)
 
 
 def _properties(project: Resource) -> dict[str, Any]:
@@ -41,19 +50,19 @@ def _properties(project: Resource) -> dict[str, Any]:
     return {key: item for key, item in project.items() if key not in _ATTRIBUTES and item is not None}
 
 
-def _contents(cloud: OpenStack, project: Resource) -> ProjectContents:
+def _contents(cloud: OpenStack, project: Resource, values: Values) -> ProjectContents:
     """Most modules refer to projects and so import this file, but few tasks delete one."""
     from .project_contents import ProjectContents
 
-    return ProjectContents(cloud, project)
+    return ProjectContents(cloud, project, values.get(_SKIP_REGIONS.name, ()))
 
 
-class Project(DomainMember):
+class Project(ProjectOrUser):
     name = "project"
     summary = "Manage a project"
     details = (
-        "A project that still holds servers, networks, volumes, containers or the like is not deleted. Its default "
-        "security group, its quotas and the application credentials for it are deleted with it.",
+        "A project that still holds servers, networks, volumes, containers or the like in any region is not deleted. "
+        "Its default security group, its quotas and the application credentials for it are deleted with it.",
     )
     collection, singular, plural = "/projects", "project", "projects"
     sdk_class = "identity.v3.project.Project"
@@ -70,6 +79,7 @@ class Project(DomainMember):
             aliases=("properties",),
             read=_properties,
         ),
+        _SKIP_REGIONS,
     )
 
     def prepare(self, values: Values) -> Values:
@@ -86,22 +96,20 @@ class Project(DomainMember):
         return super().lookup(cloud, text, within)
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
-        refusals = list(super().blockers(cloud, proposal))
-        yield from refusals
-        if proposal.deletes and not refusals:
+        yield from super().blockers(cloud, proposal)
+        if proposal.deletes and proposal.resource["id"] != cloud.token_project:
             project = proposal.resource
-            yield from immutability_blockers(project)
             for child in cloud.where(self.listing(cloud), parent_id=project["id"], domain_id=project["domain_id"]):
                 yield still_holding(Loss(self.name, child["id"], child["name"]))
-            yield from _contents(cloud, project).blockers()
+            yield from _contents(cloud, project, proposal.values).blockers()
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         if proposal.deletes and proposal.resource["id"] != cloud.token_project:
-            yield from _contents(cloud, proposal.resource).effects()
+            yield from _contents(cloud, proposal.resource, proposal.values).effects()
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         """The leftovers go first, as nothing would lead a rerun to them once the project is gone."""
-        _contents(cloud, resource).remove_leftovers()
+        _contents(cloud, resource, values).remove_leftovers()
         super().delete(cloud, resource, values)
 
     def body(self, values: Values) -> dict[str, Any]:
@@ -123,3 +131,49 @@ class ProjectInfo(KindQuery):
     summary = "List projects"
     kind, returned_as = "project", "projects"
     fields = (NAME_PATTERN, IN_DOMAIN, FILTERS)
+
+
+class ProjectContentsQuery(Query[OpenStack]):
+    name = "project_contents"
+    summary = "List all that a project holds, in every service and region"
+    details = (
+        "These are the resources that keep M(plumbline.cloud.project) from deleting it. A listing that fails or is "
+        "refused fails the task. It needs an admin who logs in to another project with a password.",
+    )
+    returned_as = "contents"
+    returns = "Each resource's C(kind), C(name), C(id) and C(region)."
+    fields = (
+        replace(DOMAIN, doc="The domain in which O(name) is looked for."),
+        Field("name", Ref("project", within=(("domain", "domain"),)), "Its name or id.", Role.KEY, required=True),
+        Field(
+            "borrow_role",
+            Boolean(),
+            "Swift, Barbican and Ironic show a project only to a login to it. If the user cannot log in there, V(true) "
+            "enables the project and gives the user C(admin) on it, and takes both back before the task ends. With "
+            "V(false), and in check mode, the task warns that it has not looked there.",
+            Role.SETTING,
+            default=False,
+        ),
+        _SKIP_REGIONS,
+    )
+
+    def answer(self, cloud: OpenStack, values: Values) -> list[dict[str, Any]]:
+        link = Resolver().resolve(cloud, self, values, values)["name"]
+        project = cloud.kinds[Project.name].refresh(cloud, link.resource)  # a token tells only its project's name
+        if not project:
+            raise Failure(f"project {link} has just been deleted.")
+        may_borrow = bool(values.get("borrow_role")) and not cloud.check_mode
+        contents = _contents(cloud.view(writable=may_borrow), project, values)
+        held, gaps = contents.survey()
+        if gaps:
+            raise Failure(joined([f"project {quoted(project['name'])}: {gap}" for gap in gaps], "\n"))
+        if not may_borrow and (closed := contents.closed_kinds()):
+            cloud.warn(
+                f"This user cannot log in to project {quoted(project['name'])}, so the list leaves out {closed}. "
+                "A real run with `borrow_role: true` lists them."
+            )
+        own_region = cloud.region.get_region_name()
+        return [
+            {"kind": resource.kind, "name": resource.name, "id": resource.id, "region": region or own_region}
+            for resource, region in ((one.resource, one.region) for one in held)
+        ]

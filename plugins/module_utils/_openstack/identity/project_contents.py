@@ -4,168 +4,126 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from ..._engine.errors import Failure, joined, quoted
-from ..._engine.kind import Kind
 from ..._engine.plan import Blocker, Loss, SideEffect
-from ..._engine.planning.composite import Composite
-from ..._engine.planning.survey import Found, inventory, surveyed_kinds
-from ..._engine.schema.fields import Role
-from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
-from ..api.rest import RestKind, rest_kind
-from ..baremetal.service import IRONIC
-from ..network.service import NEUTRON
-from ..object_store.account import listing
-from ..object_store.service import SWIFT
-from .base import still_holding
-from .project_access import can_enter, entered, is_disabled, is_left_open, reseller_view
-from .project_leftovers import leftovers, security_groups
+from .credential_losses import credentials_under
+from .project_access import can_enter, entered, is_disabled, is_left_open
+from .project_region import Held, RegionContents
+from .service import KEYSTONE
 from .sessions import own_identity
 
-_NODE = "baremetal_node"
-_UNKNOWN = "it is not known to be empty."
 _NO_ADMIN = "only an admin can see whether it is empty. Log in to another project with the role `admin`."
 
 
-class ProjectContents:
-    def __init__(self, cloud: OpenStack, project: Resource) -> None:
-        self._cloud, self._project = cloud, project
-        kinds = [kind for kind in surveyed_kinds(cloud) if _can_be_orphaned(kind) and _is_offered(cloud, kind)]
-        self._is_visible = not kinds or _sees_other_projects(cloud)
-        self._reseller = reseller_view(cloud, project) if any(map(_is_in_swift, kinds)) else None
-        self._outside = list(filter(_is_listed_from_outside, kinds))
-        # The services of these kinds show a project only to a login to that project.
-        self._inside = [one for one in kinds if one not in self._outside and not (self._reseller and _is_in_swift(one))]
-        # Nodes belong to the cloud, so no survey has them, but each may name a project as its owner or lessee.
-        self._inside += [cloud.kinds[_NODE]] if cloud.offers(IRONIC.type) else []
+class Survey(NamedTuple):
+    held: list[Held]
+    gaps: list[str]  # why it may hold more
 
-    def blockers(self) -> Iterator[Blocker]:
-        """One for each resource, so that a plan which deletes the resource lifts it."""
+
+class ProjectContents:
+    """One Keystone serves every region of its catalog, so the project may hold resources in each."""
+
+    def __init__(self, cloud: OpenStack, project: Resource, skip_regions: Collection[str]) -> None:
+        self._cloud, self._project = cloud, project
+        others = (name for name in _other_regions(cloud) if name not in skip_regions)
+        self._regions = [RegionContents(cloud, project, name) for name in ("", *others)]
+        self._is_visible = not any(region.kinds for region in self._regions) or _sees_other_projects(cloud)
+        # The kinds that only a login to the project can list.
+        self._inside = joined(list(dict.fromkeys(kind.name for region in self._regions for kind in region.inside)))
+
+    def survey(self) -> Survey:
+        """A view that may write gets into the project, if that takes a role. Any other looks only where it can."""
         if not self._is_visible:
-            yield Blocker(_NO_ADMIN)
-            return
-        for look in (self._seen_from_outside, self._seen_from_inside):
-            try:
-                yield from look()
-            except Failure as error:
-                yield Blocker(f"{_UNKNOWN} {error}")
+            return Survey([], [_NO_ADMIN])
+        found = Survey([], [])
+        for region in self._regions:
+            with _noting_failure(found.gaps), region.named_in_failures():
+                found.held.extend(region.seen_from_outside(found.gaps))
+        if self._inside:
+            with _noting_failure(found.gaps):
+                self._look_inside(found)
+        return Survey(found.held, [f"it is not known to be empty. {gap}" for gap in found.gaps])
+
+    def _look_inside(self, found: Survey) -> None:
+        if not own_identity(self._cloud):
+            raise Failure(
+                f"Only a login to it can list {self._inside}, and these credentials are bound to another project. "
+                "Log in as an admin with a password."
+            )
+        with entered(self._cloud, self._project) as login:
+            for region in self._regions:
+                if login and region.inside:
+                    with _noting_failure(found.gaps), region.named_in_failures():
+                        found.held.extend(region.seen_from_inside(login))
+
+    def closed_kinds(self) -> str:
+        """The names of the kinds that cannot be listed until the user gets into the project, or empty text."""
+        must_enter = self._inside and own_identity(self._cloud) and not can_enter(self._cloud, self._project)
+        return self._inside if must_enter else ""
+
+    def blockers(self) -> list[Blocker]:
+        """One for each resource, so that a plan which deletes the resource lifts it."""
+        held, gaps = self.survey()
+        return [*map(Blocker, gaps), *(one.blocker for one in held)]
 
     def effects(self) -> Iterator[SideEffect | Loss]:
         if not self._is_visible:
             return
         try:
-            yield from leftovers(self._cloud, self._project["id"]).effects()
-            must_enter = self._inside and own_identity(self._cloud) and not can_enter(self._cloud, self._project)
+            yield from dict.fromkeys(effect for region in self._regions for effect in region.leftovers().effects())
+            closed = self.closed_kinds()
         except Failure:
             if self._cloud.writable:
                 raise
             return  # `blockers` has met the same failure, and tells of it
-        if must_enter:
-            names = joined([kind.name for kind in self._inside])
+        yield from self._credentials().values()
+        if closed:
             enabling = "the project is enabled and " if is_disabled(self._project) else ""
             yield SideEffect(
                 f"Just before the deletion, {enabling}the task's user gets the role `admin` on it for a moment, to "
-                f"look for {names}. Finding any stops the deletion."
+                f"look for {closed}. Finding any stops the deletion."
             )
             if is_left_open(self._project):
                 yield SideEffect("What an interrupted deletion changed for that purpose is taken back too.")
             if self._cloud.check_mode:
                 self._cloud.warn(
                     f"Check mode cannot log in to project {quoted(self._project['name'])}, so only a real run looks "
-                    f"for what no other login can list: {names}."
+                    f"for what no other login can list: {closed}."
                 )
 
     def remove_leftovers(self) -> None:
-        leftovers(self._cloud, self._project["id"]).remove(self._cloud)
+        credentials = self._credentials()
+        for region in self._regions:
+            region.remove_leftovers()
+        for url_path in credentials:
+            self._cloud.remove(KEYSTONE, url_path)
 
-    def _seen_from_outside(self) -> Iterator[Blocker]:
-        cloud = self._cloud.within(Ref("project").link(self._project))
-        # Listing security groups in the usual way would create the project's default one.
-        held, refusals = _inventory(cloud, [kind for kind in self._outside if kind.name != "security_group"])
-        if cloud.offers(NEUTRON.type):
-            groups, networks = rest_kind(cloud, "security_group"), rest_kind(cloud, "network")
-            held += [
-                Found(groups, one) for one in security_groups(cloud, self._project["id"]) if one["name"] != "default"
-            ]
-            held += [Found(networks, one) for one in cloud.where(networks.listing(cloud))]  # a cluster pool's too
-        yield from refusals
-        yield from (still_holding(_named(found)) for found in {one.target: one for one in held}.values())
-        leftovers(self._cloud, self._project["id"])  # what cannot be read cannot be removed either
-
-    def _seen_from_inside(self) -> Iterator[Blocker]:
-        if self._reseller:
-            yield from _container_blockers(self._reseller)
-        if not self._inside:
-            return
-        if not own_identity(self._cloud):
-            names = joined([kind.name for kind in self._inside])
-            yield Blocker(
-                f"{_UNKNOWN} Only a login to it can list {names}, and these credentials are bound to another project. "
-                "Log in as an admin with a password."
-            )
-            return
-        with entered(self._cloud, self._project) as inside:
-            if not inside:
-                return
-            if any(map(_is_in_swift, self._inside)):
-                yield from _container_blockers(inside)
-            for kind in (kind for kind in self._inside if not _is_in_swift(kind)):
-                if kind.name == _NODE:
-                    yield from _node_blockers(inside, self._project["id"])
-                    continue
-                # An inventory would pass over what has no name, and a secret needs none.
-                for resource in rest_kind(inside, kind.name).candidates(inside):
-                    yield still_holding(_named(Found(kind, resource)))._replace(lifted_by=frozenset())
+    def _credentials(self) -> dict[str, Loss]:
+        return self._cloud.derived(_credentials_for, self._project["id"])
 
 
-def _inventory(cloud: OpenStack, kinds: Sequence[Kind[Any]]) -> tuple[list[Found], list[Blocker]]:
-    """What the project holds, and a blocker for each listing that failed or was refused."""
-    cloud, errors = cloud.within(None), list[Exception]()
-    cloud.refused_kinds, cloud.warnings = {}, []  # the run's own are about the project that it logs in to
-    held = inventory(cloud, kinds, errors.append)
-    return held, [Blocker(f"{_UNKNOWN} {why}") for why in sorted({*map(str, errors), *cloud.refused_kinds.values()})]
+@contextmanager
+def _noting_failure(gaps: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Failure as error:
+        gaps.append(str(error))
 
 
-def _container_blockers(cloud: OpenStack) -> list[Blocker]:
-    """With those for segments, which the kind's own listing hides. A namesake in another account lifts none."""
-    return [
-        Blocker(f"it still holds object_container {quoted(row['name'])}. Delete that first.") for row in listing(cloud)
-    ]
+def _credentials_for(cloud: OpenStack, project_id: str) -> dict[str, Loss]:
+    return credentials_under(cloud, {"scope.project.id": project_id, "effective": "true"})
 
 
-def _node_blockers(cloud: OpenStack, project_id: str) -> Iterator[Blocker]:
-    kind = rest_kind(cloud, _NODE)
-    for node in cloud.where(kind.visible()):
-        if roles := [role for role in ("owner", "lessee") if node.get(role) == project_id]:
-            advice = f"Delete that first, or give it another {' and '.join(roles)}."
-            yield still_holding(_named(Found(kind, node)), advice)
-
-
-def _named(found: Found) -> Loss:
-    return found.loss(found.resource.get("name") or found.resource.get("floating_ip_address", ""))
-
-
-def _can_be_orphaned(kind: Kind[Any]) -> bool:
-    """A child is covered by its parent, unless it can be in another project than that, as a subnet can."""
-    is_child = any(ref.cascades for field, ref in kind.single_refs)
-    has_own_project = any(field.role is Role.SCOPE for field in kind.fields) and bool(kind.mark_store)
-    return not kind.is_link and not isinstance(kind, Composite) and (has_own_project or not is_child)
-
-
-def _is_offered(cloud: OpenStack, kind: Kind[Any]) -> bool:
-    return not isinstance(kind, RestKind) or cloud.offers(kind.service.type)
-
-
-def _is_listed_from_outside(kind: Kind[Any]) -> bool:
-    return isinstance(kind, RestKind) and kind.service.project_query is not None
-
-
-def _is_in_swift(kind: Kind[Any]) -> bool:
-    return kind.optional_service == SWIFT.type
+def _other_regions(cloud: OpenStack) -> list[str]:
+    """A task that names no region uses a service wherever it is, and fails if that is in several."""
+    own = cloud.region.get_region_name()
+    return [name for name in cloud.client.endpoints(cloud.deadline).regions() if name != own] if own else []
 
 
 def _sees_other_projects(cloud: OpenStack) -> bool:

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What the cloud keeps for a project by itself, and would keep for ever once the project is deleted."""
+"""What a region keeps for a project by itself, and would keep for ever once the project is deleted."""
 
 from __future__ import annotations
 
@@ -14,22 +14,18 @@ from ..api.paging import list_all
 from ..api.reads import once
 from ..network.extensions import lacks
 from ..network.service import NEUTRON
-from .credential_losses import credentials_under
 from .project_quotas import QuotaRecord, quota_records
 from .quota import has_own_limits, remove_limits
-from .service import KEYSTONE
 
 
 class Leftovers(NamedTuple):
     project_id: str
     default_groups: list[Resource]
-    credentials: dict[str, Loss]  # by their URL paths
     has_limits: bool  # of those that the `quota` module sets
     other_quotas: list[QuotaRecord]
 
     def effects(self) -> Iterator[SideEffect | Loss]:
         yield from (Loss("security_group", group["id"], group["name"]) for group in self.default_groups)
-        yield from self.credentials.values()
         if self.has_limits or self.other_quotas:
             yield SideEffect("Its quotas are removed.")
 
@@ -40,8 +36,6 @@ class Leftovers(NamedTuple):
             remove_limits(cloud, self.project_id)
         for record in self.other_quotas:
             record.remove(cloud)
-        for url_path in self.credentials:
-            cloud.remove(KEYSTONE, url_path)
 
 
 def _read_groups(cloud: OpenStack, project_id: str) -> Resource:
@@ -61,7 +55,6 @@ def _read_leftovers(cloud: OpenStack, project_id: str) -> Resource:
     found = Leftovers(
         project_id,
         [group for group in security_groups(cloud, project_id) if group["name"] == "default"],
-        credentials_under(cloud, {"scope.project.id": project_id, "effective": "true"}),
         has_own_limits(cloud, project_id),
         quota_records(cloud, project_id),
     )

@@ -15,6 +15,8 @@ from ..dns.service import DESIGNATE
 from ..key_manager.service import BARBICAN
 from ..share.service import MANILA
 
+_BARBICAN_ADMIN = "key-manager:service-admin"
+
 
 class QuotaRecord(NamedTuple):
     service: Service
@@ -52,7 +54,11 @@ def _exists(cloud: OpenStack, record: QuotaRecord) -> bool:
     except NotFound:
         return False
     except ServiceError as error:
-        if error.status != 403:  # Barbican's older policy asks for a role that few admins have
+        if error.status != 403:
             raise
-        cloud.warn(f"{record.service} does not show this user the project's quotas, so any that it has stay behind.")
+        # Under Barbican's older policy few admins have the role, so refusing would keep nearly every project for ever.
+        remedy = f" Its policy may ask for the role `{_BARBICAN_ADMIN}`." if record.service is BARBICAN else ""
+        cloud.warn(
+            f"{record.service} does not show this user the project's quotas, so any that it has stay behind.{remedy}"
+        )
         return False

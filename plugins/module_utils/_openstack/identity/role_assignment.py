@@ -19,7 +19,7 @@ from ..._engine.store import Filters
 from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack, path
 from ..api.paging import list_all
-from .base import KEYSTONE_ID, ONE_AT_A_TIME, party
+from .base import KEYSTONE_ID, ONE_AT_A_TIME, reference_with_domain
 from .service import KEYSTONE
 
 _PARTS = ("user", "group", "role", "project", "domain", "system", "inheritance")
@@ -59,10 +59,10 @@ class RoleAssignment(Kind[OpenStack], WithCandidates[OpenStack]):
     tenancy = Tenancy.CLOUD
     is_link = True
     fields = (
-        *party("user", "identity_user", "The user who has the role."),
-        *party("group", "identity_group", "The group that has the role."),
-        *party("role", "identity_role", "The role.", required=True, domain_key="domain_id"),
-        *party("project", "project", "The project on which the role is held."),
+        *reference_with_domain("user", "identity_user", "The user who has the role."),
+        *reference_with_domain("group", "identity_group", "The group that has the role."),
+        *reference_with_domain("role", "identity_role", "The role.", required=True, domain_key="domain_id"),
+        *reference_with_domain("project", "project", "The project on which the role is held."),
         Field(
             "domain",
             Ref("identity_domain", on_delete=OnDelete.PARENT),

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Further logins within a task: as another user, to another project, or only to learn whether a secret is right."""
+"""Further logins within a task: as another user, to another project or region, or only to try a secret."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from ..api.cloud import OpenStack
 from .service import KEYSTONE
 
 Identity = dict[str, Any]  # the part of a login that says who it is
+_URL_SETTINGS = ("_endpoint", "_endpoint_override")
 
 
 def by(method: str, **proof: Any) -> Identity:
@@ -60,9 +61,23 @@ def log_in(cloud: OpenStack, identity: Identity, project_id: str) -> OpenStack |
     urls = {
         key: url.replace(cloud.token_project, project_id)
         for key, url in cloud.region.config.items()
-        if key.endswith(("_endpoint", "_endpoint_override")) and url and cloud.token_project
+        if key.endswith(_URL_SETTINGS) and url and cloud.token_project
     }
     return reconfigured(cloud, urls | {"auth_type": "v3token", "auth": auth}, plugin)
+
+
+def in_region(cloud: OpenStack, name: str) -> OpenStack:
+    """A view of another region of the catalog. The settings that say where a service is were meant for the task's."""
+    config = cloud.region.config
+    settings: dict[str, Any] = {key: None for key in config if key.endswith(_URL_SETTINGS)}
+    settings |= {key: name for key in (*config, "region_name") if key.endswith("region_name")}
+    # A region may publish only its public endpoints, and must not look empty for that.
+    interface = cloud.region.get_interface() or []
+    settings["interface"] = [*([interface] if isinstance(interface, str) else interface), "public"]
+    settings["identity_endpoint_override"] = cloud.client.endpoint(KEYSTONE, cloud.deadline)
+    view = reconfigured(cloud, settings, cloud.region.get_auth())
+    view.seen_extensions = set()
+    return view
 
 
 def reconfigured(cloud: OpenStack, settings: Mapping[str, Any], plugin: Any) -> OpenStack:
@@ -70,7 +85,7 @@ def reconfigured(cloud: OpenStack, settings: Mapping[str, Any], plugin: Any) -> 
     view, region = cloud.view(writable=cloud.writable), cloud.region
     view.region = type(region)(
         region.name,
-        region.get_region_name(),
+        settings.get("region_name", region.get_region_name()),
         config={**region.config, **settings},
         auth_plugin=plugin,
         app_name="plumbline",

@@ -7,25 +7,28 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ..._engine.errors import InvalidInput, quoted
+from ..._engine.errors import InvalidInput, quoted, unless_refused
 from ..._engine.kind import Proposal
 from ..._engine.plan import Loss
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Resource, Text, Values
+from ..._engine.store import Filters
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, NAME_PATTERN, KindQuery
-from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, DomainMember, is_disabling, name_field
+from ..api.rest import Listing
+from .base import DESCRIPTION, DOMAIN, ENABLED, IN_DOMAIN, ProjectOrUser, is_disabling, name_field
 from .credential_losses import credentials_of
 from .directory import InDirectory
 from .password import forget_refusal, is_password_of
 
 _SECRET = Text(longest=4096)
+_MAPPED_ID_LENGTH = 64
 _NEVER_LOCKED = "ignore_lockout_failure_attempts"
 
 
-class User(DomainMember, InDirectory):
+class User(ProjectOrUser, InDirectory):
     name = "identity_user"
     summary = "Manage a user"
     returned_as = "user"
@@ -77,6 +80,16 @@ class User(DomainMember, InDirectory):
         if values.get("update_password") == "always" and "password" not in values and values.get("state") != "absent":
             raise InvalidInput("`update_password: always` needs a password.")
         return values
+
+    def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
+        rows = super().list_rows(cloud, listing, filters)
+        return [row for row in rows if not self._is_phantom(cloud, row)] if "name" in filters else rows
+
+    def _is_phantom(self, cloud: OpenStack, row: Resource) -> bool:
+        """Asked for a name, an LDAP domain also lists every domain's federated users, under ids that lead nowhere."""
+        with unless_refused():
+            return len(row["id"]) == _MAPPED_ID_LENGTH and self.fetch(cloud, self.url(row)) is None
+        return False
 
     def complete(self, cloud: OpenStack, values: Values, resource: Resource | None) -> Values:
         values = super().complete(cloud, values, resource)

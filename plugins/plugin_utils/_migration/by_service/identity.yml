@@ -56,7 +56,7 @@
     with `delete_with_users`.
 - modules: [federation_idp, keystone_federation_protocol]
   state: absent
-  text: While users have logged in through it, it is deleted only with `delete_with_users`.
+  text: While users can log in only through it, it is deleted only with `delete_with_users`.
 - modules: [federation_idp]
   state: present
   given: [domain_id]
