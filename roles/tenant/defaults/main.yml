@@ -14,4 +14,5 @@ tenant_automation_user: "{{ tenant_name }}-automation"
 tenant_automation_roles: [member]
 tenant_credentials: []
 tenant_allow_replace: false
+tenant_skip_regions: []
 tenant_timeout: 600

@@ -41,7 +41,7 @@ argument_specs:
             description: The group's description.
             type: str
           members:
-            description: The exact users in it, by name or id. Without it, they are left as they are.
+            description: The exact users in it, by their name in O(tenant_domain) or by id. Without it, they are left as they are.
             type: list
             elements: str
           state:
@@ -94,7 +94,9 @@ argument_specs:
         type: list
         elements: str
       tenant_automation_user:
-        description: The user whom the application credentials belong to. Offboarding deletes it unless it has a role elsewhere.
+        description:
+          - The user whom the application credentials belong to.
+          - Offboarding deletes it if O(tenant_credentials) lists any, unless it has a role, a group or a credential elsewhere.
         type: str
         default: "{{ tenant_name }}-automation"
       tenant_automation_password:
@@ -145,6 +147,11 @@ argument_specs:
         description: Delete and recreate a credential that differs.
         type: bool
         default: false
+      tenant_skip_regions:
+        description: Other regions of the catalog in which offboarding does not look. What the project holds there is orphaned.
+        type: list
+        elements: str
+        default: []
       tenant_timeout:
         description: Seconds allowed for changing each resource.
         type: int

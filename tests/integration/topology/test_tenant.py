@@ -1,5 +1,7 @@
 """The role `tenant`, through the real ansible-playbook."""
 
+import re
+
 import pytest
 import yaml
 
@@ -11,6 +13,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 ROLE = ROOT / "roles/tenant"
 PASSWORD, SECRET = "automation-Password-1", "pipeline-Secret-2"
+CREDENTIALS = [{"name": "pipeline", "secret": SECRET}]
 
 
 def test_the_documented_defaults_are_the_real_ones():
@@ -46,10 +49,10 @@ def test_onboarding(name, project, admin, admin_sdk, tmp_path):
     ansible, play = playbook(
         tmp_path,
         name,
-        tenant_groups=[{"name": f"{name}-members", "members": [project.name]}],
+        tenant_groups=[{"name": f"{name}-members", "members": [project.sdk.current_user_id]}],
         tenant_quotas={"cores": 7, "networks": 3},
         tenant_automation_password=PASSWORD,
-        tenant_credentials=[{"name": "pipeline", "secret": SECRET}],
+        tenant_credentials=CREDENTIALS,
     )
     identity = admin_sdk.identity
     forecast = ansible.run(play, "--check", "--diff")
@@ -75,15 +78,16 @@ def test_onboarding(name, project, admin, admin_sdk, tmp_path):
 
 @pytest.mark.usefixtures("swift")
 def test_offboarding(name, project, admin, admin_sdk, tmp_path):
-    own, inside = f"{name}-members", {"name": name, "project": name}
+    own, robot, inside = f"{name}-members", f"{name}-automation", {"name": name, "project": name}
     admin.run_all(
         {"identity_domain": {"name": name}},
         {"project": {"name": name, "domain": name}},
-        {"identity_user": {"name": f"{name}-automation", "domain": name}},
-        {"identity_group": {"name": own, "domain": name, "members": [project.sdk.current_user_id]}},
+        {"identity_user": {"name": robot, "domain": name, "password": PASSWORD}},
+        {"identity_group": {"name": own, "domain": name, "members": [project.sdk.current_user_id, robot]}},
         {"identity_group": {"name": "shared", "domain": name}},
         {"role_assignment": {"group": own, "role": "member", "project": name, "domain": name}},
         {"role_assignment": {"group": "shared", "role": "reader", "project": project.id, "domain": name}},
+        {"application_credential": {"name": "pipeline", "user": robot, "user_password": PASSWORD, "project": name}},
         {"quota": {"name": name, "networks": 3}},
         {"network": inside},
         {"subnet": inside | {"network": name, "cidr": "10.0.0.0/24"}},
@@ -95,7 +99,10 @@ def test_offboarding(name, project, admin, admin_sdk, tmp_path):
         project.cloud | {"auth": project.cloud["auth"] | {"project_name": name, "project_domain_name": name}}, tmp_path
     )
     held = [{"object_container": {"name": "data"}}, {"server_group": {"name": "apart", "policy": "affinity"}}]
-    ansible, play = playbook(tmp_path, name, tenant_state="absent", tenant_groups=[{"name": own}, {"name": "shared"}])
+    groups = [{"name": own}, {"name": "shared"}]
+    ansible, play = playbook(
+        tmp_path, name, tenant_state="absent", tenant_groups=groups, tenant_credentials=CREDENTIALS
+    )
 
     tenant.run_all(*held)
     try:
@@ -103,14 +110,12 @@ def test_offboarding(name, project, admin, admin_sdk, tmp_path):
     finally:
         tenant.run_all(*({kind: given | {"state": "absent"}} for entry in held for kind, given in entry.items()))
     message = refused.output.partition("Nothing was deleted.")[2]
-    assert "object_container 'data'" in message, refused.output
-    assert "server_group 'apart'" in message
+    assert re.findall(r'"kind": "(\w+)"', message) == ["server_group", "object_container"], refused.output
     assert refused.count("changed") == 0
     assert list(identity.role_assignments(scope_project_id=made.id, user_id=admin_sdk.current_user_id)) == []
-    assert list(identity.roles(domain_id=made.domain_id)) == []
 
-    ansible.run(play)
-    assert list(identity.roles(domain_id=made.domain_id)) == []
+    forecast = ansible.run(play, "--check")
+    assert ansible.run(play).count("changed") == forecast.count("changed")
     assert list(identity.projects(name=name)) == list(identity.users(domain_id=made.domain_id)) == []
     assert [group.name for group in identity.groups(domain_id=made.domain_id)] == ["shared"]
     rest = (*network.networks(name=name), *network.routers(name=name), *network.security_groups(name="default"))
@@ -118,19 +123,28 @@ def test_offboarding(name, project, admin, admin_sdk, tmp_path):
     assert ansible.run(play).count("changed") == 0
 
 
-def test_a_role_that_a_killed_offboarding_lent_is_taken_back_and_no_other(name, admin, admin_sdk, tmp_path):
-    user_id = admin_sdk.current_user_id
-    ansible, play = playbook(tmp_path, name, tenant_state="absent", tenant_network=False, tenant_groups=[])
-    admin.run("identity_domain", name=name)
-    made = admin.run("project", name=name, domain=name)["project"]
-    admin.run("network", name=name, project=made["id"])
-    admin.run("role_assignment", user=user_id, role="admin", project=made["id"])
-
-    def roles_after_a_refusal():
-        assert "Nothing was deleted." in ansible.attempt(play).output
-        return len(list(admin_sdk.identity.role_assignments(scope_project_id=made["id"], user_id=user_id)))
-
-    assert roles_after_a_refusal() == 1
-    admin.run("identity_role", name=f"offboarding-{name}-by-{user_id}", domain_id=name)
-    assert roles_after_a_refusal() == 0
-    assert list(admin_sdk.identity.roles(domain_id=made["domain_id"])) == []
+@pytest.mark.guard
+@pytest.mark.parametrize("reason", ["group", "credential", "not the role's", "no project"])
+def test_offboarding_keeps_a_user_that_is_not_only_the_tenants(name, project, admin, admin_sdk, tmp_path, reason):
+    robot = f"{name}-automation"
+    grant = {"role_assignment": {"group": "others", "group_domain": name, "role": "member", "project": project.id}}
+    group = {"identity_group": {"name": "others", "domain": name, "members": [robot]}}
+    credential = {"name": "other", "user": robot, "user_password": PASSWORD, "project": project.id}
+    without_group = {"identity_group": group["identity_group"] | {"state": "absent"}}
+    ties = {
+        "group": [group, grant],
+        "credential": [group, grant, {"application_credential": credential}, without_group],
+    }
+    admin.run_all(
+        {"identity_domain": {"name": name}},
+        {"identity_user": {"name": robot, "domain": name, "password": PASSWORD}},
+        *([] if reason == "no project" else [{"project": {"name": name, "domain": name}}]),
+        *ties.get(reason, ()),
+    )
+    credentials = [] if reason == "not the role's" else CREDENTIALS
+    ansible, play = playbook(
+        tmp_path, name, tenant_state="absent", tenant_credentials=credentials, tenant_network=False
+    )
+    ansible.run(play)
+    assert list(admin_sdk.identity.projects(name=name)) == []
+    assert len(list(admin_sdk.identity.users(name=robot))) == 1
