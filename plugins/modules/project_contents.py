@@ -8,7 +8,7 @@ from __future__ import annotations
 DOCUMENTATION = r"""
 module: project_contents
 short_description: List all that a project holds, in every service and region
-version_added: 0.1.0
+version_added: 0.2.0
 description:
   - These are the resources that keep M(plumbline.cloud.project) from deleting it. A listing that fails
     or is refused fails the task. It needs an admin who logs in to another project with a password.

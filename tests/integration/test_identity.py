@@ -111,8 +111,9 @@ def test_what_shares_a_grant_is_deleted_in_turn(admin, own, proxy):
 
 
 def test_the_manuals_example_runs(admin, own):
-    block = (ROOT / "docs/identity.md").read_text().split("```yaml")[1].split("```")[0]
-    (task,) = yaml.safe_load(re.sub("billing|invoices|north", own, block.replace("{{ billing_password }}", OLD)))
+    block = (ROOT / "docs/identity.md").read_text().split("## Register a service")[1].split("```")[1]
+    block = block.removeprefix("yaml").replace("{{ billing_password }}", OLD)
+    (task,) = yaml.safe_load(re.sub("billing|invoices|north", own, block))
     stack = task["plumbline.cloud.topology"]
     assert len(admin.run("topology", **stack)["changes"]) == len(stack["resources"])
 

@@ -98,6 +98,12 @@ def test_nothing_is_left_behind_in_another_region(admin, project, admin_sdk, pro
     assert made not in [one.project_id for one in rest]
 
 
+def test_a_missing_project_is_not_an_empty_one(admin):
+    assert "there is no project" in admin.refuses("project_contents", name="no-such-project")
+    assert admin.check("project_contents", name="no-such-project")["contents"] == []
+    assert "an earlier task creates it" in admin.warnings[-1]
+
+
 def direct_roles(admin_sdk, project_id):
     query = {"scope_project_id": project_id, "user_id": admin_sdk.current_user_id}
     return list(admin_sdk.identity.role_assignments(**query))

@@ -158,7 +158,10 @@ class ProjectContentsQuery(Query[OpenStack]):
     )
 
     def answer(self, cloud: OpenStack, values: Values) -> list[dict[str, Any]]:
-        link = Resolver().resolve(cloud, self, values, values)["name"]
+        resolver = Resolver(missing="Check mode assumes that an earlier task creates it." if cloud.check_mode else "")
+        link = resolver.resolve(cloud, self, values, values)["name"]
+        if link.assumed:
+            return []
         project = cloud.kinds[Project.name].refresh(cloud, link.resource)  # a token tells only its project's name
         if not project:
             raise Failure(f"project {link} has just been deleted.")
