@@ -25,6 +25,7 @@ ARGUMENT_SPEC = {
     "virtual_ips": {"type": "raw", "required": True},
     "clocks": {"type": "dict", "default": {}},
     "clock_window": {"type": "float", "default": 0},
+    "backup_days": {"type": "int", "default": 8},
     "show": {"type": "bool", "default": False},
     "file": {"type": "path"},
 }
@@ -58,6 +59,7 @@ def _cloud(options: dict[str, Any]) -> status.Cloud:
         virtual_ips=list(map(str, vips)),
         clocks={host: float(time) for host, time in options["clocks"].items() if time},
         clock_window=options["clock_window"],
+        backup_days=options["backup_days"],
     )
 
 

@@ -38,6 +38,11 @@ options:
     description: The seconds that it took to ask all hosts for their time.
     type: float
     default: 0
+  backup_days:
+    description: The age in days from which the newest backup, or the newest copy of the databases, is a problem.
+      0 means never.
+    type: int
+    default: 8
   show:
     description: Whether to print the report.
     type: bool

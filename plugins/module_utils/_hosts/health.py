@@ -125,7 +125,7 @@ def _backends(host: Host) -> list[dict[str, Any]]:
 def _images(host: Host) -> dict[str, Any]:
     _require(host, "glance-replicas")
     status = json.loads(_IMAGE_STATUS.read_text())
-    if (age := time.time() - status["checked"]) > _IMAGE_STATUS_SECONDS:
+    if (age := time.time() - status["checked"]) > _IMAGE_STATUS_SECONDS and not status["missing"]:
         raise HostError(f"the copies were last compared {age:.0f} s ago. See `journalctl -u glance-replicas`.")
     return {"missing": status["missing"]}
 

@@ -26,7 +26,7 @@ _CLOCK_SECONDS = 5
 _CERTIFICATE_DAYS = {DEGRADED: 21, AT_RISK: 7, OUTAGE: 0}
 # Glance refuses uploads below 2 GiB, and RabbitMQ stops all publishers below 500 MB.
 _LEAST_FREE_BYTES, _LEAST_FREE_SHARE = 2**30, 0.1
-_COPY_SECONDS = 2 * 86400
+_DAY = 86400
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Cloud:
     virtual_ips: Sequence[str]
     clocks: Mapping[str, float]
     clock_window: float
+    backup_days: int
 
     @property
     def hosts(self) -> dict[str, Reading]:
@@ -248,7 +249,7 @@ def _images(cloud: Cloud) -> Check | None:
     lacking = Counter(name for store in stores.values() for name in store["missing"])
     whole = sum(not store["missing"] for store in stores.values())
     check = Check(f"{whole} of {size} controllers have every image")
-    check.count("controllers that take uploads", len(stores), size, size // 2 + 1)
+    check.count("controllers that take uploads", len(cloud.running("glance-replicas")), size, size // 2 + 1)
     for name, times in lacking.most_common():
         check.count(f"copies of {name.partition('.')[0]}", len(stores) - times, size)
     check.add_errors(cloud, "images")
@@ -309,9 +310,15 @@ def _backups(cloud: Cloud) -> Check | None:
     copies, fetched, timers = ages("copy"), ages("fetched"), ages("timer")
     newest = f"{hosts[copies[0][1]]['name']} on {copies[0][1]}, {_ago(copies[0][0])}" if copies else "none"
     check = Check(f"newest copy: {newest}; last fetched: {_ago(fetched[0][0]) if fetched else 'never'}")
-    # A new timer has not had its turn yet.
-    if min(age for age, _host in [*copies, *fetched, *timers[-1:], (_COPY_SECONDS, "")]) >= _COPY_SECONDS:
-        check.add(DEGRADED, "the databases have not been copied for two days")
+
+    # A cloud whose timers are new has not had its turn yet.
+    def is_overdue(made: list[tuple[float, str]]) -> bool:
+        return cloud.backup_days > 0 and all(age > cloud.backup_days * _DAY for age, _host in [*made, *timers[-1:]])
+
+    if timers and is_overdue(copies):
+        check.add(DEGRADED, f"the databases have not been copied for {cloud.backup_days} days")
+    if is_overdue(fetched):
+        check.add(DEGRADED, f"no backup has been fetched off the hosts for {cloud.backup_days} days")
     check.add_errors(cloud, "backups")
     return check
 
@@ -319,7 +326,7 @@ def _backups(cloud: Cloud) -> Check | None:
 def _ago(seconds: float) -> str:
     if seconds < 7200:
         return f"{max(seconds, 0) / 60:.0f} min ago"
-    return f"{seconds / 3600:.0f} h ago" if seconds < _COPY_SECONDS else f"{seconds / 86400:.0f} days ago"
+    return f"{seconds / 3600:.0f} h ago" if seconds < 2 * _DAY else f"{seconds / _DAY:.0f} days ago"
 
 
 _AREAS: dict[str, Callable[[Cloud], Check | None]] = {

@@ -150,7 +150,14 @@ def repair(settings: Settings, cursor: Any) -> list[str]:
             (settings.directory / name).unlink(missing_ok=True)
             print(f"Removed {name}")
     lacking = [name for name in wanted if name not in present and NAME.fullmatch(name)]
+    if lacking and STATUS.exists():  # its first appearance tells the role that a round has ended
+        publish(lacking)  # fetching them can take hours
     return [name for name in lacking if not fetch(settings, name, wanted[name])]
+
+
+def publish(missing: list[str]) -> None:
+    STATUS.with_suffix(".draft").write_text(json.dumps({"checked": time.time(), "missing": missing}))
+    STATUS.with_suffix(".draft").replace(STATUS)
 
 
 def fetch(settings: Settings, name: str, wanted: Wanted) -> bool:
@@ -212,8 +219,7 @@ def main() -> None:
             if missing != reported:
                 print(f"This host lacks: {', '.join(missing) or 'nothing'}")
             reported = missing
-            STATUS.with_suffix(".draft").write_text(json.dumps({"checked": time.time(), "missing": missing}))
-            STATUS.with_suffix(".draft").replace(STATUS)
+            publish(missing)
         except (pymysql.MySQLError, OSError) as error:
             print(f"Could not compare the copies with the database: {error}")
         time.sleep(REPAIR_SECONDS)

@@ -1,3 +1,4 @@
 ---
 nova_status_file: nova-status.json
+nova_status_backup_days: 8
 nova_status_fail_on: at_risk

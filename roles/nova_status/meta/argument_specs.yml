@@ -8,6 +8,10 @@ argument_specs:
         description: Where to write the report as JSON. If empty, nowhere.
         type: str
         default: nova-status.json
+      nova_status_backup_days:
+        description: The age in days from which the newest backup, or the newest copy of the databases, is a problem. 0 means never.
+        type: int
+        default: 8
       nova_status_fail_on:
         description: The mildest status that fails the run.
         type: str

@@ -28,6 +28,7 @@
       {{ dict(ansible_play_hosts | zip(ansible_play_hosts | map('extract', hostvars, '_nova_status_clock')
                                        | map(attribute='ansible_facts.cluster_host.time', default=0))) }}
     clock_window: "{{ now().timestamp() - _nova_status_asked | float }}"
+    backup_days: "{{ nova_status_backup_days }}"
     show: "{{ _nova_status_publishes | default(false) }}"
     file: "{{ nova_status_file if _nova_status_publishes | default(false) and nova_status_file else omit }}"
   run_once: true  # noqa: run-once[task]

@@ -37,7 +37,7 @@ def controller(name, names, down):
         "disks": [{"path": "/", "free": 50 * GIB, "size": 100 * GIB}],
         "certificates": {"virtual IPs": 60, "host": 3000},
         "clock": {"synchronized": True},
-        "backups": {"copy": 3600, "name": "2030-01-01T000000Z", "fetched": None, "timer": 30 * DAY},
+        "backups": {"copy": 3600, "name": "2030-01-01T000000Z", "fetched": DAY, "timer": 30 * DAY},
     }
 
 
@@ -48,7 +48,7 @@ def hosts(size=3, down=()):
 
 def judge(controllers, clocks=None):
     unread = {name: "it is unreachable" for name, health in controllers.items() if not health}
-    return status.judge(status.Cloud(controllers, {}, unread, [VIP], clocks or {}, 1))
+    return status.judge(status.Cloud(controllers, {}, unread, [VIP], clocks or {}, 1, 8))
 
 
 def test_a_healthy_cloud_fits_one_screen():
@@ -106,8 +106,8 @@ ALL = ("ctl1", "ctl2", "ctl3")
         (on("ctl1", disks=[{"path": "/", "free": 5 * GIB, "size": 100 * GIB}]), "degraded", "5.0 GiB free"),
         (on("ctl1", disks=[{"path": "/", "free": GIB // 2, "size": GIB}]), "at_risk", "0.5 GiB free"),
         (on("ctl1", clock={"synchronized": False}), "degraded", "keeps ctl1 in time"),
-        (on(*ALL, backups={"copy": 3 * DAY}), "degraded", "not been copied"),
-        (on(*ALL, backups={"copy": None, "timer": None}), "degraded", "not been copied"),
+        (on(*ALL, backups={"copy": 9 * DAY}), "degraded", "not been copied"),
+        (on(*ALL, backups={"fetched": None}), "degraded", "no backup has been fetched"),
         (on("ctl1", restoring=True), "outage", "unfinished restore"),
     ],
 )
@@ -121,7 +121,7 @@ def test_a_fault_is_named_with_its_weight(change, expected, words):
 
 def test_a_new_cloud_is_healthy_before_its_first_copy():
     controllers = hosts()
-    on(*ALL, backups={"copy": None, "timer": 3600})(controllers)
+    on(*ALL, backups={"copy": None, "fetched": None, "timer": 3600})(controllers)
     assert judge(controllers)["status"] == "healthy"
 
 
