@@ -10,6 +10,7 @@ galera_members: "{{ nova_ha_layout.members.database }}"
 galera_databases: "{{ nova_ha_layout.databases.values() | flatten }}"
 galera_users: "{{ nova_ha_layout | plumbline.cloud.nova_ha_database_users(nova_ha_secrets) }}"
 galera_tls: true
+galera_metrics_listener: "{{ nova_ha_layout.address[inventory_hostname] ~ ':' ~ nova_ha_layout.metrics.ports.database if nova_ha_layout.metrics.from else '' }}"
 database_router_members: "{{ nova_ha_layout.members.database }}"
 database_router_member_port: "{{ galera_port | default(3306) }}"
 database_router_health_port: "{{ galera_health_port | default(9200) }}"
@@ -17,6 +18,7 @@ database_router_health_port: "{{ galera_health_port | default(9200) }}"
 rabbitmq_members: "{{ nova_ha_layout.members.internal }}"
 rabbitmq_erlang_cookie: "{{ nova_ha_secrets.queue_cookie | hash('sha256') }}"
 rabbitmq_tls: true
+rabbitmq_metrics_port: "{{ nova_ha_layout.metrics.ports.queue }}"
 rabbitmq_users:
   - name: openstack
     password: "{{ nova_ha_secrets.queue }}"
@@ -32,6 +34,7 @@ virtual_ip_tls_certificate: "{{ nova_ha_tls.certificate | default('') }}"
 virtual_ip_tls_key: "{{ nova_ha_tls.key | default('') }}"
 virtual_ip_tls_names: "{{ nova_ha_layout.names }}"
 virtual_ip_backend_tls_name: controller
+virtual_ip_metrics_port: "{{ nova_ha_layout.metrics.ports.haproxy }}"
 virtual_ip_tls_ca: "{{ nova_ha_tls.ca | default('', true) }}"
 # Services that we deploy call each other through the virtual IPs. Nova alone is only called from outside.
 virtual_ip_tls_verify: "{{ nova_ha_layout.ours | intersect(['keystone', 'placement', 'glance', 'neutron']) | length > 0 }}"

@@ -50,6 +50,11 @@ options:
     type: list
     elements: str
     required: true
+  local_users:
+    description: System users who may log in through the local socket, with no privileges.
+    type: list
+    elements: str
+    default: []
 attributes:
   check_mode:
     description: Can run in check mode.
@@ -100,6 +105,7 @@ ARGUMENT_SPEC: dict[str, Any] = {
         },
     },
     "hosts": {"type": "list", "elements": "str", "required": True},
+    "local_users": {"type": "list", "elements": "str", "default": []},
 }
 
 

@@ -27,8 +27,15 @@ class Change(NamedTuple):
     values: tuple[str, ...] = ()
 
 
-def converge(host: Host, databases: Sequence[str], users: Sequence[Mapping[str, Any]], hosts: Sequence[str]) -> None:
-    for summary, changes in groupby(list(_changes(databases, users, hosts)), key=lambda change: change.summary):
+def converge(
+    host: Host,
+    databases: Sequence[str],
+    users: Sequence[Mapping[str, Any]],
+    hosts: Sequence[str],
+    local_users: Sequence[str],
+) -> None:
+    wanted = [*_changes(databases, users, hosts), *_local_changes(local_users)]
+    for summary, changes in groupby(wanted, key=lambda change: change.summary):
         if host.change(summary.replace("\\_", "_")):
             for change in changes:
                 sql.local(change.statement, *change.values)
@@ -43,6 +50,11 @@ def _changes(databases: Sequence[str], users: Sequence[Mapping[str, Any]], hosts
         yield Change(f"create the database {name}", create)
     for user in users:
         yield from _user_changes(user, {host.lower() for host in user["hosts"] or hosts})
+
+
+def _local_changes(names: Sequence[str]) -> Iterator[Change]:
+    for name in sorted(set(names) - _column("SELECT user FROM mysql.user WHERE host = 'localhost'")):
+        yield Change(f"create {name}@localhost", "CREATE USER %s@localhost IDENTIFIED VIA unix_socket", (name,))
 
 
 def _user_changes(user: Mapping[str, Any], hosts: set[str]) -> Iterator[Change]:

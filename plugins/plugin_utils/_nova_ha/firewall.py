@@ -41,6 +41,8 @@ def _of_controller(layout: Data, host: str, controllers: Sequence[str]) -> Itera
         yield _rule("the queue's cluster", own["internal"], [4369, 25672, "35672-35682"], controllers)
     if "memcached" in ours:
         yield _rule("the cache", own["memcache"], [ports["memcached"]], controllers)
+    if scrapers := layout["metrics"]["from"]:
+        yield _rule("metrics", own["internal"], list(layout["metrics"]["ports"].values()), scrapers)
     if "glance" in ours:
         yield _rule("image replicas", own["internal"], [INTERNAL_PORTS["replicas"]], controllers)
     if layout["network_backend"] == "ovn":

@@ -7,6 +7,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
+from ipaddress import IPv4Network, collapse_addresses
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -27,7 +28,16 @@ from .networks import (
 from .origin import check_origin
 from .problems import Problems
 from .secrets import check_secrets, needed_secrets
-from .services import CA_FILE, CONSOLES, INTERNAL_PORTS, METADATA_PORT, RELATIONS, SERVICES, TLS_DIRECTORY
+from .services import (
+    CA_FILE,
+    CONSOLES,
+    INTERNAL_PORTS,
+    METADATA_PORT,
+    METRICS_PORTS,
+    RELATIONS,
+    SERVICES,
+    TLS_DIRECTORY,
+)
 
 Data = Mapping[str, Any]
 
@@ -49,6 +59,7 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
     _check_tls(settings["tls"], existing, problems)
     servers = {name: _servers(name, existing[name], problems) for name in _PORTS if name in existing}
     known_urls = {name: _existing_urls(name, existing[name], problems) for name in SERVICES if name in existing}
+    scrapers = _scrapers(settings.get("metrics_from", []), problems)
     networks, given_vips = parse_networks(settings["networks"], problems), parse_vips(settings["vips"], problems)
     problems.refuse()
 
@@ -111,6 +122,7 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "databases": {name: list(SERVICES[name].databases) for name in services},
         "console_url": _console_url(settings, scheme, names["public"]),
         "metadata": {"protocol": scheme, "host": names["internal"], "port": METADATA_PORT},
+        "metrics": {"from": scrapers, "ports": METRICS_PORTS if scrapers else dict.fromkeys(METRICS_PORTS, 0)},
         "network_backend": network_backend,
         "dns_servers": dns_servers,
         "ovn": {
@@ -163,6 +175,16 @@ def _check_values(settings: Data, problems: Problems) -> None:
             problems.add(f"nova_ha_provider_networks needs names of 1 to 12 letters, digits, _ and -, not {name!r}.")
     if settings["package_origin"] != "distro":
         check_origin(settings["package_origin"], problems)
+
+
+def _scrapers(given: str | list[str], problems: Problems) -> list[str]:
+    networks = []
+    for text in given.replace(",", " ").split() if isinstance(given, str) else given:
+        try:
+            networks.append(IPv4Network(str(text)))
+        except ValueError:
+            problems.add(f"nova_ha_metrics_from: {text!r} is not an IPv4 address or a network such as 192.0.2.0/24.")
+    return list(map(str, collapse_addresses(networks)))
 
 
 def _workers(settings: Data, processors: int) -> int:

@@ -32,6 +32,7 @@ TLS_DIRECTORY = "/etc/plumbline/tls"
 # A service listens on loopback, and its host's HAProxy offers it over TLS on a port that is higher by this much.
 BACKEND_PORT_OFFSET = 10000
 INTERNAL_PORTS = {"replicas": 9293, "ovn_nb": 6641, "ovn_sb": 6642, "migration": 8022}
+METRICS_PORTS = {"haproxy": 8405, "database": 9104, "queue": 15692}
 
 
 def user_name(layout: Mapping[str, Any], service: str) -> str:

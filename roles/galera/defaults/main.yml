@@ -2,6 +2,7 @@
 galera_cluster_name: plumbline
 galera_port: 3306
 galera_health_port: 9200
+galera_metrics_listener: ""
 galera_databases: []
 galera_users: []
 galera_max_connections: 1024

@@ -23,6 +23,10 @@ argument_specs:
         description: The HTTP port on which a member tells routers whether it is the writer.
         type: int
         default: 9200
+      galera_metrics_listener:
+        description: The ADDRESS:PORT of this member's Prometheus endpoint, which asks for no login. If empty, there is none.
+        type: str
+        default: ""
       galera_databases:
         description: Databases to create. None is ever dropped.
         type: list

@@ -16,6 +16,7 @@
         databases: "{{ galera_databases }}"
         users: "{{ galera_users }}"
         hosts: "{{ galera_members.values() | list }}"
+        local_users: "{{ ['prometheus'] if galera_metrics_listener else [] }}"
       when: inventory_hostname == galera_present | first and (galera_found.member.primary or not ansible_check_mode)
 
     # Hosts that include a file with different variables run it one after another.
@@ -31,3 +32,6 @@
         name: plumbline.cloud.running_units
       vars:
         running_units_wanted: [{name: galera-agent, files: ["{{ galera_programs }}/agent.py"]}]
+
+    - name: Run or remove the Prometheus endpoint
+      ansible.builtin.import_tasks: metrics.yml

@@ -18,4 +18,5 @@ nova_ha_provider_networks: {}
 nova_ha_firewall: true
 nova_ha_firewall_trusted: []
 nova_ha_dns_servers: []
+nova_ha_metrics_from: []
 nova_ha_time_servers: []

@@ -198,6 +198,11 @@ argument_specs:
         type: list
         elements: str
         default: []
+      nova_ha_metrics_from:
+        description: IPv4 addresses and networks that may read the Prometheus endpoints of the controllers. Without any, there are none.
+        type: list
+        elements: str
+        default: []
       nova_ha_time_servers:
         description: NTP servers for hosts that have no other time daemon than systemd-timesyncd. By default Debian's.
         type: list

@@ -16,6 +16,7 @@ _nova_ha_settings:
   console_protocol: "{{ nova_ha_console_protocol }}"
   console_proxy_address: "{{ nova_ha_console_proxy_address }}"
   network_backend: "{{ nova_ha_network_backend }}"
+  metrics_from: "{{ nova_ha_metrics_from }}"
   provider_networks: "{{ nova_ha_provider_networks }}"
   dns_servers: "{{ nova_ha_dns_servers }}"
   left_out: "{{ _nova_ha_left_out }}"

@@ -20,6 +20,10 @@ argument_specs:
         description: The AMQP port.
         type: int
         default: 5672
+      rabbitmq_metrics_port:
+        description: The port of the Prometheus endpoint on the member's address, or 0 for none. With one, no other plugin is enabled.
+        type: int
+        default: 0
       rabbitmq_users:
         description: Accounts to create or correct.
         type: list

@@ -11,6 +11,7 @@ virtual_ip_tls_key: ''
 virtual_ip_tls_verify: false
 virtual_ip_tls_ca: ''
 virtual_ip_max_connections: 4096
+virtual_ip_metrics_port: 0
 virtual_ip_drain_services: []
 virtual_ip_drain_timeout: 120
 virtual_ip_tls_names: []

@@ -136,6 +136,10 @@ argument_specs:
           it, backends on the members listen on 127.0.0.1 and are reached over TLS through their host's HAProxy.
         type: str
         default: ''
+      virtual_ip_metrics_port:
+        description: The port of HAProxy's Prometheus endpoint on the member's own address, or 0 for none. It asks for no login.
+        type: int
+        default: 0
       virtual_ip_max_connections:
         description: The most client connections.
         type: int

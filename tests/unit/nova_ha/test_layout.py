@@ -197,6 +197,16 @@ def test_the_firewall_opens_only_the_queue_and_ovn_to_hypervisors_and_follows_ch
     assert not [rule for rule in rules if "10.0.0.9" in rule["sources"]]
 
 
+def test_there_are_metrics_only_for_the_hosts_that_are_named():
+    assert set(layout()["metrics"]["ports"].values()) == {0}
+    rules = nova_ha_firewall(layout(metrics_from=["10.9.0.0/24", "10.9.0.7"]), "ctl2")
+    assert [(rule["ports"], rule["sources"]) for rule in rules if rule["name"] == "metrics"] == [
+        (["8405", "9104", "15692"], ["10.9.0.0/24"])
+    ]
+    with pytest.raises(AnsibleFilterError, match="nova_ha_metrics_from: 'monitor'"):
+        layout(metrics_from=["monitor"])
+
+
 @pytest.mark.parametrize("service", ["keystone", "placement", "glance", "neutron", "nova"])
 def test_migrations_have_tls_and_no_timeout(service):
     clients = nova_ha_clients(layout(), service, SECRETS)
