@@ -75,6 +75,31 @@ def added_environment(action: Any, added: dict[str, str]) -> Iterator[None]:
         task.environment = before
 
 
+@contextmanager
+def host_directory(action: Any) -> Iterator[str]:
+    """A private directory of the login user on the task's host."""
+    directory = action._connection._shell.tmpdir or action._make_tmp_path()
+    try:
+        yield directory
+    finally:
+        action._remove_tmp_path(directory)
+
+
+@contextmanager
+def unlogged_connection(action: Any) -> Iterator[Any]:
+    """At -vvv, a transfer through a pipe would print the file."""
+    play = action._connection._play_context
+    before, play.no_log = play.no_log, True
+    try:
+        yield action._connection
+    finally:
+        play.no_log = before
+
+
+def run_module(action: Any, name: str, arguments: dict[str, Any], task_vars: dict[str, Any]) -> dict[str, Any]:
+    return dict(action._execute_module(module_name=name, module_args=arguments, task_vars=task_vars))
+
+
 def run_directory() -> str:
     """The controller's private directory for this run, which core removes at the end."""
     return str(constants.DEFAULT_LOCAL_TMP)  # type: ignore[attr-defined]

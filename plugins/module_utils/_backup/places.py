@@ -12,6 +12,8 @@ COPIES = Path("/var/backups/plumbline")
 FETCHED = COPIES / "fetched"
 # While it exists, the databases may be half loaded.
 RESTORING = Path("/var/lib/plumbline/restoring")
+# It names the backup whose data is loaded, until a deployment on that data has ended.
+LOADED = Path("/var/lib/plumbline/loaded")
 TIME_FORMAT = "%Y-%m-%dT%H%M%SZ"
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d{6}Z")
 

@@ -11,8 +11,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .._backup.places import RESTORING
 from . import sql
-from .host import Host
+from .host import Host, HostError
 
 RECORDS = Path("/var/lib/plumbline/schemas")
 
@@ -31,6 +32,10 @@ def set_up(
         # A slow hash, because a variable may hold a password.
         return hashlib.pbkdf2_hmac("sha256", state.encode(), package.encode(), 100_000).hex()
 
+    if RESTORING.exists():
+        raise HostError(
+            "A restore is unfinished, so the databases may be half loaded. Run nova_controller_restore again."
+        )
     host.module.no_log_values.update(sql.passwords(databases))
     record, commands = RECORDS / package, []
     is_due = not record.exists() or record.read_text() != fingerprint()

@@ -18,7 +18,7 @@
     openstack_service_config: "{{ _neutron_config | combine(_neutron_backends[nova_ha_layout.network_backend], recursive=true) }}"
     openstack_service_overrides: "{{ neutron_overrides }}"
     openstack_service_reads_host_key: "{{ _neutron_has_ovn }}"
-    openstack_service_schema: "{{ _neutron_migrations + (_neutron_move_to_ovn if _neutron_has_ovn else []) }}"
+    openstack_service_schema: "{{ _neutron_migrations + (_neutron_move_to_ovn + _neutron_rebuild_ovn if _neutron_has_ovn else []) }}"
     openstack_service_units:
       - name: neutron-api
         wsgi: "{{ 'plumbline_neutron' if _neutron_has_ovn else 'neutron.wsgi.api' }}"

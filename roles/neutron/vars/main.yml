@@ -69,3 +69,12 @@ _neutron_move_to_ovn:
     unless: "{{ _neutron_has_nothing_to_move }}"
   - argv: [neutron-ovn-db-sync-util, --config-file, /etc/neutron/neutron.conf, --ovn-neutron_sync_mode, migrate]
     unless: "{{ _neutron_has_nothing_to_move }}"
+# A restore leaves this table, and empty databases of OVN.
+_neutron_is_not_restored: >-
+  SELECT 1 FROM DUAL WHERE NOT EXISTS
+  (SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'plumbline_ovn_is_stale')
+_neutron_rebuild_ovn:
+  - argv: [neutron-ovn-db-sync-util, --config-file, /etc/neutron/neutron.conf, --ovn-neutron_sync_mode, repair]
+    unless: "{{ _neutron_is_not_restored }}"
+  - statement: DROP TABLE plumbline_ovn_is_stale
+    unless: "{{ _neutron_is_not_restored }}"

@@ -1,0 +1,2 @@
+---
+nova_restore_despite: []

@@ -1,0 +1,35 @@
+---
+- name: Stop the services, and leave the guests running
+  plumbline.cloud.nova_restore:
+    state: stopped
+  when: not nova_restore_plan.is_loaded
+
+- name: Replace the controllers' data
+  when: inventory_hostname in nova_ha_controllers and not nova_restore_plan.is_loaded
+  module_defaults:
+    plumbline.cloud.nova_restore:
+      backup: "{{ nova_restore_plan.backup }}"
+  block:
+    - name: Keep a copy of the present databases
+      plumbline.cloud.nova_restore:
+        state: kept
+      when: _nova_restore_keeps
+
+    - name: Hold the deployment and the backups off until the data is whole
+      plumbline.cloud.nova_restore:
+        state: held
+
+    - name: Set OVN's databases aside, and put the images in place
+      plumbline.cloud.nova_restore:
+        state: cleared
+
+    - name: Load the databases
+      plumbline.cloud.nova_restore:
+        state: loaded
+        running: "{{ nova_restore_plan.running }}"
+      when: inventory_hostname == _nova_restore_loader
+
+- name: End the hold
+  plumbline.cloud.nova_restore:
+    state: released
+  when: inventory_hostname in nova_ha_controllers
