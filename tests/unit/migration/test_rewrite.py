@@ -68,7 +68,7 @@ PLAYBOOKS = {
             - &image
               openstack.cloud.image: {name: a}
             - <<: *image
-              openstack.cloud.image: {name: a, volume: b}
+              openstack.cloud.image: {name: a, import_method: glance-download}
     """,
     "defaults that all tasks take along": """
         - hosts: all
@@ -83,7 +83,7 @@ PLAYBOOKS = {
         - hosts: all
           tasks:
             - $.image: {name: a}
-            - openstack.cloud.image: {name: a, volume: b}
+            - openstack.cloud.image: {name: a, import_method: glance-download}
             - openstack.cloud.vpn_service: {name: a}
           module_defaults:
             openstack.cloud.vpn_service: {ttl: 1}
@@ -111,7 +111,7 @@ PLAYBOOKS = {
         - hosts: all
           tasks:
             - module_defaults:
-                openstack.cloud.image: {volume: b}
+                openstack.cloud.image: {import_method: glance-download}
                 group/openstack.cloud.openstack: {cloud: a}
               block:
                 - openstack.cloud.image: {name: a}
@@ -200,7 +200,7 @@ def test_a_role_that_a_template_may_choose_inherits_defaults(project):
         - hosts: all
           collections: [openstack.cloud]
           module_defaults:
-            openstack.cloud.image:«| &cloud_defaults» {volume: a}«|
+            openstack.cloud.image:«| &cloud_defaults» {import_method: glance-download}«|
             plumbline.cloud.image: *cloud_defaults»
           tasks:
             - include_role: {name: "cloud_{{ item }}"}
