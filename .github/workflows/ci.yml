@@ -24,7 +24,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - {targets: lint check-package site}
+          - {targets: lint check-package}
           - {targets: sanity}
           - {targets: test-all, lab: true}
           - {targets: test-contrary, lab: true}

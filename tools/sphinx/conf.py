@@ -6,6 +6,8 @@ extensions = ["myst_parser", "sphinx_antsibull_ext"]
 html_theme = "sphinx_rtd_theme"
 html_show_copyright = html_show_sphinx = html_copy_source = html_use_index = False
 html_theme_options = {"navigation_depth": 2}
+html_static_path = ["static"]
+html_css_files = ["tables.css"]
 pygments_style = "ansible"
 highlight_language = "YAML+Jinja"
 default_role = "any"
