@@ -334,3 +334,17 @@ def test_an_export_keeps_pools_addresses_and_boot_volumes(modules, project):
     modules.run("server", name="db", state="absent")
     server = modules.run("topology", name="shop", resources=entries)["resources"]["server"]["db"]
     assert [one["id"] for one in server["attached_volumes"]] == [root.id]
+
+
+def test_a_dropped_link_to_anothers_router_is_left_to_prune(project, modules):
+    router = project.sdk.network.create_router(name="shared")
+    kept = [{"network": {"name": "app"}}, {"subnet": {"name": "app", "network": "app", "cidr": "10.77.0.0/24"}}]
+    modules.run("topology", name="app", resources=[*kept, {"router_interface": {"router": "shared", "subnet": "app"}}])
+
+    exact = modules.run("topology", name="app", resources=kept, exact=True)
+    assert (exact["changes"], [one["kind"] for one in exact["undeclared"]]) == ([], ["router_interface"])
+    assert len(list(project.sdk.network.ports(device_id=router.id))) == 1
+
+    pruned = modules.run("topology", name="app", resources=kept, prune=True)
+    assert ([one["kind"] for one in pruned["changes"]], pruned["undeclared"]) == (["router_interface"], [])
+    assert not list(project.sdk.network.ports(device_id=router.id))

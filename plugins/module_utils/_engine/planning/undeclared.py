@@ -83,6 +83,7 @@ class Undeclared:
         unlisted: dict[Target | None, Item] = {}
         with _reporting(failed):
             unlisted = {} if self._goal.prune else self._no_longer_listed(held[None])
+        self._stack.add_ties(unlisted.values())
         for cloud, found in self._candidates(held, failed):
             with _reporting(failed):
                 stray = as_stray(cloud, self._stack, found)
