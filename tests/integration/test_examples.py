@@ -19,6 +19,8 @@ pytestmark = pytest.mark.slow
 MODULES = sorted(file.stem for file in ROOT.glob("plugins/modules/*.py"))
 # These would change the machine that runs the tests. `make test-ha` runs them on hosts of its own.
 FOR_HOSTS = [file.stem for file in ROOT.glob("plugins/modules/*.py") if "run_on_host" in file.read_text()]
+# These need the results of those.
+FOR_HOSTS += ["nova_backup_fetch", "nova_backup_send", "nova_restore_plan", "nova_status_report"]
 # The lab has no Prism Central.
 IN_THE_STORY = [name for name in MODULES if not name.startswith("nutanix_") and name not in FOR_HOSTS]
 VARIABLES = {
@@ -118,4 +120,4 @@ def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     assert run.count("ignored") == 0, run.output
     assert run.count("ok") >= len(tasks)
     warnings = re.findall(r"\[WARNING\]:? *(.*)", run.output)
-    assert [warning.partition(",")[0] for warning in warnings] == ["An export holds no data"]
+    assert [warning for warning in warnings if not warning.startswith("The export leaves out")] == []

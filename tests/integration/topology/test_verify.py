@@ -21,6 +21,12 @@ def test_it_only_reads_by_default_and_tells_what_is_missing(shared_modules):
     assert "Refused: Cinder: It is not in the catalog" in run.output
 
 
+def test_an_admin_is_told_what_is_offered(admin_modules):
+    findings = admin_modules.run("cloud_info")["findings"]
+    assert ("network", "offered") in {(one["name"], one["state"]) for one in findings}
+    assert not admin_modules.warnings
+
+
 def test_what_is_told_as_refused_is_refused_in_the_same_words(shared_modules, proxy):
     proxy.add(faults.cap_microversion("2.60"), service="nova")
     proxy.add(faults.hide_extension("port-security", "port_security_enabled"), service="neutron")

@@ -105,11 +105,15 @@ class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack], Pinning)
         return _EXTENSIONS.get(f"{self.name}.{attribute}") or _EXTENSIONS.get(attribute, "")
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        if not (proposal.action is Action.CREATE and self.is_lacking(cloud)):
+            self._warn_of_namesakes(cloud, proposal)
+        yield from self.missing_extensions(cloud, proposal)
+
+    def missing_extensions(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         """An attribute that the resource shows is supported, so only the others take a look at the extensions."""
         if proposal.action is Action.CREATE and self.is_lacking(cloud):
             yield Blocker(needs("it", self.extension))
             return
-        self._warn_of_namesakes(cloud, proposal)
         for field in () if proposal.deletes or proposal.action is Action.REPLACE else self.fields:
             extension, value = self._extension_of(field.api_name), proposal.values.get(field.name)
             is_unseen = not _needs_no_extension(field.api_name, value) and field.api_name not in proposal.resource

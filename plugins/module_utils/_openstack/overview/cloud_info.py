@@ -102,4 +102,4 @@ def _lacking(cloud: OpenStack, kind: Kind[Any], values: Values) -> list[str]:
     """Asks only the check of extensions that Neutron's kinds share. Their own checks need a whole declaration."""
     if not isinstance(kind, NeutronKind):
         return []
-    return [one.message for one in NeutronKind.blockers(kind, cloud, Proposal(Action.CREATE, values, {}))]
+    return [one.message for one in kind.missing_extensions(cloud, Proposal(Action.CREATE, values, {}))]
