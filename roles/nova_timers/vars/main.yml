@@ -1,8 +1,10 @@
 ---
 _nova_timers_library: /usr/local/lib/plumbline
 # The address makes one controller do what all could.
+# Not 1, as systemd also applies a job's SuccessExitStatus to its condition.
 _nova_timers_on_the_holder: >-
-  /bin/sh -c 'ip -oneline address show to {{ (nova_ha_layout.frontends | selectattr('name', 'eq', 'nova-metadata') | first).addresses[0] }}/32 | grep -q .'
+  /bin/sh -c 'ip -oneline address show to {{ (nova_ha_layout.frontends | selectattr('name', 'eq', 'nova-metadata') | first).addresses[0] }}/32
+  | grep -q . || exit 99'
 # Rows are removed after the day's copies have been made.
 _nova_timers_jobs:
   nova-backup:
