@@ -91,7 +91,7 @@ def seal(directory: Path, manifest: Mapping[str, Any], known: Mapping[str, str])
 
 
 def has_content(file: Path, size: int, sha512: str | None) -> bool:
-    return file.is_file() and file.stat().st_size == size and sha512 in (None, checksum(file))
+    return file.is_file() and file.stat().st_size == size and (sha512 is None or sha512 == checksum(file))
 
 
 def checksum(file: Path) -> str:
