@@ -100,6 +100,19 @@ def test_an_admin_manages_that_of_another_user(admin, project, tmp_path):
         assert made["id"] in [loss["id"] for loss in admin.check(kind, **change)["changes"][0]["losses"]]
 
 
+def test_it_is_made_though_the_first_token_of_its_user_is_revoked(admin, admin_sdk, project, proxy):
+    """As happens to one that is issued in the second in which the password was set."""
+
+    def revoke(request):
+        subject = {"X-Subject-Token": request.headers["x-auth-token"]}
+        admin_sdk.identity.delete("/auth/tokens", headers=subject, raise_exc=True)
+
+    proxy.add(faults.call(revoke), method="POST", path="/application_credentials$", nth=1)
+    task = {"name": "theirs", "user": project.name, "project": project.name, "user_password": PASSWORD}
+    assert admin.through(proxy).run(KIND, **task)["changed"]
+    assert [request.status for request in proxy.writes] == [401, 201]
+
+
 def test_deleting_a_role_shows_the_credentials_that_go(admin, modules, project):
     admin.run("identity_role", name=project.name)
     try:

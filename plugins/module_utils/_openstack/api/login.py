@@ -26,6 +26,7 @@ from . import failures, sdk
 
 _RENEW_WITHIN = 120  # seconds before a token expires; services go on using it after they have answered
 _REFUSAL_STANDS = 30  # seconds in which no task tries refused credentials again, as that could lock the account
+_REVOCATION_LASTS = 1  # Keystone counts whole seconds, so a revocation also voids tokens issued just after it
 _CATALOG_EDITION = "catalog edition"
 _OAUTH_REFUSALS = ("invalid_grant", "invalid_client", "unauthorized_client")  # which come with status 400
 
@@ -95,6 +96,8 @@ class Login:
         until, message = json.loads(self._cache.get(self._refusal_key) or '[0, ""]')
         if time.time() < until:
             raise ServiceError(message)
+        if refused:
+            time.sleep(_REVOCATION_LASTS)
         self._auth.auth_ref = retrying(lambda: self._log_in(deadline), Transient, deadline)
         self._cache.put(self._token_key, self._auth.get_auth_state())
         # With very short tokens or a wrong clock, every request would log in. A 401 then says when it is time.

@@ -53,17 +53,23 @@ def log_in(cloud: OpenStack, identity: Identity, project_id: str) -> OpenStack |
         if error.status != 401:
             raise
         return None
-    token = answer.headers["X-Subject-Token"]
-    auth = {"auth_url": cloud.client.endpoint(KEYSTONE, cloud.deadline), "token": token, "project_id": project_id}
-    plugin: Any = sdk.get_plugin_loader("v3token").load_from_options(**auth)
-    plugin.set_auth_state(json.dumps({"auth_token": token, "body": answer.body}))
+    # The plugin keeps the identity, as it must log in again if Keystone revokes this token.
+    (method,) = identity["methods"]
+    proof = identity[method]
+    auth = {"auth_url": cloud.client.endpoint(KEYSTONE, cloud.deadline), "project_id": project_id}
+    if method == "token":
+        auth |= {"token": proof["id"]}
+    else:
+        auth |= {"user_id": proof["user"]["id"], "password": proof["user"]["password"]}
+    plugin: Any = sdk.get_plugin_loader(f"v3{method}").load_from_options(**auth)
+    plugin.set_auth_state(json.dumps({"auth_token": answer.headers["X-Subject-Token"], "body": answer.body}))
     # A configured URL may name the task's own project, as that of a Swift account does.
     urls = {
         key: url.replace(cloud.token_project, project_id)
         for key, url in cloud.region.config.items()
         if key.endswith(_URL_SETTINGS) and url and cloud.token_project
     }
-    return reconfigured(cloud, urls | {"auth_type": "v3token", "auth": auth}, plugin)
+    return reconfigured(cloud, urls | {"auth_type": f"v3{method}", "auth": auth}, plugin)
 
 
 def in_region(cloud: OpenStack, name: str) -> OpenStack:
