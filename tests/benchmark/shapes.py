@@ -145,7 +145,8 @@ def servers(count: int) -> Iterator[Part]:
         attachment = {"id": volume_id, "volume_id": volume_id, "server_id": _id("servers", name), "device": "/dev/vdb"}
         usual = {"status": "in-use", "bootable": "false", "multiattach": False, "volume_type": "__DEFAULT__"}
         usual |= {"availability_zone": "nova", "snapshot_id": None, "source_volid": None}
-        volume = _row("volumes", name, size=1, metadata=_marks(name=name), attachments=[attachment], **usual)
+        seal = {"plumbline.seal": hashlib.sha256(json.dumps([volume_id]).encode()).hexdigest()[:12]}
+        volume = _row("volumes", name, size=1, metadata=_marks(name=name) | seal, attachments=[attachment], **usual)
         yield Part({"volume": {"name": name, "size": 1}}, [volume])
         rows = _server(name, number, _marks(name=name), [volume_id])
         yield Part({"server": {"name": name, "volumes": [name], **_MACHINE}}, rows)

@@ -193,3 +193,44 @@ def test_a_topology_moves_prunes_and_destroys_by_marks_alone(modules, project):
     assert modules.warnings == []
     modules.run("topology", name="disks", state="absent")
     assert [*project.sdk.block_storage.volumes(), *project.sdk.compute.servers()] == []
+
+
+@pytest.mark.guard
+def test_a_copy_that_inherits_the_marks_belongs_to_no_topology(modules, project):
+    """The copies have no `src_backup_id`, like a volume that Cinder restores before Ussuri."""
+    storage = project.sdk.block_storage
+    stack = {"name": "shop", "resources": [volume("data", volume_type="fast")], "allow_data_loss": True}
+    modules.run("topology", **stack)
+    (original,) = storage.volumes()
+    copies = {name: storage.create_volume(name=name, size=1, metadata=original.metadata) for name in ("data", "kept")}
+    for copy in copies.values():
+        storage.wait_for_status(copy, interval=0.2)
+    snapshot = storage.create_snapshot(name="data", volume_id=copies["kept"].id, metadata=original.metadata)
+    storage.wait_for_status(snapshot, interval=0.2)
+
+    assert not modules.run("topology", **stack, prune=True)["changed"]
+    modules.run("volume", name="kept", protect=True)
+    modules.run("topology", **stack, state="absent")
+    assert {one.id for one in storage.volumes()} == {one.id for one in copies.values()}
+    assert [one.id for one in storage.snapshots()] == [snapshot.id]
+
+    modules.run("topology", name="shop", resources=[volume("data", adopt=True)])
+    modules.run("topology", name="shop", state="absent")
+    assert [one.name for one in storage.volumes()] == ["kept"]
+
+
+@pytest.mark.exhaustive
+def test_a_deploy_seals_what_an_earlier_release_marked_and_each_replacement(modules, project):
+    storage, stack = project.sdk.block_storage, {"name": "shop", "resources": [volume("data")]}
+    old = storage.create_volume(name="data", size=1, metadata={"plumbline.owner": "shop"})
+    storage.wait_for_status(old, interval=0.2)
+    audit = modules.run("topology", audit=True, **stack)
+    assert (audit["changes"], audit["undeclared"]) == ([], [])
+    modules.run("topology", **stack)
+    first = storage.get_volume(old.id).metadata["plumbline.seal"]
+
+    modules.run("topology", name="shop", resources=[volume("data", image="cirros", allow_replace=True)])
+    (new,) = storage.volumes()
+    assert new.metadata["plumbline.seal"] != first
+    modules.run("topology", name="shop", state="absent")
+    assert list(storage.volumes()) == []

@@ -31,13 +31,16 @@ ASKED = "asked_"  # with a field's name: a digest of what was declared, where th
 # That the values which the cloud chose on creation are known. With "_" and a field's name, one that is not the usual.
 BORN = "born"
 TEMPLATE = "template"  # of a pool's machine: a digest of its pool and of what cannot be read back from it
+SEAL = "seal"  # a digest of the id of the resource that the marks were written for, which tells it from a copy
 LISTED = "listed"  # the resource was added by its parent's exact list, as a member by a pool's `members`
 
 Marks = dict[str, str]
 
 _LONGEST = 42  # with "plumbline.cluster=" this fills the 60 characters that Nova allows in a tag
 _DIGEST = 16
-_BOOKKEEPING = tuple(PREFIX + name for name in (KEY, LOGIN, PINNED, SUCCEEDS, ASKED, BORN, "made.", "lease.", "kept."))
+_BOOKKEEPING = tuple(
+    PREFIX + name for name in (KEY, LOGIN, PINNED, SEAL, SUCCEEDS, ASKED, BORN, "made.", "lease.", "kept.")
+)
 
 
 @lru_cache(maxsize=256)
@@ -85,6 +88,10 @@ class MarkStore:
     def is_provisional(self, resource: Resource) -> bool:
         """Whether `write` has yet to finish. Where creating cannot set marks properly, it leaves them elsewhere."""
         return False
+
+    def seal(self, resource: Resource) -> Marks:
+        """Where a copy of a resource inherits its marks, the further one that ties them to this very resource."""
+        return {}
 
     def can_write(self, resource: Resource) -> bool:
         """False while the resource is in a state in which the cloud accepts no marks."""

@@ -235,7 +235,8 @@ class _Run:
         """Give a new resource the values that its creation could not set."""
         kind = cloud.kinds[change.kind]
         chosen = chosen_marks(cloud, kind, resource, values) if BORN in change.inputs.marks else {}
-        resource = operations.finish_marking(cloud, kind, resource, chosen)
+        seal = operations.seal(kind, resource, kind.marks(resource))
+        resource = operations.finish_marking(cloud, kind, resource, chosen | seal)
         overridden = _overridden(cloud, kind, resource, values)
         names = [f.name for f in kind.fields if f.role is Role.UPDATABLE and not f.late and f.name not in overridden]
         resource = operations.converge(cloud, kind, resource, values, names, wait=wait)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast
 from ..cloud import Cloud
 from ..errors import Conflict, Failure, NotFound, ServiceError, Timeout, Uncertain, joined
 from ..kind import Health, Kind
-from ..marks import Marks, MarkStore
+from ..marks import Marks, MarkStore, belonging
 from ..planning.resolver import created_at
 from ..polling import Deadline, backoff, wait_until
 from ..retry import retrying
@@ -137,10 +137,19 @@ def fixed_differences(cloud: Cloud, kind: Kind[Any], resource: Resource, values:
     return {f.name: current[f.name] for f in differing if f.needs_replacement(values[f.name], current[f.name])}
 
 
-def change_marks(cloud: Cloud, kind: Kind[Any], resource: Resource, changes: Mapping[str, str | None]) -> Resource:
+def write_marks(cloud: Cloud, kind: Kind[Any], resource: Resource, changes: Mapping[str, str | None]) -> None:
     marks = {name: value for name, value in (kind.marks(resource) | dict(changes)).items() if value is not None}
-    cast(MarkStore, kind.mark_store).write(cloud, kind, resource, marks)
+    cast(MarkStore, kind.mark_store).write(cloud, kind, resource, marks | seal(kind, resource, marks))
+
+
+def change_marks(cloud: Cloud, kind: Kind[Any], resource: Resource, changes: Mapping[str, str | None]) -> Resource:
+    write_marks(cloud, kind, resource, changes)
     return refreshed(cloud, kind, resource)
+
+
+def seal(kind: Kind[Any], resource: Resource, marks: Marks) -> Marks:
+    """Only marks that say whose a resource is can do harm on a copy of it."""
+    return kind.mark_store.seal(resource) if kind.mark_store and belonging(marks) else {}
 
 
 def finish_marking(cloud: Cloud, kind: Kind[Any], resource: Resource, further: Marks | None = None) -> Resource:

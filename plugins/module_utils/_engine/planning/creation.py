@@ -10,7 +10,7 @@ from typing import Any
 from ..cloud import Cloud
 from ..errors import InvalidInput, quoted
 from ..kind import Kind
-from ..marks import ASKED, HEIR, KEY, OWNER, PROTECT, SUCCEEDS, TWIN, Marks, mark_value
+from ..marks import ASKED, HEIR, KEY, OWNER, PROTECT, SEAL, SUCCEEDS, TWIN, Marks, mark_value
 from ..plan import Action, Blocker, Difference, SideEffect
 from ..schema.fields import Role
 from ..schema.pending import pending_id
@@ -69,7 +69,7 @@ def begin_replacement(cloud: Cloud, item: Item, resource: Resource) -> None:
     item.action, item.resource, item.draft = Action.REPLACE, resource, {"id": pending_id()}
     item.observed = item.kind.describe(cloud, resource) | item.observed
     marks = item.kind.marks(resource).items()
-    item.marks = {name: value for name, value in marks if name != SUCCEEDS and not name.startswith(ASKED)}
+    item.marks = {name: value for name, value in marks if name not in (SEAL, SUCCEEDS) and not name.startswith(ASKED)}
     cloud.store.hide(item.kind.name, resource["id"])
 
 

@@ -44,7 +44,7 @@ def plan_marks(cloud: Cloud, item: Item) -> None:
         return
     if mark and wanted.get(OWNER, marks.get(OWNER)) == mark:
         wanted |= item.new_marks | backfill(item, resource) | ({KEY: declaration.key_digest} if has_key(item) else {})
-        wanted |= baseline_marks(cloud, kind, resource, declaration.values)
+        wanted |= baseline_marks(cloud, kind, resource, declaration.values) | kind.mark_store.seal(resource)
     elif mark and declaration.marked_by and marks.get(OWNER) == declaration.marked_by:
         # Of several topologies that list it, the first stays the heir for as long as it does.
         wanted |= {HEIR: mark, PINNED: item.marks.get(PINNED)} if marks.get(HEIR, mark) == mark else {}

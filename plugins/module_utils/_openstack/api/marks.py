@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ..._engine.marks import PREFIX, Marks, MarkStore, is_mark
+from ..._engine.marks import CLUSTER, HEIR, KEY, OWNER, PREFIX, SEAL, SUCCEEDS, Marks, MarkStore, fingerprint, is_mark
 from ..._engine.schema.containers import ListOf, MapOf
-from ..._engine.schema.values import Resource
+from ..._engine.schema.values import Resource, without
 
 if TYPE_CHECKING:
     from .cloud import OpenStack
@@ -111,11 +111,30 @@ class InTags(BodyStore):
         kind.send_update(cloud, resource, {"tags": with_marks(resource["tags"], marks)})
 
 
-class InMetadata(BodyStore):
+@lru_cache(maxsize=2**15)
+def _seal(resource_id: str) -> str:
+    return fingerprint(resource_id, digits=12)
+
+
+def _stored(resource: Resource) -> Marks:
     """A key whose name ends in another resource's id holds a mark of the link to that, such as an attachment."""
+    return {name: value for name, value in in_metadata(resource.get("metadata")).items() if "." not in name}
+
+
+class InMetadata(BodyStore):
+    """Restoring a backup copies metadata, and so do tools that clone. Such a copy belongs to nobody."""
 
     def read(self, resource: Resource) -> Marks:
-        return {name: value for name, value in in_metadata(resource.get("metadata")).items() if "." not in name}
+        marks = _stored(resource)
+        is_copy = marks[SEAL] != _seal(resource["id"]) if SEAL in marks else self.is_unsealed_copy(resource, marks)
+        return without(marks, OWNER, CLUSTER, HEIR, KEY, SUCCEEDS, SEAL) if is_copy else marks
+
+    def is_unsealed_copy(self, resource: Resource, marks: Marks) -> bool:
+        """Marks have no seal if an earlier release wrote them, or if a run was killed just after the creation."""
+        return False
+
+    def seal(self, resource: Resource) -> Marks:
+        return {SEAL: _seal(resource["id"])}
 
     def stamp(self, body: dict[str, Any], marks: Marks) -> dict[str, Any]:
         return body | {"metadata": body.get("metadata", {}) | as_metadata(marks)} if marks else body
@@ -125,9 +144,10 @@ class InMetadata(BodyStore):
         return body | {"metadata": body["metadata"] | kept} if "metadata" in body else body
 
     def write(self, cloud: OpenStack, kind: RestKind, resource: Resource, marks: Marks) -> None:
-        if new := as_metadata(dict(marks.items() - self.read(resource).items())):
+        if new := as_metadata(dict(marks.items() - _stored(resource).items())):
             cloud.request(kind.service, "POST", kind.url(resource, "metadata"), {"metadata": new}, repeatable=True)
-        for name in self.read(resource).keys() - marks.keys():
+        # Another's seal goes last, as a copy would pass for the original without it.
+        for name in sorted(_stored(resource).keys() - marks.keys(), key=lambda name: name == SEAL):
             cloud.remove(kind.service, kind.url(resource, "metadata", PREFIX + name))
 
 

@@ -3,30 +3,23 @@
 """Volumes that are made from a backup.
 
 Restoring overwrites a volume's metadata with that of the backed-up volume, marks included. The new volume would pass
-for that one, and belong to its topology. So its own marks wait in its description until the data is there, and
-a copy that another tool has restored belongs to nobody.
+for that one, and belong to its topology. So its own marks wait in its description until the data is there.
 """
 
 from __future__ import annotations
 
 from typing import Any
 
-from ..._engine.marks import ASKED, CLUSTER, HEIR, KEY, OWNER, SUCCEEDS, Marks
-from ..._engine.schema.values import Resource, without
+from ..._engine.marks import ASKED, Marks
+from ..._engine.schema.values import Resource
 from ..._engine.waiting import ready
 from ..api.cloud import OpenStack
-from ..api.marks import InDescription, InMetadata, in_metadata
+from ..api.marks import InDescription, InMetadata
 from ..api.rest import RestKind
 from .base import RESTORED_FROM, Metadata, set_metadata
 
 _BACKUP = ASKED + "restore"  # Older Cinders do not record the backup.
 _WAITING = InDescription(longest=255)
-
-
-def _has_copied_marks(volume: Resource) -> bool:
-    """Marks that were written after the volume was restored name the backup that Cinder has recorded."""
-    metadata = volume.get("metadata") or {}
-    return not _WAITING.read(volume) and metadata.get(RESTORED_FROM) not in (None, in_metadata(metadata).get(_BACKUP))
 
 
 class VolumeMarks(InMetadata):
@@ -43,20 +36,17 @@ class VolumeMarks(InMetadata):
         return bool(_WAITING.read(resource))
 
     def read(self, resource: Resource) -> Marks:
-        marks = _WAITING.read(resource) or super().read(resource)
-        return without(marks, OWNER, CLUSTER, HEIR, KEY, SUCCEEDS) if _has_copied_marks(resource) else marks
+        return _WAITING.read(resource) or super().read(resource)
+
+    def is_unsealed_copy(self, resource: Resource, marks: Marks) -> bool:
+        """Cinder records the backup since Ussuri, and marks that were written after the restore name it too."""
+        return (resource.get("metadata") or {}).get(RESTORED_FROM) not in (None, marks.get(_BACKUP))
 
     def write(self, cloud: OpenStack, kind: RestKind, resource: Resource, marks: Marks) -> None:
-        url = kind.url(resource, "metadata")
         if self.is_provisional(resource):
             volume = ready(cloud, kind, resource)
-            set_metadata(cloud, url, volume, Metadata().load(volume["metadata"]), marks)
+            set_metadata(cloud, kind.url(volume, "metadata"), volume, Metadata().load(volume["metadata"]), marks)
             kind.send_update(cloud, volume, {"description": volume["description"]})
-        elif _has_copied_marks(resource):
-            metadata = resource["metadata"]
-            of_links = {name: value for name, value in in_metadata(metadata).items() if "." in name}
-            own = of_links | marks | {_BACKUP: metadata[RESTORED_FROM]}
-            set_metadata(cloud, url, resource, Metadata().load(metadata), own)
         else:
             super().write(cloud, kind, resource, marks)
 

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 from ...._engine.applying import operations
 from ...._engine.errors import InvalidInput, concerning, quoted
@@ -22,7 +22,6 @@ from ...._engine.schema.values import Boolean, Integer, Resource, Text, Values, 
 from ...._engine.traits import Unwatched
 from ...._engine.waiting import ready, watch
 from ...api.cloud import OpenStack, path
-from ...api.marks import BodyStore
 from ...api.rest import rest_kind
 from ...features import Feature
 from ...volume.attachments import attached_elsewhere, holder_ids
@@ -52,8 +51,7 @@ def mark_root_volume(cloud: OpenStack, server: Resource) -> None:
     whose, root = belonging(cloud.kinds["server"].marks(server)), root_volume(cloud, server)
     whose = {CLUSTER: whose[CLUSTER]} if CLUSTER in whose else whose
     if whose and root and not root["name"]:
-        volumes = rest_kind(cloud, "volume")
-        cast(BodyStore, volumes.mark_store).write(cloud, volumes, root, volumes.marks(root) | whose)
+        operations.write_marks(cloud, cloud.kinds["volume"], root, whose)
 
 
 def _set_termination(cloud: OpenStack, server: Resource, root: Resource, *, terminate: bool) -> None:
