@@ -67,6 +67,11 @@ class Cloud:
         return True
 
     @property
+    def token_project(self) -> str | None:
+        """The id of the credentials' project, on a cloud where an entry can name another."""
+        return None
+
+    @property
     def user_id(self) -> str:
         """Empty where resources never belong to a user."""
         return ""

@@ -4,6 +4,7 @@
 
 A notice `made.OWNER.KIND=DIGESTS` on the project's board holds digests of their ids. Before a resource is created, a
 digest of its entry's key stands in for that, so that a kill between creating and recording leaks nothing.
+The KIND `in_project` stands for the other projects in which the topology has resources.
 """
 
 from __future__ import annotations
@@ -18,8 +19,10 @@ from .board import Board, Reading
 from .cloud import Cloud
 from .kind import Tenancy
 from .marks import fingerprint
+from .schema.references import Link
 
 _DIGITS = 10
+_IN = "in_"
 _NOTICE = re.compile(r"made\.([0-9a-f]+)\.(\w+)=([0-9a-f]+)")
 
 
@@ -32,6 +35,15 @@ class Made(NamedTuple):
         """Each user has keypairs of their own, so there one id can mean two resources."""
         user = [cloud.user_id] if cloud.kinds[kind].tenancy is Tenancy.USER else []
         return cls(kind, fingerprint(id_or_key, *user, digits=_DIGITS))
+
+    @classmethod
+    def of_scope(cls, scope: Link) -> Made:
+        return cls(_IN + scope.kind, fingerprint(scope.id, digits=_DIGITS))
+
+    @property
+    def scope_kind(self) -> str:
+        """Empty for the record of a resource."""
+        return self.kind.removeprefix(_IN) if self.kind.startswith(_IN) else ""
 
 
 def _maker(mark: str) -> str:

@@ -12,6 +12,7 @@ from ..cloud import Cloud
 from ..errors import ServiceError
 from ..journal import erase_journal, write_journal
 from ..plan import JournalEntry, Plan
+from ..planning.scopes import other_scopes
 from ..records import Made, write_records
 from ..roster import write_roster
 from ..scheduler import State
@@ -61,6 +62,9 @@ def tidy_after(cloud: Cloud, plan: Plan, mark: str | None, outcomes: Sequence[Ou
         for one in outcomes
         if one.change.is_recorded and one.resource
     }
+    # The plan could not record a project that the run itself has made.
+    scopes = other_scopes(cloud, (one.scope for one in outcomes if one.change.present and seen))
+    made.update(map(Made.of_scope, scopes))
     records = (plan.records - plan.spent_records if is_whole else plan.records) | made
     if mark and records != plan.records:
         with _warning_if_refused(cloud, _UNRECORDED):

@@ -22,6 +22,7 @@ from .identity import has_key
 from .item import Item
 from .omissions import unexportable
 from .resolver import namesakes, shown
+from .scopes import is_elsewhere, login_mark
 
 
 def creation_defaults(kind: Kind[Any]) -> Values:
@@ -42,6 +43,8 @@ def plan_creation(cloud: Cloud, item: Item) -> None:
         item.blockers.append(Blocker(f"it must be replaced, but {error}"))
     if kind.mark_store:
         item.marks |= _own_marks(item)
+        if item.owner and is_elsewhere(cloud, item.scope):
+            item.marks = login_mark(cloud) | item.marks
     if item.action is Action.REPLACE and item.declared and item.resource and not kind.is_link:
         found = namesakes(cloud.as_found(), kind, kind.identity(item.values), item.declaration.twin_id)
         item.namesakes = frozenset(one["id"] for one in found if one["id"] != item.resource["id"])

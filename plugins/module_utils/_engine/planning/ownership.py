@@ -7,21 +7,24 @@ A topology deletes what it made. What another topology lists with `marked_by` is
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..cloud import Cloud
-from ..marks import CLUSTER, HEIR, KEY, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
+from ..marks import CLUSTER, HEIR, KEY, LOGIN, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
 from ..plan import Action, Blocker, Difference
-from ..schema.references import Target
+from ..schema.references import Link, Target
 from ..traits import Enclosing, Selecting, Serving
 from ..waiting import status_of
 from .asked import backfill
 from .baseline import baseline_marks
 from .identity import has_key
 from .item import Goal, Item, Stage
+from .scopes import is_elsewhere, login_mark
 from .survey import Found, unaccounted
 from .unlisted import deletion, unlisted, with_resources
+
+Held = Mapping[Link | None, Sequence[Found]]  # what each project holds, with None for that of the credentials
 
 
 def plan_marks(cloud: Cloud, item: Item) -> None:
@@ -45,6 +48,8 @@ def plan_marks(cloud: Cloud, item: Item) -> None:
     if mark and wanted.get(OWNER, marks.get(OWNER)) == mark:
         wanted |= item.new_marks | backfill(item, resource) | ({KEY: declaration.key_digest} if has_key(item) else {})
         wanted |= baseline_marks(cloud, kind, resource, declaration.values) | kind.mark_store.seal(resource)
+        if is_elsewhere(cloud, item.scope) and (LOGIN not in marks or OWNER in wanted):
+            wanted |= login_mark(cloud)
     elif mark and declaration.marked_by and marks.get(OWNER) == declaration.marked_by:
         # Of several topologies that list it, the first stays the heir for as long as it does.
         wanted |= {HEIR: mark, PINNED: item.marks.get(PINNED)} if marks.get(HEIR, mark) == mark else {}
@@ -70,7 +75,7 @@ def _remarking(cloud: Cloud, found: Found, changes: Mapping[str, str | None]) ->
     return item
 
 
-def plan_ownership(cloud: Cloud, goal: Goal, items: Sequence[Item], held: Iterable[Found]) -> list[Item]:
+def plan_ownership(cloud: Cloud, goal: Goal, items: Sequence[Item], held: Held) -> list[Item]:
     """Spare what is not the topology's to delete, and prune. Returns the items that this adds to the plan."""
     if not goal.mark:
         return []
@@ -83,7 +88,8 @@ def plan_ownership(cloud: Cloud, goal: Goal, items: Sequence[Item], held: Iterab
         elif _is_implied_deletion(goal, item) and (changes := _instead_of_deleting(found, goal.mark)) is not None:
             spare(item)
             added.append(_remarking(cloud.within(item.scope), found, changes))
-    held = [found for found in held if not goal.only or goal.only.picks(cloud, found)]
+    if only := goal.only:
+        held = {scope: [one for one in held[scope] if only.picks(cloud.within(scope), one)] for scope in held}
     pruning = list(pruned(cloud, goal.mark, [*items, *added], held)) if goal.prune else []
     _drain_first(cloud, pruning)
     return added + pruning
@@ -135,13 +141,19 @@ def kept_namesakes(item: Item) -> list[Target]:
     return [(item.kind.name, resource_id) for resource_id in item.namesakes] if keeps else []
 
 
-def pruned(cloud: Cloud, mark: str, items: Sequence[Item], held: Iterable[Found]) -> Iterator[Item]:
-    """What a prune does to the marked resources among those that the project holds."""
+def pruned(cloud: Cloud, mark: str, items: Sequence[Item], held: Held) -> Iterator[Item]:
+    """What a prune does to the marked resources among those that the projects hold."""
     planned = {item.found for item in items} | {target for item in items for target in kept_namesakes(item)}
     # A machine that a roll deletes later still accounts for its floating IP.
     lasting = with_resources(item for item in items if (item.declaration.present and item.declared) or item.needs)
-    ours = [found for found in held if mark in (found.owner, found.kind.marks(found.resource).get(HEIR))]
-    for found in unaccounted(cloud, ours, lasting):
+    ours = {one.target: (one, scope) for scope in held for one in held[scope] if _is_ours(cloud, one, mark, scope)}
+    for found in unaccounted(cloud, (one for one, scope in ours.values()), lasting):
         if found.target not in planned:
-            changes = _instead_of_deleting(found, mark)
-            yield deletion(cloud, found) if changes is None else _remarking(cloud, found, changes)
+            view, changes = cloud.within(ours[found.target][1]), _instead_of_deleting(found, mark)
+            yield deletion(view, found) if changes is None else _remarking(view, found, changes)
+
+
+def _is_ours(cloud: Cloud, found: Found, mark: str, scope: Link | None) -> bool:
+    """Whether the topology owns it or is its heir. In another project, a topology of the same name may be meant."""
+    marks = found.kind.marks(found.resource)
+    return mark in (marks.get(OWNER), marks.get(HEIR)) and (not scope or login_mark(cloud).items() <= marks.items())

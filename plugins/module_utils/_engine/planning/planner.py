@@ -14,7 +14,6 @@ from ..errors import Failure, InvalidInput, explain, joined, origin
 from ..kind import Tenancy
 from ..plan import Plan
 from ..scheduler import Job, run_jobs
-from ..schema.fields import Role
 from ..schema.pending import PENDING, has_pending
 from ..schema.references import Link
 from .attributes import Attributes, postpone_prunes
@@ -25,15 +24,16 @@ from .graph import inspection_jobs
 from .inspection import Inspector
 from .item import Goal, Item
 from .lost_marks import lost_marks, new_roster
-from .ownership import plan_ownership
+from .ownership import Held, plan_ownership
 from .problems import Problems, excuse_other_users
 from .protection import protect
 from .reading_ahead import read_ahead, wants_many
 from .recording import plan_records
 from .resumption import plan_journal
 from .review import check_references, review
+from .scopes import scopes_to_search, takes_scope
 from .steps import build_steps
-from .survey import Found, inventory, marked_kinds, marked_kinds_outside_projects, surveyed_kinds
+from .survey import Found, inventory, marked_kinds, marked_kinds_outside_projects, read_together, surveyed_kinds
 from .undeclared import Undeclared
 from .unlisted import leftover_deletions
 
@@ -52,8 +52,8 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
         excuse_other_users(cloud, goal, items, board)
         cloud.deadline.restart()  # a service that is down has used up the time
     items += list(leftover_deletions(cloud, items))
-    held = _held(cloud.as_found(), goal, items, problems)
-    items += plan_ownership(cloud, goal, items, held.get(None, ()))
+    held = _held(cloud.as_found(), goal, items, board, problems)
+    items += plan_ownership(cloud, goal, items, held)
     records = plan_records(cloud, goal, items, board)
     if goal.only:
         goal.only.require_matches(items)
@@ -109,7 +109,7 @@ def _inspected(cloud: Cloud, goal: Goal, board: Reading | None, problems: Proble
     return items
 
 
-def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], problems: Problems) -> dict[Link | None, list[Found]]:
+def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], board: Reading | None, problems: Problems) -> Held:
     """What the topology's projects hold, with None for that of the credentials and for what is in no project."""
     existing = [item for item in items if item.resource]
     if not goal.owner or not (existing or goal.is_thorough) or (goal.only and not goal.prune):
@@ -123,13 +123,15 @@ def _held(cloud: Cloud, goal: Goal, items: Sequence[Item], problems: Problems) -
             cloud.warn("These credentials have no project, so nothing that a project holds was looked at.")
     else:
         kinds = marked_kinds(cloud) if goal.destroy else surveyed_kinds(cloud, near)
-    if goal.destroy:
-        return {None: inventory(cloud, [*kinds, *outside])}
     failed = None if goal.prune and not goal.audit else problems.failed
-    held = {None: problems.without_doubtful(inventory(cloud, [*kinds, *outside], failed))}
-    scoped = [kind for kind in kinds if any(field.role is Role.SCOPE for field in kind.fields)]
-    scopes = {item.scope for item in existing if item.scope}
-    return held | {scope: inventory(cloud.within(scope), scoped, problems.failed) for scope in scopes}
+    held: dict[Link | None, list[Found]] = {None: inventory(cloud, [*kinds, *outside], failed)}
+
+    def read_other_projects() -> None:
+        for scope in scopes_to_search(cloud, goal.mark or "", items, board):
+            held[scope] = inventory(cloud.within(scope), filter(takes_scope, kinds), failed)
+
+    read_together([read_other_projects], failed)
+    return {scope: problems.without_doubtful(resources) for scope, resources in held.items()}
 
 
 def _run(jobs: Sequence[Job], goal: Goal) -> None:

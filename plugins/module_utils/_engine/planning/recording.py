@@ -10,17 +10,18 @@ from typing import Any, NamedTuple, cast
 
 from ..board import Reading
 from ..cloud import Cloud
-from ..kind import Tenancy
+from ..kind import Kind, Tenancy
 from ..marks import HEIR, KEY, OWNER
 from ..plan import Action
 from ..records import Made, made_by, made_by_others
-from ..schema.references import OnDelete
+from ..schema.references import Link, OnDelete
 from ..traits import Superseding, WithCandidates
 from .composite import Composite
 from .graph import reliances
 from .identity import has_key
 from .item import Goal, Item
 from .ownership import kept_namesakes, spare
+from .scopes import other_scopes, scopes_to_search, takes_scope
 from .survey import Coverage, Found, inventory, marked_kinds, unchecked_if_refused
 from .unlisted import deletion, with_resources
 
@@ -60,7 +61,8 @@ class _Recording:
         self._mark = goal.mark or ""
         self._own, self._others = made_by(reading, self._mark), made_by_others(reading, self._mark)
         self._made_by = cache(partial(made_by, reading))
-        self._wanted: set[Made] = set()
+        scopes = other_scopes(cloud, (item.scope for item in items if item.declaration.present and reading))
+        self._wanted: set[Made] = set(map(Made.of_scope, scopes))
         self._spent: set[Made] = set(self._own) if goal.destroy and not goal.only else set()
         self._by_target = {item.target: item for item in items}
         self._given_up = self._own.intersection(self._on_kept_namesakes())
@@ -155,24 +157,28 @@ class _Recording:
         removed = {item.found for item in self._items if item.removes}
         # A kind whose records all belong to entries need not be listed, which for some takes a request a user.
         unexplained = self._own - {Made.of(cloud, *target) for target in listed if target}
+        scopes = scopes_to_search(cloud, self._mark, self._items, self._reading)
+        # What the user may not look for stays on record, for one who may.
+        hidden = {one for one in self._own if one.scope_kind in cloud.refused_kinds}
+        if not self._goal.only:
+            self._spent = (self._spent | ({one for one in self._own if one.scope_kind} - self._wanted)) - hidden
         for kind in (cloud.kinds[name] for name in sorted({one.kind for one in unexplained}) if name in cloud.kinds):
-            rows = None
+            recorded = None
             with unchecked_if_refused(cloud, kind):
-                rows = kind.candidates(cloud) if isinstance(kind, WithCandidates) else []
-            if rows is None:  # the records stay for a user who may look
+                recorded = self._candidates(kind, scopes)
+            if recorded is None or (hidden and takes_scope(kind)):
                 self._spent -= {one for one in self._own if one.kind == kind.name}
                 continue
-            recorded = {Made.of(cloud, kind.name, row["id"]): Found(kind, row) for row in rows}
             for record in self._own.intersection(recorded):
-                found = recorded[record]
-                if found.target not in listed and (not self._goal.only or self._goal.only.picks(cloud, found)):
+                view, found = recorded[record]
+                if found.target not in listed and (not self._goal.only or self._goal.only.picks(view, found)):
                     self._spent.add(record)
                     parents = found.links(
-                        cloud, [f.name for f, ref in kind.single_refs if ref.on_delete is OnDelete.PARENT]
+                        view, [f.name for f, ref in kind.single_refs if ref.on_delete is OnDelete.PARENT]
                     )
                     goes_anyway = any(link.target in removed for ref, link in parents)
                     if not goes_anyway and record not in self._others and found not in covered:
-                        pruned.append(deletion(cloud, found))
+                        pruned.append(deletion(view, found))
             if isinstance(kind, WithCandidates) and not self._goal.only:
                 # The records of what was deleted by other means.
                 self._spent |= {
@@ -180,6 +186,15 @@ class _Recording:
                 } - self._wanted
         accounted = listed | {item.found for item in pruned}
         return pruned + [deletion(cloud, found) for found in self._superseded() if found.target not in accounted]
+
+    def _candidates(self, kind: Kind[Any], scopes: Sequence[Link]) -> dict[Made, tuple[Cloud, Found]]:
+        """What the kind's records may stand for, each with a view of its project."""
+        views = [self._cloud.within(scope) for scope in (*(scopes if takes_scope(kind) else ()), None)]
+        return {
+            Made.of(view, kind.name, row["id"]): (view, Found(kind, row))
+            for view in views
+            for row in (kind.candidates(view) if isinstance(kind, WithCandidates) else ())
+        }
 
     def _superseded(self) -> list[Found]:
         """Without records, a rule of the topology's own group that a new entry narrows is taken for its own."""

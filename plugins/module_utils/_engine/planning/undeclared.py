@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -15,12 +15,12 @@ from ..kind import Health
 from ..marks import OWNER
 from ..plan import Action, UndeclaredDrift
 from ..scheduler import Job, run_jobs
-from ..schema.references import Link, Target
+from ..schema.references import Target
 from ..traits import Orchestrating, Resettable
 from .item import Goal, Item
 from .loans import additions, borrowers
 from .omissions import compare_omissions
-from .ownership import pruned
+from .ownership import Held, pruned
 from .patterns import ignores, matches_any
 from .recording import unlisted_records
 from .resolver import Resolver
@@ -67,8 +67,7 @@ class Undeclared:
         self._stack = PlannedStack(cloud.as_found(), goal, list(items), board)
         self.findings: list[UndeclaredDrift] = []
 
-    def look(self, held: Mapping[Link | None, Sequence[Found]], failed: Callable[[Exception], None]) -> None:
-        """`held` is what each project of the topology holds, with None for that of the credentials."""
+    def look(self, held: Held, failed: Callable[[Exception], None]) -> None:
         jobs = {item: Job(str(item), partial(self._compare, item)) for item in self._stack.owned.values()}
         run_jobs(list(jobs.values()), self._goal.concurrency)
         for error in filter(None, (job.error for job in jobs.values())):
@@ -82,7 +81,7 @@ class Undeclared:
                 item.unchecked[None] = f"{item.unchecked.get(None, '')} {_BUILT_BY_CLOUD}".strip()
         unlisted: dict[Target | None, Item] = {}
         with _reporting(failed):
-            unlisted = {} if self._goal.prune else self._no_longer_listed(held[None])
+            unlisted = {} if self._goal.prune else self._no_longer_listed(held)
         self._stack.add_ties(unlisted.values())
         for cloud, found in self._candidates(held, failed):
             with _reporting(failed):
@@ -99,9 +98,7 @@ class Undeclared:
                 added = additions(self._cloud.as_found(), self._stack, users)
                 self.findings += (one for one in added if (one.kind, one.id) not in unlisted)
 
-    def _candidates(
-        self, held: Mapping[Link | None, Sequence[Found]], failed: Callable[[Exception], None]
-    ) -> Iterable[tuple[Cloud, Found]]:
+    def _candidates(self, held: Held, failed: Callable[[Exception], None]) -> Iterable[tuple[Cloud, Found]]:
         """All that may hang on the stack, each once, with a view of its project."""
         cloud = self._cloud.as_found()
         pairs = [(cloud.within(scope), found) for scope, resources in held.items() for found in resources]
@@ -149,7 +146,7 @@ class Undeclared:
             if errors:
                 raise errors[0]
 
-    def _no_longer_listed(self, held: Sequence[Found]) -> dict[Target | None, Item]:
+    def _no_longer_listed(self, held: Held) -> dict[Target | None, Item]:
         cloud, goal = self._cloud.as_found(), self._goal
         items = [
             *pruned(cloud, goal.mark or "", self._items, held),
@@ -160,7 +157,7 @@ class Undeclared:
             for item in items
             if item.action is Action.DELETE
             and not (item.kind.holds_data and not (item.resource or {}).get("name"))  # a boot volume that was to stay
-            and not ignores(cloud, goal.ignored, Found(item.kind, item.resource or {}))
+            and not ignores(cloud.within(item.scope), goal.ignored, Found(item.kind, item.resource or {}))
         }
 
     def _take_off(self, cloud: Cloud, stray: Stray) -> None:

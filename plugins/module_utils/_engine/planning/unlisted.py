@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from ..cloud import Cloud
 from ..plan import SideEffect
 from ..schema.declaration import Declaration
+from ..schema.fields import Role
+from ..schema.references import Ref
 from ..schema.values import Values
 from .differences import record_deletion
 from .item import Item
@@ -22,7 +24,10 @@ def unlisted(cloud: Cloud, found: Found, values: Values | None = None) -> Item:
 
 
 def deletion(cloud: Cloud, found: Found, values: Values | None = None) -> Item:
-    item = unlisted(cloud, found, values)
+    """It refers to its project, as an entry would, so that it goes before that."""
+    scope, refs = cloud.scope, ((field.name, field.type) for field in found.kind.fields if field.role is Role.SCOPE)
+    place = {name: scope for name, ref in refs if scope and isinstance(ref, Ref) and ref.kind == scope.kind}
+    item = unlisted(cloud, found, place | (values or {}))
     record_deletion(cloud, item, found.resource)
     return item
 

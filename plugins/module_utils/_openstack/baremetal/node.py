@@ -9,8 +9,9 @@ from typing import Any
 
 from ..._engine.errors import quoted
 from ..._engine.kind import Health, Proposal
-from ..._engine.marks import LOGIN, OWNER, Marks, fingerprint, is_bookkeeping
+from ..._engine.marks import OWNER, Marks, is_bookkeeping
 from ..._engine.plan import Action, Blocker, Loss
+from ..._engine.planning.scopes import login_mark
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
@@ -37,11 +38,6 @@ _CONFIGURED = "The cloud's configuration chooses it."
 _DELETABLE = (ENROLL, MANAGEABLE, AVAILABLE, "adopt failed")
 
 
-def _login_mark(cloud: OpenStack) -> Marks:
-    """Topologies of one name in several projects may all see a node, and only the one that made it may prune it."""
-    return {LOGIN: fingerprint(cloud.token_project)}
-
-
 class _InExtra(BodyStore):
     def read(self, resource: Resource) -> Marks:
         return in_metadata(resource.get("extra"))
@@ -54,7 +50,7 @@ class _InExtra(BodyStore):
 
     def write(self, cloud: OpenStack, kind: RestKind, resource: Resource, marks: Marks) -> None:
         if marks.get(OWNER) not in (None, self.read(resource).get(OWNER)):
-            marks = marks | _login_mark(cloud)
+            marks = marks | login_mark(cloud)
         kind.send_update(cloud, resource, self.stamp({"extra": Extra().load(resource["extra"])}, marks))
 
 
@@ -207,8 +203,8 @@ class Node(IronicKind, Enclosing[OpenStack]):
         return dict(filters)
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
-        """The nodes that the topologies of these credentials' project own."""
-        own = _login_mark(cloud).items()
+        """Topologies of one name in several projects may all see a node, and only the one that made it may prune it."""
+        own = login_mark(cloud).items()
         return [node for node in cloud.where(self.visible()) if own <= self.marks(node).items()]
 
     def health(self, resource: Resource) -> Health:
@@ -262,7 +258,7 @@ class Node(IronicKind, Enclosing[OpenStack]):
         }
 
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
-        return super().create(cloud, values, marks | _login_mark(cloud) if OWNER in marks else marks)
+        return super().create(cloud, values, marks | login_mark(cloud) if OWNER in marks else marks)
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         return super().create_body(cloud, values) | {"driver_info": credentials.for_creation(values)}
