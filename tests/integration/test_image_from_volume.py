@@ -116,6 +116,20 @@ def test_a_topology_takes_up_the_copy_of_a_run_that_was_cut_short(project, modul
     assert images(project, "golden") == []
 
 
+@pytest.mark.guard
+def test_a_destroy_deletes_the_copy_of_a_run_that_was_cut_short(project, modules, proxy):
+    entries = [{"volume": {"name": "disk", "size": 1}}]
+    image = {"image": {"name": "golden", "volume": "disk", "protect": True}}
+    proxy.add(faults.answer(403), service="glance", method="PATCH")
+    assert modules.through(proxy).attempt("topology", name="shop", resources=[image, *entries])["failed"]
+    (copy,) = images(project, "golden")
+    assert "is protected" in modules.keeps("topology", name="shop")
+    modules.run("image", name=copy.id, protect=False)
+    assert "holds data" in modules.is_blocked("topology", name="shop", resources=entries, prune=True)
+    modules.run("topology", name="shop", state="absent")
+    assert images(project, "golden") == []
+
+
 def test_one_run_builds_a_volume_and_two_copies_of_it(shared_project, shared_modules, name):
     entries = [{"image": {"name": f"{name} {each}", "volume": name}} for each in "ab"]
     entries.append({"volume": {"name": name, "size": 1, "image": "cirros"}})

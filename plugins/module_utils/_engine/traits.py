@@ -80,6 +80,10 @@ class Resumable:
         """Such a resource holds nothing yet, so it is replaced without `allow_replace` if it is stuck or wrong."""
         raise NotImplementedError
 
+    def takes_up(self, cloud: Any, values: Values) -> list[Resource]:
+        """What an interrupted run began under another name, and a creation would finish. A prune leaves it."""
+        return []
+
 
 class Recoverable(Generic[C]):
     """Any write makes the cloud try a failed resource again, so having failed is no reason to replace it."""

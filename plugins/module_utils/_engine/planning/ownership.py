@@ -14,7 +14,7 @@ from ..cloud import Cloud
 from ..marks import CLUSTER, HEIR, KEY, LOGIN, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
 from ..plan import Action, Blocker, Difference
 from ..schema.references import Link, Target
-from ..traits import Enclosing, Selecting, Serving
+from ..traits import Enclosing, Resumable, Selecting, Serving
 from ..waiting import status_of
 from .asked import backfill
 from .baseline import baseline_marks
@@ -141,9 +141,15 @@ def kept_namesakes(item: Item) -> list[Target]:
     return [(item.kind.name, resource_id) for resource_id in item.namesakes] if keeps else []
 
 
+def _taken_up(cloud: Cloud, item: Item) -> list[Target]:
+    if not (item.draft and isinstance(item.kind, Resumable)):
+        return []
+    return [(item.kind.name, one["id"]) for one in item.kind.takes_up(cloud.within(item.scope), item.values)]
+
+
 def pruned(cloud: Cloud, mark: str, items: Sequence[Item], held: Held) -> Iterator[Item]:
     """What a prune does to the marked resources among those that the projects hold."""
-    planned = {item.found for item in items} | {target for item in items for target in kept_namesakes(item)}
+    planned = {target for item in items for target in (item.found, *kept_namesakes(item), *_taken_up(cloud, item))}
     # A machine that a roll deletes later still accounts for its floating IP.
     lasting = with_resources(item for item in items if (item.declaration.present and item.declared) or item.needs)
     ours = {one.target: (one, scope) for scope in held for one in held[scope] if _is_ours(cloud, one, mark, scope)}

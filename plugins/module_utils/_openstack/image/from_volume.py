@@ -2,8 +2,7 @@
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """An image that Cinder makes from a volume.
 
-Cinder creates the image itself and gives it no tags, and Glance undoes whatever is set while the data arrives. So the
-copy is made under an interim name, by which a rerun finds it, and gets its real name and its marks in one write.
+The copy is made under an interim name, by which a rerun finds it, and gets its real name and its tags in one write.
 """
 
 from __future__ import annotations
@@ -22,12 +21,12 @@ from ..api.rest import rest_kind
 from ..volume.attachments import attached_to, holders, ties
 from ..volume.base import act
 from .content import has_data, is_being_imported
+from .interim import copy_digest, interim_name
 from .properties import patch
 from .source import FORMATS, SOURCE_HASH, VOLUME, source_marks
 
 _DISK_FORMATS = ("raw", "qcow2", "vmdk", "vdi", "vhd", "vhdx", "ploop")
 _ENCRYPTED_FORMATS = ("raw", "bare")
-_NAME_START = 200  # characters of the real name in the interim one
 
 
 def check_options(values: Values) -> None:
@@ -35,16 +34,21 @@ def check_options(values: Values) -> None:
         raise InvalidInput("volume: rules out `checksum` and `rotate`, as a volume has no hash to compare.")
 
 
-def _interim_name(cloud: OpenStack, values: Values) -> str:
+def _digest(cloud: OpenStack, values: Values) -> str:
     """A stored format."""
-    digest = fingerprint(cloud.project_id, *(values[name] for name in ("name", VOLUME, *FORMATS)))
-    return f"{values['name'][:_NAME_START]} [plumbline.copy={digest}]"
+    return fingerprint(cloud.project_id, *(values[name] for name in ("name", VOLUME, *FORMATS)))
 
 
 def _copies(cloud: OpenStack, values: Values) -> list[Resource]:
     """Cinder puts a copy in the project of the credentials."""
-    images = rest_kind(cloud, "image").visible()
-    return cloud.as_found().where(images, name=_interim_name(cloud, values), owner=cloud.token_project)
+    images = cloud.as_found().where(rest_kind(cloud, "image").visible(), owner=cloud.token_project)
+    digest = _digest(cloud, values)
+    return [image for image in images if copy_digest(image) == digest]
+
+
+def earlier_copies(cloud: OpenStack, values: Values) -> list[Resource]:
+    """Those that the creation of an image with these values takes up."""
+    return _copies(cloud, values) if VOLUME in values and not values[VOLUME].pending else []
 
 
 def blockers(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
@@ -77,15 +81,14 @@ def _unavailable(cloud: OpenStack, volume: Resource) -> Iterator[Blocker]:
 
 
 def effects(cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
-    values = proposal.values
-    if proposal.action is Action.CREATE and VOLUME in values and not values[VOLUME].pending:
-        for copy in filter(has_data, _copies(cloud, values)):
+    if proposal.action is Action.CREATE:
+        for copy in filter(has_data, earlier_copies(cloud, proposal.values)):
             yield SideEffect(f"It is image {copy['id']}, the copy that an earlier run began at {copy['created_at']}.")
 
 
 def create(cloud: OpenStack, values: Values, marks: Marks) -> Resource:
     """The engine sets the other options afterwards."""
-    copy = _finished_copy(cloud, values)
+    copy = _finished_copy(cloud, values, marks)
     changes = {"name": values["name"], "tags": as_tags(marks | source_marks({VOLUME: values[VOLUME].id}))}
     changes |= {"owner": cloud.project_id} if copy["owner"] != cloud.project_id else {}
     # Cinder passes on the properties of the image that the volume was filled from, though this hash is of other data.
@@ -93,7 +96,7 @@ def create(cloud: OpenStack, values: Values, marks: Marks) -> Resource:
     return refreshed(cloud, cloud.kinds["image"], copy)
 
 
-def _finished_copy(cloud: OpenStack, values: Values) -> Resource:
+def _finished_copy(cloud: OpenStack, values: Values, marks: Marks) -> Resource:
     images, is_begun = cloud.kinds["image"], False
     while True:
         cloud.store.forget()
@@ -108,7 +111,7 @@ def _finished_copy(cloud: OpenStack, values: Values) -> Resource:
         if is_begun:
             reason = cloud.kinds["volume"].fault(cloud, volume) or "Only its log has the reason."
             raise Failure(f"Cinder could not copy volume {volume['id']} to an image. {reason}")
-        is_begun = _begin(cloud, volume, values)
+        is_begun = _begin(cloud, volume, values, marks)
 
 
 def _at_rest(cloud: OpenStack, volume: Resource) -> Resource:
@@ -127,12 +130,14 @@ def _registered(cloud: OpenStack, copy: Resource) -> Resource | None:
     return watch(cloud, cloud.kinds["image"], copy, "to be registered", lambda latest: not is_being_imported(latest))
 
 
-def _begin(cloud: OpenStack, volume: Resource, values: Values) -> bool:
+def _begin(cloud: OpenStack, volume: Resource, values: Values, marks: Marks) -> bool:
     """False if other work on the volume came first."""
     kind = cloud.kinds["volume"]
     if blocker := next(_unavailable(cloud, volume), None):
         raise Blocked(blocker.message)
-    request = {"image_name": _interim_name(cloud, values)} | {name: values[name] for name in FORMATS}
+    request = {"image_name": interim_name(values["name"], _digest(cloud, values), marks)} | {
+        name: values[name] for name in FORMATS
+    }
     try:
         act(cloud, volume, {"os-volume_upload_image": request})
     except ServiceError as error:

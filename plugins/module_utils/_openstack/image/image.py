@@ -28,6 +28,7 @@ from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind
 from . import from_volume, rotation
 from .content import SOURCES, Content, file_of, has_data, has_source, with_content
 from .hashes import Checksum, Hashes, file_hash, has_checksum, known_digests, known_hashes
+from .interim import ImageMarks
 from .members import SharedWith, visible_members
 from .properties import Properties, describes_data, patch, properties_of
 from .service import GLANCE
@@ -91,6 +92,7 @@ class Image(
     service, collection, singular, plural = GLANCE, "/images", "", "images"
     sdk_class = "image.v2.image.Image"
     project_attribute = "owner"
+    mark_store = ImageMarks()
     deletable_while_busy = holds_data = True
     polls_by_listing = False  # the listing holds every image that the project can see
     busy_states = ("saving", "uploading", "importing")
@@ -347,6 +349,9 @@ class Image(
 
     def is_unfinished(self, resource: Resource, values: Values) -> bool:
         return has_source(values) and resource["status"] in ("queued", "saving", "uploading", "killed")
+
+    def takes_up(self, cloud: OpenStack, values: Values) -> list[Resource]:
+        return from_volume.earlier_copies(cloud, values)
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         image, values = proposal.resource, proposal.values
