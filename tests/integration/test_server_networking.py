@@ -137,3 +137,34 @@ def test_a_reused_address_follows_its_flag_too(cloud, shared_project):
     moved = converged(cloud, "thrifty", nics=["back", {"net-name": "front", "floating_ip": "public"}])
     assert [interface["floating_ip"] for interface in moved["interfaces"]] == [None, free]
     cloud.run("server", name="thrifty", state="absent", delete_ips=True)
+
+
+def groups_at_boot(proxy):
+    bodies = [write.json["server"] for write in proxy.writes if write.path.endswith("/servers")]
+    return [group["name"] for group in bodies[-1].get("security_groups", ())]
+
+
+@pytest.mark.guard
+def test_a_server_boots_with_the_groups_that_its_nics_share(cloud, shared_project, proxy):
+    watched, neutron = cloud.through(proxy), shared_project.sdk.network
+    web, db = (cloud.run("security_group", name=name)["id"] for name in ("web", "db"))
+
+    def task(*groups):
+        nics = [{"network": name, "security_groups": own} for name, own in zip(("front", "back"), groups, strict=False)]
+        return {"name": "guarded", "nics": nics, **TINY}
+
+    def notes(options):
+        return " ".join(cloud.check("server", **options)["changes"][0].get("side_effects", ()))
+
+    assert "default security group" in notes(task(["web"], ["db"]))
+    assert "default security group" not in notes(task(["web"]))
+    made = watched.run("server", **task(["web"], ["db", "web"]))["server"]
+    assert groups_at_boot(proxy) == [web]
+    ports = [neutron.get_port(one["port_id"]) for one in made["interfaces"]]
+    assert [set(port.security_group_ids) for port in ports] == [{web}, {web, db}]
+
+    earlier = len(proxy.writes)
+    watched.run("server", **task(["db"]), config_drive=True, allow_replace=True)
+    assert groups_at_boot(proxy) == [db]
+    assert web not in str([write.json for write in proxy.writes[earlier:]])
+    cloud.run("server", name="guarded", state="absent")

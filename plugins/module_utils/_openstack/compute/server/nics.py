@@ -66,7 +66,7 @@ class _Plugging(Facet[OpenStack]):
         for old in in_the_way:
             plugging.detach(cloud, server, ports[old["port_id"]])
         for nic in missing:
-            plugging.attach(cloud, server, nic, groups)
+            plugging.attach(cloud, server, nic, nic.get("security_groups", groups))
         _record_order(cloud, server, nics)
         for old in (old for old in extra if old not in in_the_way):
             plugging.detach(cloud, server, ports[old["port_id"]])

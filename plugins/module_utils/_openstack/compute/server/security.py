@@ -5,14 +5,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from ...._engine.kind import Proposal
-from ...._engine.plan import Blocker
+from ...._engine.plan import Blocker, SideEffect
 from ...._engine.schema.containers import ListOf
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Unset
-from ...._engine.schema.references import Ref
+from ...._engine.schema.references import Link, Ref
 from ...._engine.schema.values import Resource, Values, without
 from ...api.cloud import OpenStack, path
 from ...network.extensions import lacks
@@ -83,9 +83,21 @@ def _network_filters(cloud: OpenStack, nic: Values) -> bool:
     return "network_id" not in port or filters_by_default(cloud, port)
 
 
+def _wanted_by_port(cloud: OpenStack, values: Values) -> list[list[str] | None]:
+    """The groups of each port that Nova makes and that will filter. None stands for the default group."""
+    nics = (nic for nic in values.get("nics", ()) if "network" in nic and nic.get(_SECURITY, True))
+    return [nic.get(FIELD.name, values.get(FIELD.name)) for nic in nics if _network_filters(cloud, nic)]
+
+
+def _shared_groups(cloud: OpenStack, values: Values) -> list[str]:
+    """Nova gives every port the same groups, so only those that all are to have open none of them wider."""
+    first, *others = _wanted_by_port(cloud, values) or [values.get(FIELD.name)]
+    return [group for group in first or () if all(group in (groups or ()) for groups in others)]
+
+
 def for_boot(cloud: OpenStack, values: Values) -> list[str]:
     """Nova fails a boot with groups if any network has no port security. They are then set afterwards."""
-    groups = list(values.get(FIELD.name, ()))
+    groups = _shared_groups(cloud, values)
     return groups if groups and all(_network_filters(cloud, nic) for nic in values.get("nics", ())) else []
 
 
@@ -93,7 +105,25 @@ def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Value
     """On a cloud without security groups a server has none."""
     if server and values.get(FIELD.name) == [] and lacks(cloud, "security-group"):
         return without(values, FIELD.name)
+    if not server and FIELD.name in values and _all_have_own_groups(values):
+        # A replacement has inherited the old server's groups, which its ports must not get in between.
+        return values | {FIELD.name: _shared_groups(cloud, values)}
     return values
+
+
+def _all_have_own_groups(values: Values) -> bool:
+    return bool(values.get("nics")) and all(FIELD.name in nic for nic in values["nics"])
+
+
+def effects(cloud: OpenStack, values: Values) -> Iterator[SideEffect]:
+    """Nova cannot make a port without any group."""
+    given = [groups for groups in _wanted_by_port(cloud, values) if groups is not None]
+    names = [[cast(Link, group).resource.get("name") for group in groups] for groups in given]
+    if any("default" not in own for own in names) and not (for_boot(cloud, values) or lacks(cloud, "security-group")):
+        yield SideEffect(
+            "Until it has booted, its ports have the default security group. "
+            "To avoid that, make the ports first and name them in `nics`."
+        )
 
 
 def blockers(cloud: OpenStack, creation: Proposal) -> Iterator[Blocker]:
