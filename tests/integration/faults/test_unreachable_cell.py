@@ -30,6 +30,28 @@ def test_no_listing_passes_over_it(shared_modules, proxy, module, options):
     assert proxy.writes == []
 
 
+def with_full_first_page(request, forward):
+    """Nova has no room for stubs there, and shows none on later pages."""
+    link = {"rel": "next", "href": f"http://nova.test/servers?marker={STUB['id']}"}
+    if "marker" in request.query:
+        return faults.answer(200, {"servers": []})(request, forward)
+    return faults.edit_json(lambda page: page.update(servers_links=[link]))(request, forward)
+
+
+@pytest.mark.parametrize("listing", [with_full_first_page, faults.cap_microversion("2.60")], ids=["large", "old"])
+@pytest.mark.parametrize("module", ["server", "topology"])
+def test_a_listing_without_stubs_proves_no_absence(project, modules, proxy, listing, module):
+    server = {"name": "web", **TINY, "nics": []}
+    task = server if module == "server" else {"name": "shop", "resources": [{"server": server}]}
+    proxy.add(listing, service="nova", method="GET", path="/servers(/detail)?$|^(/v2.1)?/?$")
+    watched = modules.through(proxy)
+    assert watched.check(module, **task)["changed"]
+
+    proxy.add(faults.answer(500, {"computeFault": {"message": "DBConnectionError"}}), path="/os-simple-tenant-usage")
+    assert "cannot reach one of its cells" in watched.refuses(module, **task)
+    assert list(project.sdk.compute.servers()) == []
+
+
 def test_asking_by_id_names_the_cause(shared_modules, proxy):
     proxy.add(faults.answer(200, {"server": STUB}), service="nova", path=STUB["id"])
     message = shared_modules.through(proxy).refuses("server", name=STUB["id"], state="absent")

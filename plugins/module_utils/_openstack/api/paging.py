@@ -66,8 +66,14 @@ def list_all(
     cloud: OpenStack, service: Service, url_path: str, plural: str, params: Mapping[str, Any] | None = None
 ) -> list[Resource]:
     """`plural` is the key of the rows in a page, or empty text where a page is a bare list."""
+    return [row for page in list_pages(cloud, service, url_path, plural, params) for row in page]
+
+
+def list_pages(
+    cloud: OpenStack, service: Service, url_path: str, plural: str, params: Mapping[str, Any] | None = None
+) -> list[list[Resource]]:
     paging, restarts = service.paging, 0
-    rows: list[Resource] = []
+    pages: list[list[Resource]] = []
     starts: list[str] = []
     while True:
         try:
@@ -79,16 +85,16 @@ def list_all(
                 raise
             if restarts == _RESTARTS:
                 raise ServiceError(f"{error} The listing keeps changing between its pages.") from None
-            rows, starts, restarts = [], [], restarts + 1  # the resource that ended the last page was deleted
+            pages, starts, restarts = [], [], restarts + 1  # the resource that ended the last page was deleted
             continue
         new = (page.get(plural) if isinstance(page, dict) else None) if plural else page or []
         if not isinstance(new, list):
             raise ServiceError(f"{service} answered a listing of {url_path} without {plural or 'rows'!r}.")
-        is_repeat = bool(new) and new == rows[-len(new) :]
-        rows += new
-        start = paging.next_start(page, new, len(rows))
+        is_repeat = bool(new and pages) and new == pages[-1][-len(new) :]
+        pages.append(new)
+        start = paging.next_start(page, new, sum(map(len, pages)))
         if start is None or (start in starts and not new):
-            return rows
+            return pages
         if start in starts or is_repeat:
             message = f"{service} repeats a page of {url_path}, so the listing cannot be trusted."
             raise ServiceError(f"{message} {paging.repeat_advice}".strip())

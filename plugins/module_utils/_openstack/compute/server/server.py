@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...._engine.errors import InvalidInput, ServiceError
+from ...._engine.errors import InvalidInput
 from ...._engine.kind import Health, Order, Proposal
 from ...._engine.marks import Marks, belonging
 from ...._engine.plan import Action, Blocker, Loss, SideEffect
@@ -50,6 +50,7 @@ from . import (
     access,
     addresses,
     boot,
+    cells,
     config_drive,
     disks,
     feasibility,
@@ -68,13 +69,10 @@ from .usage import ServerUsage
 _MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
 # Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
 _ROOT_UNMARKED = "plumbline.root-volume-unmarked"
-_DOWN_CELLS_SINCE = "2.69"
 
 
-def _require_all_cells(servers: Iterable[Resource]) -> None:
-    """Of a server in a cell that does not answer, Nova gives little more than the id."""
-    if any("name" not in server for server in servers):
-        raise ServiceError("Nova cannot reach one of its cells, so it cannot say which servers exist.")
+def _is_undeleted(server: Resource) -> bool:
+    return server["status"] not in ("DELETED", soft_deletion.SOFT_DELETED)
 
 
 class _UserData(Text):
@@ -222,24 +220,21 @@ class Server(
         return scope | ({"name": f"^{pattern}$"} if pattern else {})
 
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
+        query, is_own_project = self.query(listing, filters), listing.project_id == cloud.token_project
+        if "name" not in query and (is_own_project or not listing.project_id):
+            servers = cells.list_unfiltered(cloud, listing.url_path + self.list_suffix, query)
+            return list(filter(_is_undeleted, servers))
         rows = super().list_rows(cloud, listing, filters)
-        _require_all_cells(rows)
-        rows = [row for row in rows if row["status"] not in ("DELETED", soft_deletion.SOFT_DELETED)]
-        is_own_project = listing.project_id == cloud.token_project
-        is_filtered = self.query(listing, filters).keys() - {"all_tenants"} or (
-            listing.project_id and not is_own_project
-        )
-        is_found = any(row["name"] == filters.get("name") for row in rows)
-        if is_filtered and not is_found and cloud.speaks(NOVA, _DOWN_CELLS_SINCE):
-            # With any filter but `all_tenants`, Nova leaves out the servers of an unreachable cell without a word.
-            unfiltered = cloud.get(NOVA, self.collection, {} if is_own_project else {"all_tenants": True})
-            _require_all_cells(unfiltered["servers"])
+        cells.refuse_stubs(rows)
+        rows = list(filter(_is_undeleted, rows))
+        if all(row["name"] != filters.get("name") for row in rows):
+            cells.confirm_absence(cloud, in_own_project=is_own_project)
         return rows
 
     def fetch(self, cloud: OpenStack, url_path: str) -> Resource | None:
         """One that is DELETED is still being cleared away, and soon answers 404."""
         server = super().fetch(cloud, url_path)
-        _require_all_cells([server] if server else [])
+        cells.refuse_stubs([server] if server else [])
         return None if server and server["status"] == soft_deletion.SOFT_DELETED and not server[ACTIVITY] else server
 
     def reshape(self, row: Resource) -> Resource:
@@ -334,6 +329,8 @@ class Server(
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         if proposal.action is Action.UPDATE:
             yield from states.effects(proposal.resource, proposal.values, proposal.changing)
+        if proposal.action is Action.CREATE:
+            yield from security.effects(cloud, proposal.values)
         yield from addresses.effects(cloud, proposal)
         yield from disks.effects(cloud, proposal)
 
