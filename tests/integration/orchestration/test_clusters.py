@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from tests.lab.steps import wait_for
 from tests.support import faults
 from tests.support.magnum import GIVEN, IMAGE, TEMPLATE
+from tests.support.servers import TINY
 from tests.support.stacks import resource
 
 pytestmark = pytest.mark.usefixtures("magnum", "heat")
@@ -73,6 +75,45 @@ def test_a_cluster_does_not_take_along_what_is_protected_of_its_stack(magnum_mod
         {"stack": {"name": "nodes", "protect": False}}, {"network": {"name": "private", "protect": False}}
     )
     assert magnum_modules.run("coe_cluster", name="held", state="absent")["changed"]
+
+
+def test_a_smaller_cluster_does_not_lose_a_protected_worker_of_its_stack(magnum_modules, save):
+    """Networks stand in for the nodes, as they are quicker to build."""
+    parts = {name: resource("OS::Neutron::Net", name=name) for name in ("kube_masters", "kube_minions")}
+    stack = magnum_modules.run("stack", name="groups", template=save("groups.yaml", resources=parts))
+    cluster = {"name": "shrinking", "cluster_template_id": "small", "labels": {"lab_stack_id": stack["id"]}}
+    magnum_modules.run("coe_cluster", node_count=2, **cluster)
+    magnum_modules.run_all(*({"network": {"name": name, "protect": True}} for name in parts))
+    assert "network 'kube_minions'" in magnum_modules.is_blocked("coe_cluster", node_count=1, **cluster)
+    magnum_modules.run("network", name="kube_minions", protect=False)
+    assert magnum_modules.run("coe_cluster", node_count=1, **cluster)["changed"]
+
+
+def test_the_protected_nodes_of_cluster_api_are_known_by_their_names(magnum_modules):
+    cluster = {"name": "capi", "cluster_template_id": "small", "labels": {"lab_stack_id": "kube-x7k2p"}}
+    magnum_modules.run("coe_cluster", node_count=2, **cluster)
+    worker = {"name": "kube-x7k2p-default-worker-f9c4d"}
+    magnum_modules.run("server", protect=True, nics=[], **worker, **TINY)
+    for change in ({"node_count": 1}, {"state": "absent"}, {"master_count": 3, "allow_replace": True}):
+        message = magnum_modules.is_blocked("coe_cluster", **cluster, **change)
+        assert f"server '{worker['name']}'" in message
+        assert "is protected" in message
+    assert magnum_modules.check("coe_cluster", node_count=3, **cluster)["blockers"] == []
+    magnum_modules.run("server", protect=False, **worker)
+    assert magnum_modules.run("coe_cluster", node_count=1, **cluster)["changed"]
+    magnum_modules.run("server", state="absent", **worker)
+
+
+def test_a_replacement_names_the_further_node_groups_as_losses(magnum_modules, shared_project):
+    made = magnum_modules.run("coe_cluster", name="grouped", cluster_template_id="small")
+    magnum, url = shared_project.sdk.container_infrastructure_management, f"/clusters/{made['id']}/nodegroups"
+    newest = {"OpenStack-API-Version": "container-infra 1.9"}
+    group = magnum.post(url, json={"name": "gpu", "node_count": 1}, headers=newest, raise_exc=True).json()
+    wait_for("the group", lambda: len(magnum.get(url, headers=newest, raise_exc=True).json()["nodegroups"]) == 3)
+    (change,) = magnum_modules.run("coe_cluster", name="grouped", master_count=3, allow_replace=True)["changes"]
+    assert [(one["kind"], one["name"], one["id"]) for one in change["losses"]] == [
+        ("coe_node_group", "gpu", group["uuid"])
+    ]
 
 
 def test_a_cluster_that_is_losing_its_node_groups_fails_no_read(magnum_modules, proxy):

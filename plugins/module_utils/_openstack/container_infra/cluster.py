@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.errors import InvalidInput, NotFound, ServiceError
+from ..._engine.errors import InvalidInput
 from ..._engine.kind import Health, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
@@ -20,15 +20,14 @@ from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, w
 from ..._engine.traits import Orchestrating, Recoverable
 from ..api.cloud import OpenStack, path
 from ..api.info import KindQuery
-from ..api.rest import NAME, UUID
-from ..orchestration.losses import protected_in
+from ..api.rest import NAME
 from ..orchestration.options import StackName
-from . import protection
+from . import nodes, protection
 from .base import FLAVOR, KEYPAIR, MagnumKind
 from .labels import LABELS, secret_labels
 from .service import MAGNUM
 
-_RESIZE, _NODE_GROUPS, _NO_WORKERS = "1.7", "1.9", "1.10"  # microversions
+_RESIZE, _NO_WORKERS = "1.7", "1.10"  # microversions
 _MAGNUMS_TIMEOUT = 60  # minutes
 # What a cluster takes from its template unless it is given, by the template's name for it.
 _FROM_TEMPLATE = {
@@ -40,23 +39,6 @@ _FROM_TEMPLATE = {
 }
 # What a cluster may have of its own, though no option sets it.
 _WITHOUT_AN_OPTION = ("docker_volume_size", "fixed_network", "fixed_subnet", "master_lb_enabled")
-
-
-def _url(cluster: Resource, *more: str) -> str:
-    return "/clusters" + path(cluster["id"], *more)
-
-
-def _default_workers(cloud: OpenStack, cluster: Resource) -> Resource | None:
-    """A cluster's own count is that of all its node groups, but a resize sets the first. None just after creation."""
-    try:
-        listed = cloud.request(MAGNUM, "GET", _url(cluster, "nodegroups"), microversion=_NODE_GROUPS)["nodegroups"]
-    except NotFound:
-        return None
-    except ServiceError as error:
-        if error.status != 406:
-            raise
-        return cluster  # this Magnum has no further groups
-    return next((group for group in listed if group["role"] != "master"), None)
 
 
 def _await_start(cloud: OpenStack, before: Resource, what: str, is_done: Callable[[Resource], bool]) -> None:
@@ -73,17 +55,17 @@ def _await_start(cloud: OpenStack, before: Resource, what: str, is_done: Callabl
 
 def _resize(cloud: OpenStack, cluster: Resource, count: int) -> None:
     def is_done(latest: Resource) -> bool:
-        workers = _default_workers(cloud, latest)
+        workers = nodes.default_workers(cloud, latest)
         return bool(workers and workers["node_count"] == count and not workers["status"].endswith("_IN_PROGRESS"))
 
-    url, microversion = _url(cluster, "actions", "resize"), _RESIZE if count else _NO_WORKERS
+    url, microversion = path("clusters", cluster["id"], "actions", "resize"), _RESIZE if count else _NO_WORKERS
     cloud.request(MAGNUM, "POST", url, {"node_count": count}, microversion=microversion)
     _await_start(cloud, cluster, "resizing", is_done)
 
 
 class _Workers(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
-        workers = _default_workers(cloud, resource)
+        workers = nodes.default_workers(cloud, resource)
         return {"node_count": workers["node_count"]} if workers else {}
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
@@ -154,8 +136,8 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
         return "; ".join(filter(None, (latest.get("status_reason"), *faults)))
 
     def built_ids(self, cloud: OpenStack, resource: Resource) -> list[str]:
-        """That of its Heat stack, which stands for the rest. The drivers for Cluster API have only a name here."""
-        return [resource["stack_id"]] if UUID.fullmatch(resource.get("stack_id") or "") else []
+        """Those of its Heat stacks, which stand for the rest."""
+        return nodes.heat_stack_ids(cloud, resource)
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:
         return without(super().export(cloud, resource), *_as_in_template(cloud, resource))
@@ -163,7 +145,7 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
     def left_out(self, cloud: OpenStack, resource: Resource, names: list[str]) -> list[str]:
         template = _template_of(cloud, resource)
         own = [name for name in _WITHOUT_AN_OPTION if template and resource.get(name, template[name]) != template[name]]
-        workers = _default_workers(cloud, resource)
+        workers = nodes.default_workers(cloud, resource)
         own += ["further node groups"] if workers and workers["node_count"] != resource["node_count"] else []
         own += ["protection"] if protection.is_protected(cloud, resource) else []
         names = super().left_out(cloud, resource, names) + own
@@ -192,12 +174,12 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]:
         if proposal.deletes:
             yield SideEffect("Magnum deletes its nodes with their disks, and so all that Kubernetes keeps there.")
-            for stack_id in self.built_ids(cloud, proposal.resource):
-                yield from protected_in(cloud, stack_id)
+            yield from nodes.lost_with_cluster(cloud, proposal.resource)
         elif proposal.action is Action.UPDATE and "node_count" in proposal.changing:
-            workers = _default_workers(cloud, proposal.resource)
+            workers = nodes.default_workers(cloud, proposal.resource)
             if workers and workers["node_count"] > proposal.values["node_count"]:
                 yield SideEffect("Magnum chooses the workers that go, and deletes their disks.")
+                yield from nodes.protected_workers(cloud, proposal.resource, workers)
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return super().draft(cloud, values) | {"node_count": values.get("node_count", 1)}
@@ -212,7 +194,7 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
         return cloud.wait(f"Magnum to show cluster {made}", lambda: self.refresh(cloud, {"id": made}))
 
     def recover(self, cloud: OpenStack, resource: Resource) -> None:
-        _resize(cloud, resource, (_default_workers(cloud, resource) or resource)["node_count"])
+        _resize(cloud, resource, (nodes.default_workers(cloud, resource) or resource)["node_count"])
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         if resource["status"] not in ("DELETE_IN_PROGRESS", "DELETE_COMPLETE"):

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -105,13 +105,14 @@ def losses(cloud: OpenStack, stack: Resource, doomed: Sequence[Part], *, is_allo
                 yield loss._replace(is_intended=is_intended, advice=_ADVICE)
 
 
-def protected_in(cloud: OpenStack, stack_id: str) -> list[Loss]:
-    """What is protected of a stack that another service is about to delete, be it the stack itself."""
+def protected_in(cloud: OpenStack, stack_id: str, only: Collection[str] = ()) -> list[Loss]:
+    """What is protected of a stack that another service is about to delete, or of `only` these top-level parts."""
     found: list[Loss] = []
     with _unless_out_of_sight():
         for stack in cloud.kinds["stack"].lookup(cloud, stack_id, {}):
-            found.append(Found(cloud.kinds["stack"], stack).loss(stack["name"]))
-            found += losses(cloud, stack, parts_of(cloud, stack), is_allowed=True)
+            found += [] if only else [Found(cloud.kinds["stack"], stack).loss(stack["name"])]
+            doomed = [part for part in parts_of(cloud, stack) if not only or part.lineage[0].name in only]
+            found += losses(cloud, stack, doomed, is_allowed=True)
     return [loss for loss in found if loss.is_protected]
 
 
