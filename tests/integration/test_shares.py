@@ -74,3 +74,16 @@ def test_a_stack_with_a_share_server(modules, project):
     assert len(modules.run("share_access_info", share="files")["rules"]) == 2
     modules.run("topology", name="files", resources=entries, state="absent")
     assert project.sdk.network.find_network("net") is None
+
+
+def test_no_empty_share_takes_the_place_of_one_in_the_recycle_bin(modules, project):
+    stack = {"name": "shop", "resources": [{"share": {"name": "home", "size": 1}}]}
+    made = modules.run("topology", **stack)["resources"]["share"]["home"]["id"]
+    call_manila(project.sdk, "POST", f"/shares/{made}/action", soft_delete=None)
+    try:
+        assert f"recycle bin ({made})" in modules.is_blocked("topology", **stack)
+        assert not modules.run("share", name="home", state="absent")["changed"]
+    finally:
+        call_manila(project.sdk, "POST", f"/shares/{made}/action", restore=None)
+    again = modules.run("topology", **stack)
+    assert (again["changes"], again["marked"]) == ([], [])

@@ -22,8 +22,9 @@ from ..._engine.waiting import existing, watch
 from ..api.cloud import OpenStack, path
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.marks import Metadata
+from ..api.paging import list_all
 from ..api.quotas import Counted
-from ..api.rest import DESCRIPTION, NAME
+from ..api.rest import DESCRIPTION, NAME, rest_kind
 from .base import ManilaKind, latest_message
 from .service import MANILA
 from .share_type import handles_servers
@@ -36,6 +37,7 @@ _FAILED_BUT_INTACT = (
     *("reverting_error", "manage_error", "unmanage_error"),
 )
 _IN_THE_BACKGROUND = ("migrating", "server_migrating", "backup_creating", "replication_change", "ensuring")
+_RECYCLE_BIN_SINCE = "2.69"
 _SHARES, _GIGABYTES = Counted(MANILA, "shares"), Counted(MANILA, "gigabytes")
 
 
@@ -103,6 +105,23 @@ def _deletion_blockers(cloud: OpenStack, share: Resource) -> Iterator[Blocker]:
     snapshots = cloud.get(MANILA, "/snapshots", {"share_id": share["id"]}) if share.get("snapshot_support") else {}
     for snapshot in snapshots.get("snapshots", ()):
         yield Blocker(f"it has the snapshot {quoted(snapshot['name'] or '')} ({snapshot['id']}). Delete that first.")
+
+
+def _recycle_bin(cloud: OpenStack) -> list[Resource]:
+    if not cloud.speaks(MANILA, _RECYCLE_BIN_SINCE):
+        return []
+    kind = rest_kind(cloud, "share")
+    query = kind.query(kind.listing(cloud), {}) | {"is_soft_deleted": True}
+    return list_all(cloud, MANILA, kind.collection + kind.list_suffix, kind.plural, query)
+
+
+def _creation_blockers(cloud: OpenStack, name: str) -> Iterator[Blocker]:
+    """An empty share in its place would hide that the data is about to go."""
+    for share in (one for one in cloud.derived(_recycle_bin) if name in (one["name"], one["id"])):
+        yield Blocker(
+            f"it is in the recycle bin ({share['id']}) until {share.get('scheduled_to_be_deleted_at')}. Bring it back "
+            "with `openstack share restore`, or delete it for good with `openstack share delete` and its id."
+        )
 
 
 class Share(ManilaKind, Coexisting[OpenStack]):
@@ -192,6 +211,8 @@ class Share(ManilaKind, Coexisting[OpenStack]):
                 f"size: it has {share['size']} GiB, and {values['size']} would shrink it. Set `allow_shrink: true`, "
                 "give its present size, or name `size` in `ignore_changes`."
             )
+        if proposal.action is Action.CREATE and not proposal.replaced:
+            yield from _creation_blockers(cloud, values["name"])
         if proposal.deletes:
             yield from _deletion_blockers(cloud, share)
 
