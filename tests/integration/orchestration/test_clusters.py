@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from tests.lab.services.magnum import call_magnum
 from tests.lab.steps import wait_for
-from tests.support import faults
+from tests.support import database, faults
 from tests.support.magnum import GIVEN, IMAGE, TEMPLATE
 from tests.support.servers import TINY
 from tests.support.stacks import resource
@@ -106,10 +107,11 @@ def test_the_protected_nodes_of_cluster_api_are_known_by_their_names(magnum_modu
 
 def test_a_replacement_names_the_further_node_groups_as_losses(magnum_modules, shared_project):
     made = magnum_modules.run("coe_cluster", name="grouped", cluster_template_id="small")
-    magnum, url = shared_project.sdk.container_infrastructure_management, f"/clusters/{made['id']}/nodegroups"
-    newest = {"OpenStack-API-Version": "container-infra 1.9"}
-    group = magnum.post(url, json={"name": "gpu", "node_count": 1}, headers=newest, raise_exc=True).json()
-    wait_for("the group", lambda: len(magnum.get(url, headers=newest, raise_exc=True).json()["nodegroups"]) == 3)
+    # Magnum adds groups only to a cluster with an address, and the lab's driver gives none.
+    database.execute("magnum", "UPDATE cluster SET api_address = '192.0.2.1' WHERE uuid = %s", made["id"])
+    sdk, groups = shared_project.sdk, f"/clusters/{made['id']}/nodegroups"
+    group = call_magnum(sdk, "POST", groups, {"name": "gpu", "node_count": 1})
+    wait_for("the node group", lambda: len(call_magnum(sdk, "GET", groups)["nodegroups"]) == 3)
     (change,) = magnum_modules.run("coe_cluster", name="grouped", master_count=3, allow_replace=True)["changes"]
     assert [(one["kind"], one["name"], one["id"]) for one in change["losses"]] == [
         ("coe_node_group", "gpu", group["uuid"])
