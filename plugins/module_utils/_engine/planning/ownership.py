@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from ..cloud import Cloud
 from ..marks import CLUSTER, HEIR, KEY, LOGIN, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
@@ -24,7 +25,8 @@ from .scopes import is_elsewhere, login_mark
 from .survey import Found, unaccounted
 from .unlisted import deletion, unlisted, with_resources
 
-Held = Mapping[Link | None, Sequence[Found]]  # what each project holds, with None for that of the credentials
+# What each project holds, with None for that of the credentials.
+Held: TypeAlias = "Mapping[Link | None, Sequence[Found]]"
 
 
 def plan_marks(cloud: Cloud, item: Item) -> None:
