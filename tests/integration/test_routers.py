@@ -143,3 +143,66 @@ def test_a_floating_ip_comes_from_the_subnet_that_is_named(tasks, shared_project
     blind = [tasks.through(proxy).run("floating_ip", name="blind", subnet=first.id) for attempt in (1, 2)]
     assert [result["changed"] for result in blind] == [True, False]
     assert int(blind[0]["floating_ip"]["floating_ip_address"][11:]) < 128
+
+
+def addresses_of(project, router):
+    ports = project.sdk.network.ports(device_id=project.sdk.network.find_router(router).id)
+    return sorted(address["ip_address"] for port in ports for address in port.fixed_ips)
+
+
+@pytest.mark.parametrize(
+    "joining",
+    [
+        {"router": {"name": "own", "interfaces": ["a"]}},
+        {"router_interface": {"router": "edge", "subnet": "a"}},
+    ],
+    ids=lambda entry: next(iter(entry)),
+)
+def test_a_subnet_that_was_moved_by_hand_stops_the_run_or_comes_back(modules, project, proxy, joining):
+    home = "own" if "router" in joining else "edge"
+    modules.run("router", name="edge")
+    stack = {"name": "shop", "resources": [*network("a", "10.0.0.0/24"), joining]}
+    modules.run("topology", **stack)
+    modules.run("router_interface", router=home, subnet="a", state="absent")
+    modules.run("router", name="hand", interfaces=["a"])
+
+    assert "10.0.0.1 in subnet 'a' is in use by router 'hand'" in modules.is_blocked("topology", **stack)
+    ((kind, options),) = joining.items()
+    assert "router 'hand'" in modules.is_blocked(kind, **options)
+
+    # Without an order between the two routers, this delay would let the attachment come first.
+    proxy.add(faults.delay(1), path="/remove_router_interface$")
+    modules.through(proxy).run("topology", **stack, exact=True)
+    assert (addresses_of(project, home), addresses_of(project, "hand")) == (["10.0.0.1"], [])
+
+
+def test_a_subnet_stays_on_a_stray_router_that_serves_a_floating_ip(modules):
+    stack = {"name": "shop", "resources": [*network("a", "10.0.0.0/24"), {"port": {"name": "a", "network": "a"}}]}
+    modules.run("topology", **stack)
+    modules.run("router", name="hand", network="public", interfaces=["a"])
+    modules.run("floating_ip", port="a")
+    stack["resources"].append({"router": {"name": "own", "interfaces": ["a"]}})
+    message = modules.is_blocked("topology", **stack, exact=True, audit_ignore=["floating_ip.*"])
+    assert "router 'hand' has to change first, but it serves the floating IP" in message
+
+
+def test_entries_pass_a_subnet_on_unless_neutron_would_refuse(modules, project, proxy):
+    def stack(first, second):
+        routers = [{"router": {"name": name, "interfaces": one}} for name, one in (("x", first), ("y", second))]
+        subnets = [*network("a", "10.0.0.0/24"), *network("b", "10.0.1.0/24"), *network("wide", "10.0.0.0/16")]
+        return {"name": "shop", "resources": [*subnets, *routers]}
+
+    assert "'x' is to have the same address in subnet 'a'" in modules.is_blocked("topology", **stack(["a"], ["a"]))
+    modules.run("topology", **stack(["a"], ["b"]))
+    assert "is in use by router 'x'" in modules.is_blocked("topology", **stack(["b"], ["a"]))
+    assert "is in use by router 'y'" in modules.is_blocked("topology", **stack(["a", "b"], ["b"]))
+    assert "overlaps subnet 'a'" in modules.is_blocked("topology", **stack(["a", "wide"], ["b"]))
+    assert "overlaps subnet 'a'" in modules.is_blocked("router_interface", router="x", subnet="wide")
+
+    modules.run("port", name="taken", network="a", fixed_ips=["10.0.0.9"])
+    for router in "xy":
+        assert "port 'taken'" in modules.is_blocked("router_interface", router=router, subnet="a", portip="10.0.0.9")
+
+    proxy.add(faults.delay(1), path="/remove_router_interface$")
+    modules.through(proxy).run("topology", **stack(["a", "b"], []))
+    assert (addresses_of(project, "x"), addresses_of(project, "y")) == (["10.0.0.1", "10.0.1.1"], [])

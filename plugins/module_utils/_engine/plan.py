@@ -7,7 +7,7 @@ Check mode, diffs, audits and results are views of it, and applying it writes on
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -73,7 +73,8 @@ class Blocker(NamedTuple):
     message: str  # names the cause, and what the user can do
     lifted_by: frozenset[Target] = frozenset()  # deleting any one of these removes the cause
     or_updating: tuple[str, ...] = ()  # and so does updating one of them in one of these fields
-    or_clearing: tuple[str, ...] = ()  # or emptying one of these
+    or_clearing: tuple[str, ...] = ()  # or emptying one of these, in an update that then runs first
+    or_becoming: Callable[[Values], bool] | None = None  # or, likewise, an update to values that pass this test
 
 
 @dataclass(frozen=True)

@@ -36,20 +36,17 @@ def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target], proble
     updating = {item.found: item for item in items if item.action is Action.UPDATE}
     updated = {target: item.differences.keys() for target, item in updating.items()}
 
-    def clearing(blocker: Blocker) -> list[Item]:
+    def clearing(blocker: Blocker, item: Item) -> list[Item]:
+        """Of two updates that would wait for each other, as in a swap, the second stays blocked."""
         others = (updating[target] for target in blocker.lifted_by if target in updating)
-        return [
-            one
-            for one in others
-            if any(name in one.differences and not one.values.get(name) for name in blocker.or_clearing)
-        ]
+        return [one for one in others if _clears(one, blocker) and not _waits_for(one, item)]
 
     def goes_in_time(target: Target, item: Item) -> bool:
         """What goes with a resource that is deleted only after the item would still be in the item's way."""
         return target in removed or any(not _is_deleted_before(item, other) for other in lost_with.get(target, ()))
 
     def is_lifted(blocker: Blocker, item: Item) -> bool:
-        return bool(clearing(blocker)) or any(
+        return bool(clearing(blocker, item)) or any(
             goes_in_time(target, item) or any(name in updated.get(target, ()) for name in blocker.or_updating)
             for target in blocker.lifted_by
         )
@@ -59,11 +56,26 @@ def review(cloud: Cloud, items: Sequence[Item], taken_along: set[Target], proble
         # Deletions come first anyway. An update that lets go of something, such as a server's volume, does not.
         causes = (target for blocker in item.blockers for target in blocker.lifted_by if not item.removes)
         earlier = [dropped_by[target] for target in causes if dropped_by.get(target, item) is not item]
-        earlier += (other for blocker in item.blockers for other in clearing(blocker))
+        earlier += (other for blocker in item.blockers for other in clearing(blocker, item))
         if earlier:
             item.needs = [*item.needs, Stage(earlier)]
         item.blockers = [blocker for blocker in item.blockers if not is_lifted(blocker, item)]
     return frozenset(removed.union(lost_with))
+
+
+def _clears(update: Item, blocker: Blocker) -> bool:
+    if blocker.or_becoming and blocker.or_becoming(update.values):
+        return True
+    return any(name in update.differences and not update.values.get(name) for name in blocker.or_clearing)
+
+
+def _waits_for(item: Item, other: Item) -> bool:
+    seen, unseen = set[Item](), [item]
+    while unseen:
+        needed = {one for stage in unseen.pop().needs for one in stage.items} - seen
+        seen |= needed
+        unseen += needed
+    return other in seen
 
 
 def _is_deleted_before(item: Item, other: Item) -> bool:

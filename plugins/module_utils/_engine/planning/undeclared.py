@@ -13,7 +13,7 @@ from ..cloud import Cloud
 from ..errors import Failure, concerning, joined
 from ..kind import Health
 from ..marks import OWNER
-from ..plan import Action, UndeclaredDrift
+from ..plan import Action, Blocker, UndeclaredDrift
 from ..scheduler import Job, run_jobs
 from ..schema.references import Target
 from ..traits import Orchestrating, Resettable
@@ -169,9 +169,12 @@ class Undeclared:
             self.findings.append(finding._replace(advice=repair if isinstance(repair, str) else ""))
 
     def withdraw_blocked(self) -> set[Target | None]:
-        """A stray that cannot come off stays a finding, and does not stop the run. Returns those."""
+        """A stray that cannot come off stays a finding, and stops only a change that needs it to. Returns those."""
         blocked = {item: item.repairs for item in self._items if item.repairs and item.blockers}
         self._items[:] = [item for item in self._items if item not in blocked]
         for item, finding in blocked.items():
             self.findings.append(finding._replace(advice=f"`exact` leaves it, as {item.blockers[0].message}"))
+        for item in self._items if blocked else ():
+            for stray in (one for stage in item.needs for one in stage.items if one in blocked):
+                item.blockers.append(Blocker(f"{stray} has to change first, but {stray.blockers[0].message}"))
         return {item.found for item in blocked}

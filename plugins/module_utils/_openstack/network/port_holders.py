@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..._engine.errors import NotOffered, ServiceError, quoted, unless_refused
 from ..._engine.plan import Blocker
+from ..._engine.schema.pending import is_pending
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
@@ -88,6 +89,17 @@ def share_network_blockers(cloud: OpenStack, attribute: str, resource_id: str) -
 
 def subnet_ids(port: Resource) -> list[str]:
     return [one["subnet_id"] for one in port["fixed_ips"]]
+
+
+def port_at(cloud: OpenStack, subnet: Resource, address: str | None) -> Resource | None:
+    if not address or is_pending(subnet["id"]):
+        return None
+    ports = rest_kind(cloud, "port").visible()
+    return next(iter(cloud.having(ports, _places, [(subnet["id"], address)], network_id=subnet["network_id"])), None)
+
+
+def _places(port: Resource) -> list[tuple[str, str]]:
+    return [(one["subnet_id"], one["ip_address"]) for one in port["fixed_ips"]]
 
 
 def trunks_on(cloud: OpenStack, port_id: str) -> list[Resource]:

@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import ipaddress
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 
 from ..._engine.errors import joined, quoted
 from ..._engine.plan import Blocker
@@ -14,6 +15,9 @@ from ..._engine.schema.references import Link
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from ..api.rest import Listing, rest_kind
+
+_UNDELEGATED = "::/64"
+_network = lru_cache(maxsize=4096)(ipaddress.ip_network)  # a router compares each pair of its subnets
 
 
 def subnet_of(cloud: OpenStack, link: Link) -> Resource:
@@ -64,6 +68,13 @@ def has_range(subnet: Resource) -> bool:
 def holds(subnet: Resource, address: str) -> bool:
     """Whether the address is known to be in the subnet."""
     return has_range(subnet) and ipaddress.ip_address(address) in ipaddress.ip_network(subnet["cidr"])
+
+
+def overlap(subnet: Resource, other: Resource) -> bool:
+    """Whether they are known to. Subnets that wait for a delegated prefix all have the same placeholder."""
+    if not all(has_range(one) and one["cidr"] != _UNDELEGATED for one in (subnet, other)):
+        return False
+    return _network(subnet["cidr"]).overlaps(_network(other["cidr"]))
 
 
 def may_hold(subnet: Resource, address: str) -> bool:

@@ -15,6 +15,7 @@ from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
+from ..._engine.schema.pending import PENDING
 from ..._engine.schema.values import Address, Boolean, Resource, Values, without
 from ..._engine.traits import Stack
 from ..api.cloud import OpenStack
@@ -25,10 +26,12 @@ from .base import NeutronKind, tags_field
 from .floating.addresses import JOINED_NETWORKS
 from .port_holders import interface_id
 from .router_dependants import left_by, served_addresses, stranded_routes
+from .router_joining import address_blockers, overlap_blockers
 from .router_links import (
     INTERFACES,
     ROUTES,
     RouterLinks,
+    arriving,
     as_item,
     detach,
     interface_ports,
@@ -155,8 +158,21 @@ class Router(NeutronKind):
             yield from self._foreign_subnets(cloud, proposal)
         if proposal.action is Action.UPDATE:
             yield from (one for one in stranded_routes(cloud, proposal) if isinstance(one, Blocker))
-        for interface in proposal.values.get("interfaces", ()) if proposal.builds else ():
+        if proposal.action is Action.CREATE or (proposal.builds and "interfaces" in proposal.changing):
+            yield from self._cannot_join(cloud, proposal)
+
+    @staticmethod
+    def _cannot_join(cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        wanted = proposal.values.get("interfaces", [])
+        router = proposal.resource or {"id": PENDING, "name": proposal.values["name"]}
+        new = arriving(cloud.as_found(), router, wanted) if proposal.resource else wanted
+        others = {one["subnet"]: ranges.subnet_of(cloud, one["subnet"]) for one in wanted} if new else {}
+        for interface in new:
             yield from ranges.outside(cloud, "interfaces: portip", interface.get("portip"), None, interface["subnet"])
+            yield from address_blockers(cloud, router, interface)
+            if subnet := others.pop(interface["subnet"], None):
+                # The list is exact, so nothing else that the plan does takes one of the two off the router.
+                yield from (Blocker(one.message) for one in overlap_blockers(router, subnet, others.values()))
 
     def _foreign_subnets(self, cloud: OpenStack, deletion: Proposal) -> Iterator[Blocker]:
         """Someone may have joined their own subnet to a topology's router, and would be cut off."""

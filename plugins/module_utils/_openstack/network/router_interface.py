@@ -13,7 +13,7 @@ from ..._engine.plan import Action, Blocker, Loss, SideEffect
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import PENDING, has_pending
-from ..._engine.schema.references import Ref
+from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Resource, Values, without
 from ..._engine.traits import Implying, Stack, WithCandidates
 from ..api.cloud import OpenStack
@@ -22,6 +22,7 @@ from ..api.rest import PROJECT
 from . import ranges
 from .port_holders import holder_of, interface_id
 from .router_dependants import routes_by, served_through, stranded_by_leaving
+from .router_joining import address_blockers, joined_subnets, overlap_blockers
 from .router_links import attach, attach_port, detach, interface_rows, lost_ports, move, moves_in_place, remove_routes
 
 _SEVERAL_SUBNETS = "port: it has addresses in several subnets. Give `subnet` too, in a task or entry for each."
@@ -52,6 +53,11 @@ def _address(port: Resource, values: Values) -> Resource:
     if len(addresses) > 1 and "subnet" not in values:
         raise InvalidInput(_SEVERAL_SUBNETS)
     return dict(addresses[0], **({"subnet_id": values["subnet"]} if "subnet" in values else {}))
+
+
+def _overlaps(cloud: OpenStack, router: Link, subnet: Link) -> Iterator[Blocker]:
+    if others := cloud.derived(joined_subnets, router.id):
+        yield from overlap_blockers(router.resource, ranges.subnet_of(cloud, subnet), others)
 
 
 class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenStack]):
@@ -141,10 +147,11 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
             return
         if proposal.builds:
             yield from ranges.outside(cloud, "portip:", values.get("portip"), None, values["subnet"])
-        if proposal.action is Action.CREATE and "portip" not in values:
-            if values["subnet"].resource.get("gateway_ip", PENDING) is None:
-                yield Blocker("the subnet has no gateway address for the router to take. Give `portip`.")
-        elif _comes_off(proposal):
+        if proposal.action is Action.CREATE or (proposal.builds and "portip" in proposal.changing):
+            yield from address_blockers(cloud, values["router"].resource, values)
+        if proposal.action is Action.CREATE:
+            yield from _overlaps(cloud, values["router"], values["subnet"])
+        if _comes_off(proposal):
             router, subnet = _router(cloud, interface), _subnet(cloud, interface)
             yield from served_through(cloud, router, subnet, "the router")
             # A topology's plan may delete the router too, but only after this. So its routes then go from here.
@@ -157,7 +164,9 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
             holder = holder_of(port)
             user = port["device_id"] if holder.kind == "port" else holder.described(cloud)
             yield Blocker(f"port: it is in use by {user}. Give one that nothing uses.")
-        for other in self.find(cloud.as_found(), {"router": router, "subnet": _address(port, values)["subnet_id"]}):
+        subnet_id = _address(port, values)["subnet_id"]
+        yield from _overlaps(cloud, router, values.get("subnet") or Ref("subnet").link({"id": subnet_id}))
+        for other in self.find(cloud.as_found(), {"router": router, "subnet": subnet_id}):
             if other["port_id"] != port["id"]:
                 message = (
                     f"the router joins that subnet already, at {other['ip_address']}. Remove that interface first."

@@ -94,6 +94,12 @@ def leaving_subnets(cloud: OpenStack, router: Resource, wanted: list[Values]) ->
     return [ranges.subnet_of(cloud, interface["subnet"]) for interface in leaving]
 
 
+def arriving(cloud: OpenStack, router: Resource, wanted: list[Values]) -> list[Values]:
+    """Those of the wanted interfaces for which the router takes an address."""
+    pairing = INTERFACES.pair(wanted, INTERFACES.load(interfaces_of(cloud, router)))
+    return [*pairing.missing, *(one for one, current in _moving(pairing))]
+
+
 def _moving(interfaces: Pairing) -> list[tuple[Values, Values]]:
     return [(wanted, current) for wanted, current in interfaces.kept if not INTERFACES.item.matches(wanted, current)]
 

@@ -13,24 +13,18 @@ from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
-from ..api.rest import rest_kind
 from . import ranges
-from .port_holders import Holder, holder_of
+from .port_holders import Holder, holder_of, port_at
 from .router_dependants import keeping_interface
 from .router_links import INTERFACE_OWNERS, awaited_router, move, moves_in_place
 
 
-def _port_at(cloud: OpenStack, subnet: Resource, address: str | None) -> Resource | None:
-    ports = cloud.where(rest_kind(cloud, "port").visible(), network_id=subnet["network_id"]) if address else []
-    return next((one for one in ports if {"subnet_id": subnet["id"], "ip_address": address} in one["fixed_ips"]), None)
-
-
 def _moving_router(cloud: OpenStack, subnet: Resource, new: str | None) -> Holder | None:
     """The router that has the gateway address, or that an interrupted run has taken off it."""
-    port = _port_at(cloud, subnet, subnet["gateway_ip"])
+    port = port_at(cloud, subnet, subnet["gateway_ip"])
     if port and port["device_id"] and port["device_owner"] in INTERFACE_OWNERS:
         return holder_of(port)
-    waiting = _port_at(cloud, subnet, new)
+    waiting = port_at(cloud, subnet, new)
     return Holder("router", awaited_router(waiting)) if waiting and awaited_router(waiting) else None
 
 
@@ -61,7 +55,7 @@ def _obstacles(cloud: OpenStack, subnet: Resource, router: Holder, new: str | No
     elif not new or not ranges.holds(subnet, new):
         message = f"{subject} has {subnet['gateway_ip']}, and needs an address in the subnet. {advice}"
         yield Blocker(message, frozenset({router}))
-    elif (rival := _port_at(cloud, subnet, new)) and awaited_router(rival) != router.id:
+    elif (rival := port_at(cloud, subnet, new)) and awaited_router(rival) != router.id:
         holder = holder_of(rival)
         message = f"{subject} cannot move to {new}, which {holder.described(cloud)} has."
         yield Blocker(message, frozenset({router, holder, ("port", rival["id"])}))
