@@ -23,6 +23,7 @@ Visitor = Callable[["Ref", Any, Mapping[str, Any]], Any]
 
 IS_EMPTY = "is empty. Give it a value, or leave it out to use the default."
 
+_SHORTEST_PREFIX = {4: 8, 6: 16}  # by IP version
 _UNDECODED = re.compile(r"[\ud800-\udfff]")  # how Ansible passes on bytes that it could not decode
 _TRUTH = dict.fromkeys(("true", "yes", "on", "y", "t", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "n", "f", "0"), False
@@ -185,11 +186,34 @@ class Address(Value):
         return self.parse(observed) if observed else None
 
 
+@dataclass(frozen=True)
 class Cidr(Address):
-    """A network. Host bits are dropped, and a bare address is a network of one."""
+    """A network. A bare address is a network of one. Host bits are dropped, unless they betray a slip."""
+
+    strict: bool = False  # any host bits are refused
 
     def parse(self, given: Any) -> str:
         try:
-            return str(ipaddress.ip_network(str(given).strip(), strict=False))
+            written = ipaddress.ip_interface(str(given).strip())
         except ValueError:
             raise InvalidInput(f"{quoted(given)} is not a network such as 192.0.2.0/24.") from None
+        check_host_bits(written, strict=self.strict)
+        return str(written.network)
+
+    def load(self, observed: Any) -> str | None:
+        return str(ipaddress.ip_network(str(observed).strip(), strict=False)) if observed else None
+
+
+def is_mistyped(written: ipaddress.IPv4Interface | ipaddress.IPv6Interface) -> bool:
+    """Whether host bits stand before a prefix length that no site has, as when /24 or /32 has lost a digit."""
+    network = written.network
+    return written.ip != network.network_address and network.prefixlen < _SHORTEST_PREFIX[written.version]
+
+
+def check_host_bits(written: ipaddress.IPv4Interface | ipaddress.IPv6Interface, *, strict: bool = False) -> None:
+    network = written.network
+    if is_mistyped(written) or (strict and written.ip != network.network_address):
+        raise InvalidInput(
+            f"{written} has host bits, and would stand for all of {network}. "
+            f"Correct the prefix length, or write {network} if that is meant."
+        )

@@ -20,7 +20,7 @@ from .base import ExtensionKind
 from .service import NEUTRON
 from .sharing import ShareableQuery, SharedById
 
-_ADDRESSES = ListOf(Cidr())
+_ADDRESSES = ListOf(Cidr(strict=True))
 
 
 class _Addresses(Facet[OpenStack]):
@@ -44,7 +44,12 @@ class AddressGroup(SharedById, ExtensionKind):
         NAME,
         PROJECT,
         DESCRIPTION,
-        Field("addresses", _ADDRESSES, "The exact addresses and networks, of either IP version.", facet=_Addresses()),
+        Field(
+            "addresses",
+            _ADDRESSES,
+            "The exact addresses and networks, of either IP version. A network must have no host bits.",
+            facet=_Addresses(),
+        ),
     )
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:

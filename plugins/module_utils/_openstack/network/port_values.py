@@ -12,7 +12,7 @@ from ..._engine.errors import InvalidInput, quoted
 from ..._engine.schema.containers import ListOf, Pairing, Record
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Ref
-from ..._engine.schema.values import Address, Integer, Text, Values
+from ..._engine.schema.values import Address, Integer, Text, Values, check_host_bits, is_mistyped
 
 
 class LowerCase(Text):
@@ -45,7 +45,15 @@ class _AddressOrNetwork(Address):
             parsed = ipaddress.ip_interface(str(given).strip())
         except ValueError:
             raise InvalidInput(f"{quoted(given)} is neither an IP address nor a network.") from None
-        return str(parsed.ip if parsed.network.num_addresses == 1 else parsed)
+        check_host_bits(parsed)
+        return self.load(parsed) or ""
+
+    def load(self, observed: Any) -> str | None:
+        """Neutron keeps host bits. Those that `parse` refuses are dropped, so that an export can be deployed."""
+        if not observed:
+            return None
+        found = ipaddress.ip_interface(str(observed).strip())
+        return str(found.ip if found.network.num_addresses == 1 else found.network if is_mistyped(found) else found)
 
 
 def is_autoconfigured(address: Values) -> bool:
