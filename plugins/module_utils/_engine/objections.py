@@ -119,10 +119,7 @@ def _merged(changes: Sequence[Approved]) -> Approved:
 def _fields_in_words(change: Change) -> str:
     if change.action not in (Action.UPDATE, Action.REPLACE):
         return ""
-    return ": " + joined(
-        [f"{name} is {quoted(one.before)} but should be {quoted(one.after)}" for name, one in change.fields.items()],
-        "; ",
-    )
+    return ": " + joined([one.in_words(name) for name, one in change.fields.items()], "; ")
 
 
 def _other_options(approved: Approved, now: Approved) -> str:
@@ -205,7 +202,7 @@ def _other_fields(kind: Kind[Any], change: Change, approved: Approved, now: Appr
         # Such a difference is the change's own doing, as a resize that is yet to be confirmed is.
         is_passing = name in approved.disturbs or (name not in approved.after and _is_bookkeeping(kind, name, change))
         if name not in approved.after and not is_passing:
-            return f"{name} is {found} but should be {wanted}, which is not in the plan."
+            return f"{change.fields[name].in_words(name)}, which is not in the plan."
         if approved.after.get(name) not in (None, "", digest):
             return f"{name} should be {wanted}, and the plan has another value. {_FILE_CHANGED}."
         if not is_passing and not set(now.overwrites.get(name, ())) <= set(approved.overwrites.get(name, ())):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .records import Made
 
 STATUS = "status"  # the name under which a failed or stuck resource differs
+HIDDEN = "(secret)"  # what views show in place of a secret value
 
 
 class Action(Enum):
@@ -36,6 +37,11 @@ class Difference(NamedTuple):
 
     before: Any
     after: Any
+
+    def in_words(self, name: str) -> str:
+        if self.after == HIDDEN:
+            return f"{name} differs (its value is secret)"
+        return f"{name} is {quoted(self.before)} but should be {quoted(self.after)}"
 
 
 class SideEffect(NamedTuple):

@@ -5,6 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.plan import HIDDEN, Difference
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.differences import AS_BUILT
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.item import cannot_change
 
 from tests.support.modules import Modules, load_module
 
@@ -79,3 +82,9 @@ def test_an_images_uri_is_masked_whole_or_in_part(uri, echo):
     }
     for name, arguments in tasks.items():
         assert load_module(name).mask(arguments).text(f"Cannot fetch {echo} now") == "Cannot fetch ******** now"
+
+
+@pytest.mark.parametrize("sides", [Difference(HIDDEN, HIDDEN), AS_BUILT])
+def test_a_refusal_does_not_contrast_two_hidden_values(sides):
+    blocker = cannot_change({"payload": sides, "size": Difference(1, 2)}, "Advice.")
+    assert blocker.message.endswith(": payload differs (its value is secret); size is 1 but should be 2. Advice.")

@@ -182,3 +182,9 @@ def test_a_task_tells_null_from_omitted_in_both_ways_of_running(way, tmp_path):
     assert played.way("cleared").startswith(way)
     assert [name for name, (module, options, words) in cases.items() if words not in played.failure(name)] == []
     assert "hunter2" not in str(played.results)
+
+
+def test_no_refusal_advises_leaving_out_what_restricts_access():
+    guards = {path: field for path, field in OPTIONS.items() if GUARDS.fullmatch(field.name)}
+    assert "security_group_rule.remote_address_group" in guards
+    assert [path for path, field in guards.items() if "leave" in str(outcome(field, None))] == []

@@ -1,9 +1,9 @@
 """A prefix length that has lost a digit must not open a resource to a quarter of the internet."""
 
 import pytest
-
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.network.port_values import ADDRESS_PAIRS
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.network.rules import RULE
+
 from tests.support.modules import load_module
 
 TASKS = {

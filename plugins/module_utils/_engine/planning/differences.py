@@ -10,14 +10,14 @@ from typing import Any
 from ..cloud import Cloud
 from ..errors import quoted
 from ..kind import Kind
-from ..plan import Action, Difference
+from ..plan import HIDDEN, Action, Difference
 from ..schema.fields import Field, Role
 from ..schema.pending import is_pending
 from ..schema.references import OnDelete
 from ..schema.values import Resource, Values, without
 from ..traits import PartlyComparable
 from .item import Item
-from .resolver import HIDDEN, all_shown, shown
+from .resolver import all_shown, shown
 
 AS_BUILT = Difference(f"{HIDDEN} as it was built", HIDDEN)  # for a field that only a digest tells of
 

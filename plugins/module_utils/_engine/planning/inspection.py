@@ -138,9 +138,7 @@ class Inspector:
         late = [field.name for field in kind.fields if field.late and field.name in item.values]
         item.values = self._resolver.resolve(cloud, kind, item.values, late, None if item.draft else item.observed)
         if item.action is Action.CREATE:
-            record_differences(
-                cloud, item, (f for f in kind.fields if f.name in item.values and f.role is not Role.SETTING)
-            )
+            record_differences(cloud, item, (f for f in kind.fields if f.name in item.values and _is_shown_as_new(f)))
         else:
             record_differences(
                 cloud, item, (field for field in kind.differing(item.values, item.observed) if field.late)
@@ -308,6 +306,11 @@ class Inspector:
         plan_creation(cloud, item)
         self._drafts[resource["id"]] = item.draft or {}
         self._replaced[(item.draft or {})["id"]] = resource
+
+
+def _is_shown_as_new(field: Field) -> bool:
+    """A key that a kind derives only to find the resource, such as the names of a quota's limits, is not."""
+    return field.role is not Role.SETTING and (field.role is not Role.KEY or field.option or field.described)
 
 
 def _is_unfinished(item: Item, resource: Resource) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..errors import quoted
 from ..kind import Kind, Proposal
 from ..marks import Marks, mark_value
 from ..plan import Action, Blocker, Difference, Loss, SideEffect, UndeclaredDrift
@@ -143,5 +142,5 @@ class Stage:
 
 
 def cannot_change(differences: Mapping[str, Difference], advice: str) -> Blocker:
-    reasons = (f"{name} is {quoted(one.before)} but should be {quoted(one.after)}" for name, one in differences.items())
+    reasons = (one.in_words(name) for name, one in differences.items())
     return Blocker(f"it cannot be changed in place: {'; '.join(reasons)}. {advice}")

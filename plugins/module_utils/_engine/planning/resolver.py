@@ -13,6 +13,7 @@ from ..cloud import Cloud
 from ..errors import Ambiguous, Failure, Unresolved, concerning, joined, quoted
 from ..kind import Kind
 from ..marks import OWNER, TWIN, mark_value
+from ..plan import HIDDEN
 from ..schema.fields import Field
 from ..schema.pending import PENDING, has_pending, is_pending, pending_id, without_serials
 from ..schema.references import ASSUMED, Link, Ref
@@ -20,7 +21,6 @@ from ..schema.table import Table
 from ..schema.values import Resource, Values, suggestion
 from ..traits import Explaining, WithCandidates
 
-HIDDEN = "(secret)"
 _MOST_SUGGESTIONS = 100  # each compares all names, and a message shows only the first few failures
 
 
@@ -101,7 +101,8 @@ class Resolver:
             place = "".join(f" in {key} {quoted(name_of(cloud, link))}" for key, link in within.items())
             hint = why or self._near_name(cloud, kind, text)
             raise Unresolved(f"there is no {what} {quoted(text)}{place}.{hint}")
-        cloud.warn(f"There is no {what} {quoted(text)}.{why} {self._missing}")
+        if not is_pending(text):  # or else an earlier task has already said that it creates this
+            cloud.warn(f"There is no {what} {quoted(text)}.{why} {self._missing}")
         return ref.link({"id": pending_id(), "name": text, ASSUMED: True})
 
     def miss(self, cloud: Cloud, message: str) -> None:

@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import InvalidInput, concerning, quoted
-from .fields import Field, Unset
+from .fields import Field, Role, Unset
 from .pending import is_pending
 from .values import IS_EMPTY, Text, Value, Values, Visitor, is_empty, suggestion
 
@@ -44,7 +44,18 @@ def parse_option(field: Field, given: Any) -> Any:
         return parse(field.type, given)
     if field.required:
         raise InvalidInput("must not be empty.")
-    raise InvalidInput("is empty. Write `false` for none, or leave the option out." if field.clearable else IS_EMPTY)
+    raise InvalidInput(_is_empty_message(field))
+
+
+def _is_empty_message(field: Field) -> str:
+    """It never advises leaving out an option whose absence would widen access or choose another target."""
+    may_be_omitted = field.when_unset is not Unset.REFUSED
+    if field.clearable:
+        return f"is empty. Write `false` for none, or {'leave the option out' if may_be_omitted else 'give a value'}."
+    if may_be_omitted:
+        return "is empty. Give it a value, or leave it out."
+    has_harmless_default = field.role is Role.SETTING and field.default is not None and not field.unset
+    return IS_EMPTY if has_harmless_default else "is empty. Give it a value. If it comes from a variable, set that."
 
 
 def quoted_key(key: Any, item: Any) -> str:

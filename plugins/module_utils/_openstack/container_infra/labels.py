@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..._engine.errors import InvalidInput
-from ..._engine.planning.resolver import HIDDEN
+from ..._engine.plan import HIDDEN
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.values import Text
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput
 from ..._engine.marks import is_mark
-from ..._engine.planning.resolver import HIDDEN
+from ..._engine.plan import HIDDEN
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.values import Value
 

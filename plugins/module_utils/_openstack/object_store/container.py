@@ -11,8 +11,7 @@ from typing import Any
 from ..._engine.errors import Conflict, InvalidInput
 from ..._engine.kind import Kind, Proposal
 from ..._engine.marks import Marks
-from ..._engine.plan import Blocker, Loss
-from ..._engine.planning.resolver import HIDDEN
+from ..._engine.plan import HIDDEN, Blocker, Loss
 from ..._engine.provider import Query
 from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Delta

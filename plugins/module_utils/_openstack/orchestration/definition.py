@@ -13,7 +13,7 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput
 from ..._engine.marks import fingerprint
-from ..._engine.planning.resolver import HIDDEN
+from ..._engine.plan import HIDDEN
 from ..._engine.schema.values import Boolean, Resource
 from ..api.cloud import OpenStack
 from .documents import (

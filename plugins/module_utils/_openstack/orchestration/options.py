@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.planning.resolver import HIDDEN
+from ..._engine.plan import HIDDEN
 from ..._engine.schema.containers import ListOf, MapOf
 from ..._engine.schema.values import Path, Text, Value
 from ..api.marks import Tags

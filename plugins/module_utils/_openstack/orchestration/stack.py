@@ -13,8 +13,7 @@ from typing import Any
 from ..._engine.errors import InvalidInput, ServiceError, joined, quoted
 from ..._engine.kind import Health, Order, Proposal
 from ..._engine.marks import Marks
-from ..._engine.plan import Action, Blocker, Loss, SideEffect
-from ..._engine.planning.resolver import HIDDEN
+from ..._engine.plan import HIDDEN, Action, Blocker, Loss, SideEffect
 from ..._engine.schema.containers import ListOf
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Note, Role
