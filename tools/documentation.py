@@ -52,6 +52,8 @@ def of_module(module: Module) -> str:
         for field in module.connection_options
         if (field.aliases, field.default) != shared[field.name]
     }
+    temporary = module.temporary_writes
+    no_diff = "It takes back what it changes." if temporary else "It changes nothing."
     general = ["An option that is left out is left as it is."] if changes else []
     return as_yaml(
         {
@@ -62,9 +64,10 @@ def of_module(module: Module) -> str:
             "author": [AUTHOR],
             "extends_documentation_fragment": [group],
             "attributes": {
-                "check_mode": {"description": "Returns the real plan and sends no write.", "support": "full"},
+                "check_mode": {"description": "Returns the real plan and sends no write."}
+                | ({"support": "partial", "details": temporary} if temporary else {"support": "full"}),
                 "diff_mode": {"description": "Shows each field before and after."}
-                | ({"support": "full"} if changes else {"support": "N/A", "details": "It changes nothing."}),
+                | ({"support": "full"} if changes else {"support": "N/A", "details": no_diff}),
                 "action_group": {
                     "description": f"Use C(group/{group}) in C(module_defaults).",
                     "support": "full",

@@ -123,7 +123,7 @@ def test_containers_are_found_by_an_admin_without_a_role(admin, modules, project
     try:
         task = {"name": project.name, "state": "absent"}
         assert "gets the role `admin`" in " ".join(admin.check("project", **task)["changes"][0]["side_effects"])
-        assert "only a real run looks" in admin.warnings[-1]
+        assert "The deletion itself looks" in admin.warnings[-1]
         assert "still holds object_container 'held'" in admin.refuses("project", **task)
         assert admin_sdk.identity.get_project(project.id).is_enabled == is_enabled
         assert direct_roles(admin_sdk, project.id) == []
@@ -137,12 +137,23 @@ def test_a_query_borrows_a_role_only_when_told_to_and_gives_it_back(admin, modul
     in_another_region(proxy, "swift")
     watched = admin.through(proxy)
     assert watched.run("project_contents", name=project.name)["contents"] == []
-    assert watched.check("project_contents", name=project.name, borrow_role=True)["contents"] == []
+    forecast = watched.check("project_contents", name=project.name, borrow_role=True)
+    assert (forecast["contents"], "object_container" in forecast["unchecked"]) == ([], True)
+    assert ["borrow_role" in one for one in watched.warnings] == [True, False]
     assert ["leaves out" in one for one in watched.warnings] == [True, True]
     assert proxy.writes == []
     result = watched.run("project_contents", name=project.name, borrow_role=True)
     assert result["contents"] == [{"kind": "object_container", "name": "held", "id": "held", "region": "Far"}]
+    assert (result["changed"], result["unchecked"]) == (False, [])
     assert (direct_roles(admin_sdk, project.id), admin_sdk.identity.get_project(project.id).tags) == ([], [])
+
+    admin_sdk.identity.update_project(project.id, tags=["plumbline.was_disabled"])  # as a killed run leaves it
+    try:
+        for run in (watched.check, watched.run):
+            assert run("project_contents", name=project.name, borrow_role=True)["changed"]
+        assert not admin_sdk.identity.get_project(project.id).is_enabled
+    finally:
+        admin_sdk.identity.update_project(project.id, is_enabled=True)
 
 
 @pytest.mark.usefixtures("barbican")

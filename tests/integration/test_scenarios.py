@@ -125,7 +125,7 @@ def test_life_of_a_resource(row, request, proxy, admin_sdk):
 
     story.change("delete", {"state": "absent"})
     # Check mode warns of a project's Swift and Barbican, which run only if an earlier test has started them.
-    assert [warning for warning in modules.warnings if not warning.startswith("Check mode cannot log in")] == []
+    assert [warning for warning in modules.warnings if not warning.startswith("A plan borrows no role")] == []
     if row.admin:  # what belongs to no project would outlive this one
         modules.run_all(*undone(story.filled(row.given)))
 

@@ -52,6 +52,7 @@ class Module:
     options: Sequence[Field] = ()  # beside the provider's
     returns: Sequence[Field] = ()
     changes_things = False
+    temporary_writes = ""  # see `Query`
     names_its_target = False
     takes_references = ""  # the option in which references to attributes may stand
 

@@ -24,6 +24,7 @@ class QueryModule(Module):
         query = self.query = provider.queries[name]
         provider.preload(query.referred_kinds | ({query.kind} if query.kind else set()))
         self.name, self.summary, self.details = name, query.summary, query.details
+        self.temporary_writes = query.temporary_writes
         # A filter that dropped out would list everything, and the next task may delete what is listed.
         self.options = [f if isinstance(f.type, Boolean) else replace(f, unset=Unset.REFUSED) for f in query.fields]
         self.returns = (

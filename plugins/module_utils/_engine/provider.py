@@ -20,13 +20,14 @@ from .schema.values import Values
 
 
 class Query(Table, Generic[C]):
-    """A question that changes nothing."""
+    """A question. It sends no write, unless `temporary_writes` tells of some, and never one in check mode."""
 
     name: ClassVar[str]
     summary: ClassVar[str]
     details: ClassVar[tuple[str, ...]] = ()
     kind: ClassVar[str] = ""  # the kind that it lists, if there is one
     is_movable: ClassVar[bool] = False  # a playbook of the collection asks it, so its module takes `chdir`
+    temporary_writes: ClassVar[str] = ""  # for users: what it changes in order to read, and takes back before it ends
     returned_as: ClassVar[str]
     returns: ClassVar[str]  # describes the list that `answer` gives
 

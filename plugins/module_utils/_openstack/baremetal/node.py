@@ -12,6 +12,7 @@ from ..._engine.kind import Health, Proposal
 from ..._engine.marks import OWNER, Marks, is_bookkeeping
 from ..._engine.plan import Action, Blocker, Loss
 from ..._engine.planning.scopes import login_mark
+from ..._engine.planning.survey import Found
 from ..._engine.schema.containers import ListOf, Record
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
@@ -21,6 +22,7 @@ from ..._engine.store import Filters
 from ..._engine.traits import Enclosing
 from ..api.cloud import OpenStack, path
 from ..api.marks import BodyStore, as_metadata, in_metadata
+from ..api.project_login import Holding, NeedsProjectLogin
 from ..api.rest import Listing, RestKind, rest_kind
 from ..features import Feature
 from . import credentials, states
@@ -131,7 +133,7 @@ def _deletion_blockers(node: Resource) -> Iterator[Blocker]:
         yield Blocker(f"it is {node['status']}. First give it `provision_state: manageable`.")
 
 
-class Node(IronicKind, Enclosing[OpenStack]):
+class Node(IronicKind, Enclosing[OpenStack], NeedsProjectLogin):
     name = "baremetal_node"
     summary = "Manage a bare-metal node"
     details = (
@@ -206,6 +208,13 @@ class Node(IronicKind, Enclosing[OpenStack]):
         """Topologies of one name in several projects may all see a node, and only the one that made it may prune it."""
         own = login_mark(cloud).items()
         return [node for node in cloud.where(self.visible()) if own <= self.marks(node).items()]
+
+    def holdings(self, cloud: OpenStack, project_id: str) -> Iterator[Holding]:
+        """A node belongs to the cloud, but may name a project as its owner or lessee."""
+        for node in cloud.where(self.visible()):
+            if roles := [role for role in ("owner", "lessee") if node.get(role) == project_id]:
+                advice = f"Delete that first, or give it another {' and '.join(roles)}."
+                yield Holding(Found(self, node).loss(node.get("name") or ""), advice)
 
     def health(self, resource: Resource) -> Health:
         return states.health(resource)

@@ -12,7 +12,7 @@ from ..._engine.errors import Failure, InvalidInput, joined, quoted
 from ..._engine.kind import Proposal
 from ..._engine.plan import Blocker, Loss, SideEffect
 from ..._engine.planning.resolver import Resolver
-from ..._engine.provider import Query
+from ..._engine.provider import KeyedQuery
 from ..._engine.schema.containers import ListOf, MapOf
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
@@ -133,15 +133,22 @@ class ProjectInfo(KindQuery):
     fields = (NAME_PATTERN, IN_DOMAIN, FILTERS)
 
 
-class ProjectContentsQuery(Query[OpenStack]):
+class ProjectContentsQuery(KeyedQuery[OpenStack]):
     name = "project_contents"
     summary = "List all that a project holds, in every service and region"
     details = (
         "These are the resources that keep M(plumbline.cloud.project) from deleting it. A listing that fails or is "
         "refused fails the task. It needs an admin who logs in to another project with a password.",
     )
-    returned_as = "contents"
-    returns = "Each resource's C(kind), C(name), C(id) and C(region)."
+    temporary_writes = (
+        "With O(borrow_role), a real run may enable the project, tag it and give the user a role on it. It takes that "
+        "back, and so reports a change only if it also takes back what a killed run left. Check mode does none of it, "
+        "and may therefore list less."
+    )
+    result_fields = (
+        Field("contents", ListOf(MapOf()), "Each resource's C(kind), C(name), C(id) and C(region)."),
+        Field("unchecked", ListOf(Text()), "The kinds that were not listed, as the task did not borrow a role."),
+    )
     fields = (
         replace(DOMAIN, doc="The domain in which O(name) is looked for."),
         Field("name", Ref("project", within=(("domain", "domain"),)), "Its name or id.", Role.KEY, required=True),
@@ -157,26 +164,30 @@ class ProjectContentsQuery(Query[OpenStack]):
         _SKIP_REGIONS,
     )
 
-    def answer(self, cloud: OpenStack, values: Values) -> list[dict[str, Any]]:
+    def result(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         resolver = Resolver(missing="Check mode assumes that an earlier task creates it." if cloud.check_mode else "")
         link = resolver.resolve(cloud, self, values, values)["name"]
         if link.assumed:
-            return []
+            return {"contents": [], "unchecked": []}
         project = cloud.kinds[Project.name].refresh(cloud, link.resource)  # a token tells only its project's name
         if not project:
             raise Failure(f"project {link} has just been deleted.")
-        may_borrow = bool(values.get("borrow_role")) and not cloud.check_mode
-        contents = _contents(cloud.view(writable=may_borrow), project, values)
+        is_allowed = bool(values.get("borrow_role"))
+        borrows = is_allowed and not cloud.check_mode
+        contents = _contents(cloud.view(writable=borrows), project, values)
         held, gaps = contents.survey()
         if gaps:
             raise Failure(joined([f"project {quoted(project['name'])}: {gap}" for gap in gaps], "\n"))
-        if not may_borrow and (closed := contents.closed_kinds()):
+        unchecked = [] if borrows else contents.closed_kinds()
+        if unchecked:
+            advice = "Check mode borrows no role, but a real run does." if is_allowed else "Set `borrow_role: true`."
             cloud.warn(
-                f"This user cannot log in to project {quoted(project['name'])}, so the list leaves out {closed}. "
-                "A real run with `borrow_role: true` lists them."
+                f"This user cannot log in to project {quoted(project['name'])}, so the list leaves out "
+                f"{joined(unchecked)}. {advice}"
             )
         own_region = cloud.region.get_region_name()
-        return [
+        rows = [
             {"kind": resource.kind, "name": resource.name, "id": resource.id, "region": region or own_region}
-            for resource, region in ((one.resource, one.region) for one in held)
+            for resource, region in ((one.holding.resource, one.region) for one in held)
         ]
+        return {"changed": is_allowed and contents.closes_project, "contents": rows, "unchecked": unchecked}

@@ -12,7 +12,7 @@ from ..._engine.errors import Failure, NotFound
 from ..._engine.marks import PREFIX
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack, path
-from ..object_store.service import SWIFT
+from ..api.project_login import NeedsProjectLogin
 from .service import KEYSTONE
 from .sessions import log_in, own_identity, reconfigured
 
@@ -21,16 +21,16 @@ _WAS_DISABLED = f"{PREFIX}was_disabled"
 _LENT_ADMIN = f"{PREFIX}lent_admin="  # and the user's id
 
 
-def reseller_view(cloud: OpenStack, project: Resource) -> OpenStack | None:
-    """A view of the project's Swift account, if the task's token has the role that may read every account."""
-    token = cloud.client.access(cloud.deadline)
-    if not (token and token.project_id and "reselleradmin" in map(str.lower, token.role_names)):
+def reseller_view(cloud: OpenStack, kind: NeedsProjectLogin, project: Resource) -> OpenStack | None:
+    """A view of the project in the kind's service, if the task's token has the role that may read every project."""
+    token = cloud.client.access(cloud.deadline) if kind.reseller_role else None
+    if not (token and token.project_id and kind.reseller_role.lower() in map(str.lower, token.role_names)):
         return None
-    url = cloud.client.endpoint(SWIFT, cloud.deadline)
+    url = cloud.client.endpoint(kind.service, cloud.deadline)
     if token.project_id not in url:  # RGW may take the account from the token alone
         return None
-    account = {"object_store_endpoint_override": url.replace(token.project_id, project["id"])}
-    return reconfigured(cloud, account, cloud.region.get_auth())
+    setting = f"{kind.service.type.replace('-', '_')}_endpoint_override"
+    return reconfigured(cloud, {setting: url.replace(token.project_id, project["id"])}, cloud.region.get_auth())
 
 
 def _log_in(cloud: OpenStack, project: Resource) -> OpenStack | None:

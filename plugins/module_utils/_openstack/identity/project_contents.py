@@ -35,7 +35,7 @@ class ProjectContents:
         self._regions = [RegionContents(cloud, project, name) for name in ("", *others)]
         self._is_visible = not any(region.kinds for region in self._regions) or _sees_other_projects(cloud)
         # The kinds that only a login to the project can list.
-        self._inside = joined(list(dict.fromkeys(kind.name for region in self._regions for kind in region.inside)))
+        self._inside = list(dict.fromkeys(name for region in self._regions for name in region.inside))
 
     def survey(self) -> Survey:
         """A view that may write gets into the project, if that takes a role. Any other looks only where it can."""
@@ -43,7 +43,7 @@ class ProjectContents:
             return Survey([], [_NO_ADMIN])
         found = Survey([], [])
         for region in self._regions:
-            with _noting_failure(found.gaps), region.named_in_failures():
+            with _noting_failure(found.gaps):
                 found.held.extend(region.seen_from_outside(found.gaps))
         if self._inside:
             with _noting_failure(found.gaps):
@@ -53,19 +53,24 @@ class ProjectContents:
     def _look_inside(self, found: Survey) -> None:
         if not own_identity(self._cloud):
             raise Failure(
-                f"Only a login to it can list {self._inside}, and these credentials are bound to another project. "
-                "Log in as an admin with a password."
+                f"Only a login to it can list {joined(self._inside)}, and these credentials are bound to another "
+                "project. Log in as an admin with a password."
             )
         with entered(self._cloud, self._project) as login:
             for region in self._regions:
                 if login and region.inside:
-                    with _noting_failure(found.gaps), region.named_in_failures():
+                    with _noting_failure(found.gaps):
                         found.held.extend(region.seen_from_inside(login))
 
-    def closed_kinds(self) -> str:
-        """The names of the kinds that cannot be listed until the user gets into the project, or empty text."""
+    @property
+    def closes_project(self) -> bool:
+        """Whether a survey that may write takes back what an interrupted one changed in order to log in."""
+        return bool(self._inside) and is_left_open(self._project)
+
+    def closed_kinds(self) -> list[str]:
+        """The names of the kinds that cannot be listed until the user gets into the project."""
         must_enter = self._inside and own_identity(self._cloud) and not can_enter(self._cloud, self._project)
-        return self._inside if must_enter else ""
+        return self._inside if must_enter else []
 
     def blockers(self) -> list[Blocker]:
         """One for each resource, so that a plan which deletes the resource lifts it."""
@@ -77,7 +82,7 @@ class ProjectContents:
             return
         try:
             yield from dict.fromkeys(effect for region in self._regions for effect in region.leftovers().effects())
-            closed = self.closed_kinds()
+            closed = joined(self.closed_kinds())
         except Failure:
             if self._cloud.writable:
                 raise
@@ -89,12 +94,12 @@ class ProjectContents:
                 f"Just before the deletion, {enabling}the task's user gets the role `admin` on it for a moment, to "
                 f"look for {closed}. Finding any stops the deletion."
             )
-            if is_left_open(self._project):
+            if self.closes_project:
                 yield SideEffect("What an interrupted deletion changed for that purpose is taken back too.")
             if self._cloud.check_mode:
                 self._cloud.warn(
-                    f"Check mode cannot log in to project {quoted(self._project['name'])}, so only a real run looks "
-                    f"for what no other login can list: {closed}."
+                    f"A plan borrows no role on project {quoted(self._project['name'])}, so it has not looked for "
+                    f"{closed}. The deletion itself looks, and stops if it finds any."
                 )
 
     def remove_leftovers(self) -> None:

@@ -14,6 +14,7 @@ from ..._engine.kind import Order, Proposal
 from ..._engine.marks import Marks, is_bookkeeping
 from ..._engine.plan import Blocker
 from ..._engine.planning.identity import without_leftovers
+from ..._engine.planning.survey import Found
 from ..._engine.schema.pending import PENDING, is_pending
 from ..._engine.schema.values import Resource, Text, Values
 from ..._engine.store import Filters
@@ -22,6 +23,7 @@ from ..api.cloud import OpenStack
 from ..api.info import KindQuery
 from ..api.marks import BodyStore
 from ..api.paging import Paging, list_all
+from ..api.project_login import Holding, NeedsProjectLogin
 from ..api.reads import once, read_each
 from ..api.rest import NAME, UUID, Listing, RestKind
 from .metadata import as_keys, change_keys, marks_in, read_metadata
@@ -66,7 +68,7 @@ class _OnSecret(BodyStore):
 MARK_STORE = _OnSecret()
 
 
-class BarbicanKind(RestKind, Succeeding):
+class BarbicanKind(RestKind, Succeeding, NeedsProjectLogin):
     service, mark_store, singular = BARBICAN, MARK_STORE, ""
     can_be_renamed = polls_by_listing = False
     url_attribute: ClassVar[str]
@@ -119,6 +121,9 @@ class BarbicanKind(RestKind, Succeeding):
 
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
         return self.detailed(cloud, super().find(cloud, identity))
+
+    def holdings(self, cloud: OpenStack, project_id: str) -> list[Holding]:
+        return [Holding(Found(self, one).loss(one["name"]), can_be_entry=False) for one in self.candidates(cloud)]
 
     def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
         latest = super().refresh(cloud, resource)

@@ -20,6 +20,7 @@ from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..._engine.store import Source
 from ..._engine.traits import Implying, Stack
 from ..api.cloud import OpenStack
+from ..api.project_login import Holding, NeedsProjectLogin
 from ..api.reads import read_each, source_of
 from ..api.sdk_words import in_sdk_words
 from . import emptying
@@ -53,7 +54,7 @@ def _is_only_a_reader(cloud: OpenStack) -> bool:
     return "reader" in map(str.lower, roles) and not any(map(_OPERATOR_ROLE.fullmatch, roles))
 
 
-class Container(Kind[OpenStack], Implying[OpenStack]):
+class Container(Kind[OpenStack], Implying[OpenStack], NeedsProjectLogin):
     name = "object_container"
     summary = "Manage an object storage container"
     details = (
@@ -62,6 +63,7 @@ class Container(Kind[OpenStack], Implying[OpenStack]):
     )
     returned_as = "container"
     optional_service, mark_store, holds_data = SWIFT.type, CONTAINER_MARKS, True
+    service, reseller_role = SWIFT, "ResellerAdmin"
     can_be_renamed = False
     fields = (
         Field("name", Name(forbidden="/"), "The name.", Role.KEY, aliases=("container",), required=True),
@@ -138,6 +140,10 @@ class Container(Kind[OpenStack], Implying[OpenStack]):
         for_segments = {other for name in names for other in foreign_segment_containers(name)}
         found = read_each(cloud, read_container, ((name,) for name in names))
         return [one for one in found if one["name"] not in for_segments or self.marks(one)]
+
+    def holdings(self, cloud: OpenStack, project_id: str) -> list[Holding]:
+        """With the containers for segments. Objects need no mention, as each is in one of these."""
+        return [Holding(Loss(self.name, row["name"], row["name"]), can_be_entry=False) for row in listing(cloud)]
 
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         # Swift leaves out ACLs and keys for a user who may only read, which looks as if there were none.
