@@ -41,6 +41,8 @@ class ActionModule(ActionBase):
                 problems.append(f"{name}: {error}")
         for source, text in self._texts({*options["files"], *ours.source_files(given)}):
             problems += ours.problems_in_text(source, text)
+        if ignored := ours.ignored(given):
+            _core.display.warning(f"The role has no such variables, and ignores them: {joined(ignored)}.")
         failure = {"failed": True, "msg": joined(problems, "\n")} if problems else {}
         return _core.never_templated({"changed": False, **failure})
 

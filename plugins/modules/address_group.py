@@ -44,7 +44,7 @@ options:
     type: str
   addresses:
     description:
-      - The exact addresses and networks, of either IP version.
+      - The exact addresses and networks, of either IP version. A network must have no host bits.
     type: list
     elements: str
   state:

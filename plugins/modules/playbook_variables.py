@@ -10,9 +10,10 @@ version_added: 0.2.0
 author:
   - The plumbline.cloud maintainers (@plumbline)
 description:
-  - The collection's playbooks run this before they touch a cloud or a file.
+  - The collection's playbooks and the role C(tenant) run this before they touch a cloud or a file.
   - It fails on an unknown variable with one of O(prefixes), and on a name that is empty or that YAML does not read as
     text, such as V(1.10) or V(no).
+  - Many variables start with V(plan_) or V(tenant_), so of those it refuses only a near miss of one of ours.
   - It fails on a key that a mapping gives twice, in extra variables or in a file that defines one of the variables.
 options:
   prefixes:

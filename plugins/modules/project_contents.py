@@ -19,11 +19,14 @@ extends_documentation_fragment:
 attributes:
   check_mode:
     description: Returns the real plan and sends no write.
-    support: full
+    support: partial
+    details: With O(borrow_role), a real run may enable the project, tag it and give the user a role on
+      it. It takes that back, and so reports a change only if it also takes back what a killed run left.
+      Check mode does none of it, and may therefore list less.
   diff_mode:
     description: Shows each field before and after.
     support: N/A
-    details: It changes nothing.
+    details: It takes back what it changes.
   action_group:
     description: Use C(group/plumbline.cloud.openstack) in C(module_defaults).
     support: full
@@ -68,6 +71,11 @@ contents:
   returned: success
   type: list
   elements: dict
+unchecked:
+  description: The kinds that were not listed, as the task did not borrow a role.
+  returned: success
+  type: list
+  elements: str
 """
 
 from ..module_utils._ansible.adapter import run_module

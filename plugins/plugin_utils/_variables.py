@@ -21,7 +21,8 @@ from ._migration.nodes import LOADER
 _COLLECTION = Path(__file__).parents[2]
 _FILES_THAT_NAME_VARIABLES = ("playbooks/**/*.yml*", "roles/*/meta/argument_specs.yml")
 _CLOUD = "cloud"  # the one variable of a topology that has no prefix
-_SHARED_PREFIX = "plan_"  # so common a word that only a near miss of one of ours counts as a slip
+# These prefixes are such common words that only a near miss of one of our variables counts as a slip.
+_PLAN, _TENANT = "plan_", "tenant_"
 # The variables that name something, which a playbook would turn into text whatever they hold.
 _NAMING = re.compile(r"cloud|\w+_(name|project|region|file|dir|path|image|flavor|network|user)")
 _FOR_PLAN_FILE = {
@@ -30,7 +31,8 @@ _FOR_PLAN_FILE = {
 } | {"plumbline_plan": "A saved plan was passed as a file of variables."}
 _IGNORE = "audit_ignore"  # the one variable of an audit that other playbooks read
 _FOR_REGION = ("region", "region_name")
-_SWITCHES = ("plan_destroy", "plan_from_audit", "export_overwrite")  # a playbook would read any other word as false
+# A playbook would read any other word as false.
+_SWITCHES = ("plan_destroy", "plan_from_audit", "export_overwrite", "tenant_network")
 
 
 class Variables:
@@ -52,17 +54,27 @@ class Variables:
         # A playbook completes these to publish a result, which AWX hands to later jobs as a variable.
         stems = tuple(name for name in self._known if name.endswith("_"))
         names = list(names)
-        yield from self._mistaken_for_plan_file(names) if _SHARED_PREFIX in self._prefixes else ()
+        yield from self._mistaken_for_plan_file(names) if _PLAN in self._prefixes else ()
         if _CLOUD in self._known and "audit_" not in self._prefixes:  # `exact` would take off what it was to spare
             near = (name for name in names if name != _IGNORE and get_close_matches(name, [_IGNORE], cutoff=0.9))
             yield from (f"{name} is not a variable of this playbook. Did you mean '{_IGNORE}'?" for name in near)
         for name in sorted(filter(self._is_ours, set(names) - _FOR_PLAN_FILE.keys())):
-            is_the_users = name.startswith(_SHARED_PREFIX) and not get_close_matches(name, self._known, cutoff=0.8)
-            if name not in self._known and not name.startswith(stems) and not is_the_users:
+            if name not in self._known and not name.startswith(stems) and not self._may_be_the_users(name):
                 hint = suggestion(name.rpartition("_")[2], self._known & {_CLOUD}) or suggestion(
                     name, sorted(self._known)
                 )
-                yield f"{name} is not a variable of this playbook.{hint}"
+                yield f"{name} is not a variable of this {'role' if name.startswith(_TENANT) else 'playbook'}.{hint}"
+
+    def _may_be_the_users(self, name: str) -> bool:
+        if name.startswith(_TENANT):  # the prefix is so long that it would make any short name a near miss
+            endings = [one.removeprefix(_TENANT) for one in self._known]
+            return not get_close_matches(name.removeprefix(_TENANT), endings, cutoff=0.7)
+        return name.startswith(_PLAN) and not get_close_matches(name, self._known, cutoff=0.8)
+
+    def ignored(self, names: Iterable[str]) -> list[str]:
+        """Those that may be the user's own, but may as well be meant for the role."""
+        unknown = (name for name in filter(self._is_ours, names) if name not in self._known)
+        return sorted(name for name in unknown if name.startswith(_TENANT) and self._may_be_the_users(name))
 
     @staticmethod
     def _mistaken_for_plan_file(names: Sequence[str]) -> Iterator[str]:

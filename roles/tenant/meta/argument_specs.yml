@@ -5,6 +5,8 @@ argument_specs:
     description:
       - Builds a domain, a project, groups, role assignments, quotas, a routed network and application credentials.
       - It needs an admin who logs in to another project with a password.
+      - Onboarding registers C(tenant_domain_result), C(tenant_project_result), C(tenant_network_result),
+        C(tenant_subnet_result), C(tenant_router_result) and C(tenant_credentials_result).
     author: The plumbline.cloud maintainers
     options:
       tenant_name:
@@ -86,7 +88,7 @@ argument_specs:
         type: str
         default: public
       tenant_cidr:
-        description: The subnet's IPv4 range.
+        description: The subnet's IPv4 range, which cannot change later.
         type: str
         default: 10.0.0.0/24
       tenant_dns_nameservers:

@@ -1,14 +1,9 @@
 ---
+- name: Refuse bad input before the first write
+  ansible.builtin.import_tasks: validate.yml
+
 # These are tasks and no topology. A topology records what it made on the admin's own project, which has room for the
 # records of only a few tenants.
-- name: Check that each credential can be created, and its secret kept
-  ansible.builtin.assert:
-    that:
-      - tenant_live_credentials | length == 0 or tenant_automation_password | default('', true) | string | length > 0
-      - tenant_live_credentials | rejectattr('secret', 'defined') | rejectattr('secret_file', 'defined') | list | length == 0
-    fail_msg: tenant_credentials needs tenant_automation_password, and each of them a secret or a secret_file.
-    quiet: true
-
 - name: Ensure the domain
   plumbline.cloud.identity_domain:
     name: "{{ tenant_domain }}"
@@ -34,48 +29,48 @@
     ignore_lockout_failure_attempts: true
     cloud: "{{ tenant_cloud | default(omit) }}"
     timeout: "{{ tenant_timeout }}"
-  when: tenant_live_credentials | length > 0
+  when: _tenant_live_credentials | length > 0
 
 - name: Ensure the groups
   plumbline.cloud.identity_group:
-    name: "{{ tenant_group.name }}"
+    name: "{{ _tenant_group.name }}"
     domain: "{{ tenant_domain_result.id }}"
-    description: "{{ tenant_group.description | default(omit) }}"
-    members: "{{ tenant_group.members | default(omit) }}"
-    state: "{{ tenant_group.state | default('present') }}"
+    description: "{{ _tenant_group.description | default(omit) }}"
+    members: "{{ _tenant_group.members | default(omit) }}"
+    state: "{{ _tenant_group.state | default('present') }}"
     cloud: "{{ tenant_cloud | default(omit) }}"
     timeout: "{{ tenant_timeout }}"
   loop: "{{ tenant_groups }}"
   loop_control:
-    loop_var: tenant_group
-    label: "{{ tenant_group.name }}"
+    loop_var: _tenant_group
+    label: "{{ _tenant_group.name }}"
 
 - name: Ensure the role assignments
   plumbline.cloud.role_assignment:
-    group: "{{ tenant_grant.group | default(omit) }}"
-    user: "{{ tenant_grant.user | default(omit) }}"
-    group_domain: "{{ tenant_grant.domain | default(tenant_domain) if 'group' in tenant_grant else omit }}"
-    user_domain: "{{ tenant_grant.domain | default(tenant_domain) if 'user' in tenant_grant else omit }}"
-    role: "{{ tenant_grant.role }}"
+    group: "{{ _tenant_grant.group | default(omit) }}"
+    user: "{{ _tenant_grant.user | default(omit) }}"
+    group_domain: "{{ _tenant_grant.domain | default(tenant_domain) if 'group' in _tenant_grant else omit }}"
+    user_domain: "{{ _tenant_grant.domain | default(tenant_domain) if 'user' in _tenant_grant else omit }}"
+    role: "{{ _tenant_grant.role }}"
     project: "{{ tenant_project_result.id }}"
-    state: "{{ tenant_grant.state | default('present') }}"
+    state: "{{ _tenant_grant.state | default('present') }}"
     cloud: "{{ tenant_cloud | default(omit) }}"
     timeout: "{{ tenant_timeout }}"
   loop: "{{ tenant_role_assignments }}"
   loop_control:
-    loop_var: tenant_grant
+    loop_var: _tenant_grant
 
 - name: Ensure the roles of the automation user
   plumbline.cloud.role_assignment:
     user: "{{ tenant_automation_user }}"
     user_domain: "{{ tenant_domain }}"
-    role: "{{ tenant_role }}"
+    role: "{{ _tenant_role }}"
     project: "{{ tenant_project_result.id }}"
     cloud: "{{ tenant_cloud | default(omit) }}"
     timeout: "{{ tenant_timeout }}"
-  loop: "{{ tenant_automation_roles if tenant_live_credentials else [] }}"
+  loop: "{{ tenant_automation_roles if _tenant_live_credentials else [] }}"
   loop_control:
-    loop_var: tenant_role
+    loop_var: _tenant_role
 
 # An entry can take its options from a mapping, which Ansible warns of in a task.
 - name: Ensure the quotas
@@ -94,25 +89,25 @@
 # The loop is over positions, as Ansible would print an item with its secret.
 - name: Ensure the application credentials
   plumbline.cloud.application_credential:
-    name: "{{ tenant_credential.name }}"
+    name: "{{ _tenant_credential.name }}"
     user: "{{ tenant_automation_user }}"
     user_domain: "{{ tenant_domain }}"
     user_password: "{{ tenant_automation_password | default(omit) }}"
     project: "{{ tenant_project_result.id }}"
-    secret: "{{ tenant_credential.secret | default(omit) }}"
-    secret_file: "{{ tenant_credential.secret_file | default(omit) }}"
-    description: "{{ tenant_credential.description | default(omit) }}"
-    roles: "{{ tenant_credential.roles | default(omit) }}"
-    access_rules: "{{ tenant_credential.access_rules | default(omit) }}"
-    expires_at: "{{ tenant_credential.expires_at | default(omit) }}"
-    state: "{{ tenant_credential.state | default('present') }}"
+    secret: "{{ _tenant_credential.secret | default(omit) }}"
+    secret_file: "{{ _tenant_credential.secret_file | default(omit) }}"
+    description: "{{ _tenant_credential.description | default(omit) }}"
+    roles: "{{ _tenant_credential.roles | default(omit) }}"
+    access_rules: "{{ _tenant_credential.access_rules | default(omit) }}"
+    expires_at: "{{ _tenant_credential.expires_at | default(omit) }}"
+    state: "{{ _tenant_credential.state | default('present') }}"
     allow_replace: "{{ tenant_allow_replace }}"
     cloud: "{{ tenant_cloud | default(omit) }}"
     timeout: "{{ tenant_timeout }}"
   vars:
-    tenant_credential: "{{ tenant_credentials[tenant_position] }}"
+    _tenant_credential: "{{ tenant_credentials[_tenant_position] }}"
   loop: "{{ range(tenant_credentials | length) | list }}"
   loop_control:
-    loop_var: tenant_position
-    label: "{{ tenant_credential.name }}"
+    loop_var: _tenant_position
+    label: "{{ _tenant_credential.name }}"
   register: tenant_credentials_result

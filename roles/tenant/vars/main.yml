@@ -1,31 +1,44 @@
 ---
-tenant_live_credentials: >-
+_tenant_live_credentials: >-
   {{ tenant_credentials | rejectattr('state', 'defined') | list
      + tenant_credentials | selectattr('state', 'defined') | selectattr('state', 'equalto', 'present') | list }}
+_tenant_exists: "{{ _tenant_found.projects | default([]) | length > 0 }}"
+_tenant_project_id: "{{ _tenant_found.projects[0].id }}"
+
+# Validation.
+_tenant_placeholder: (known after apply)  # the id that check mode gives a new resource
+_tenant_wanted_roles: >-
+  {{ (tenant_role_assignments | rejectattr('state', 'defined') | list
+      + tenant_role_assignments | selectattr('state', 'defined') | selectattr('state', 'equalto', 'present') | list)
+     | map(attribute='role') | list + (tenant_automation_roles if _tenant_live_credentials else []) }}
+# An id may be that of a domain's own role, which the listing leaves out.
+_tenant_unknown_roles: >-
+  {{ _tenant_wanted_roles | map('string') | reject('in', _tenant_roles.roles | map(attribute='name') | list)
+     | reject('match', '[0-9a-f]{32}$') | list }}
 
 # Offboarding. All of these follow from what its tasks register.
-tenant_network_kinds: "{{ ['router', 'subnet', 'network'] if tenant_network | bool else [] }}"
-tenant_foreign_contents: >-
-  {{ tenant_held.contents | rejectattr('kind', 'in', tenant_network_kinds) | list
-     + tenant_held.contents | selectattr('kind', 'in', tenant_network_kinds) | rejectattr('name', 'equalto', tenant_name | string) | list }}
-tenant_project_entry:
+_tenant_network_kinds: "{{ ['router', 'subnet', 'network'] if tenant_network | bool else [] }}"
+_tenant_foreign_contents: >-
+  {{ _tenant_held.contents | rejectattr('kind', 'in', _tenant_network_kinds) | list
+     + _tenant_held.contents | selectattr('kind', 'in', _tenant_network_kinds) | rejectattr('name', 'equalto', tenant_name | string) | list }}
+_tenant_project_entry:
   project:
-    name: "{{ tenant_found.projects[0].id }}"
+    name: "{{ _tenant_project_id }}"
     skip_regions: "{{ tenant_skip_regions }}"
     state: absent
-tenant_network_options:
+_tenant_network_options:
   name: "{{ tenant_name }}"
-  project: "{{ tenant_found.projects[0].id }}"
+  project: "{{ _tenant_project_id }}"
   state: absent
-tenant_network_entries:
-  - router: "{{ tenant_network_options }}"
-  - subnet: "{{ tenant_network_options }}"
-  - network: "{{ tenant_network_options }}"
-tenant_teardown: "{{ [tenant_project_entry] + (tenant_network_entries if tenant_network | bool else []) }}"
+_tenant_network_entries:
+  - router: "{{ _tenant_network_options }}"
+  - subnet: "{{ _tenant_network_options }}"
+  - network: "{{ _tenant_network_options }}"
+_tenant_teardown: "{{ [_tenant_project_entry] + (_tenant_network_entries if tenant_network | bool else []) }}"
 
 # The ids of the role assignments, memberships and application credentials that go with each.
-tenant_lost_with_project: "{{ tenant_plan.changes | map(attribute='losses', default=[]) | flatten | map(attribute='id') | list }}"
-tenant_lost_with_user: "{{ tenant_user_plan.changes | map(attribute='losses', default=[]) | flatten | map(attribute='id') | list }}"
-tenant_lost_with_groups: >-
-  {{ tenant_group_results.results | default([]) | map(attribute='changes', default=[]) | flatten
+_tenant_lost_with_project: "{{ _tenant_plan.changes | map(attribute='losses', default=[]) | flatten | map(attribute='id') | list }}"
+_tenant_lost_with_user: "{{ _tenant_user_plan.changes | map(attribute='losses', default=[]) | flatten | map(attribute='id') | list }}"
+_tenant_lost_with_groups: >-
+  {{ _tenant_group_results.results | default([]) | map(attribute='changes', default=[]) | flatten
      | map(attribute='losses', default=[]) | flatten | map(attribute='id') | list }}

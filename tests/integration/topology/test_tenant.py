@@ -8,6 +8,7 @@ import yaml
 from tests.lab.configuration import cloud_entry
 from tests.support.modules import Modules
 from tests.support.playbook import ROOT, Ansible
+from tests.support.scenario import network as network_entries
 
 pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
@@ -57,6 +58,8 @@ def test_onboarding(name, project, admin, admin_sdk, tmp_path):
     identity = admin_sdk.identity
     forecast = ansible.run(play, "--check", "--diff")
     assert list(identity.domains(name=name)) == []
+    assert "There is no project '(known after apply)'" not in forecast.output
+    assert re.findall(r"^\+\s*(?:named|reset):", forecast.output, re.MULTILINE) == []
     built = ansible.run(play, "--diff", "-vvvv")
     assert built.count("changed") == forecast.count("changed") > 0
     assert not any(secret in built.output + forecast.output for secret in (PASSWORD, SECRET))
@@ -74,6 +77,29 @@ def test_onboarding(name, project, admin, admin_sdk, tmp_path):
     assert list(
         identity.role_assignments(scope_project_id=made.id, user_id=project.sdk.current_user_id, effective=True)
     )
+
+
+def test_slips_are_named_before_any_write(project, modules, proxy, tmp_path):
+    modules.run_all(*network_entries(project.name, "10.0.0.0/24"))
+    absent = {"tenant_state": "absent"}
+    cases = [
+        ({"tenant_sate": "absent"}, "tenant_sate is not a variable of this role. Did you mean 'tenant_state'?"),
+        ({"tenant_group": []}, "Did you mean 'tenant_groups'?"),
+        ({"tenant_role_assignments": [{"group": "a", "role": "membr"}]}, "a role that does not exist: membr."),
+        ({"tenant_quotas": {"corse": 1}}, "Did you mean 'cores'?"),
+        ({"tenant_external_network": "pubilc"}, "there is no external network 'pubilc'."),
+        ({"tenant_cidr": "10.5.0.0/24"}, "tenant_cidr is 10.5.0.0/24, but the subnet has 10.0.0.0/24"),
+        (absent | {"tenant_name": "no-such", "tenant_id": "own"}, "domain 'Default' has no project 'no-such'."),
+        (absent | {"tenant_domain": "no-such"}, "or tenant_domain is wrong. A project of that name is in: Default."),
+    ]
+    role = {"ansible.builtin.include_role": {"name": "plumbline.cloud.tenant"}}
+    tasks = [{"block": [role | {"vars": given}], "rescue": [{"ansible.builtin.meta": "noop"}]} for given, _ in cases]
+    ansible = Ansible(tmp_path, lab=Modules(cloud_entry("admin"), tmp_path).through(proxy).cloud)
+    run = ansible.run(ansible.play(tasks, vars={"tenant_name": project.name}))
+    assert [words for _, words in cases if words not in run.output] == [], run.output
+    assert "ignores them: tenant_id." in run.output
+    assert "allow_replace" not in run.output
+    assert (run.count("rescued"), proxy.writes) == (6, [])
 
 
 @pytest.mark.usefixtures("swift")
@@ -109,18 +135,23 @@ def test_offboarding(name, project, admin, admin_sdk, tmp_path):
         refused = ansible.attempt(play)
     finally:
         tenant.run_all(*({kind: given | {"state": "absent"}} for entry in held for kind, given in entry.items()))
-    message = refused.output.partition("Nothing was deleted.")[2]
-    assert re.findall(r'"kind": "(\w+)"', message) == ["server_group", "object_container"], refused.output
+    message = refused.output.rpartition("Nothing was deleted.")[2]
+    listed = re.findall(r"\\n(\w+) '(\w+)' \(", message)
+    assert listed == [("server_group", "apart"), ("object_container", "data")], refused.output
     assert refused.count("changed") == 0
     assert list(identity.role_assignments(scope_project_id=made.id, user_id=admin_sdk.current_user_id)) == []
 
     forecast = ansible.run(play, "--check")
-    assert ansible.run(play).count("changed") == forecast.count("changed")
+    assert "borrow_role" not in forecast.output
+    done = ansible.run(play)
+    assert done.count("changed") == forecast.count("changed")
+    assert "check mode" not in done.output.lower()
     assert list(identity.projects(name=name)) == list(identity.users(domain_id=made.domain_id)) == []
     assert [group.name for group in identity.groups(domain_id=made.domain_id)] == ["shared"]
     rest = (*network.networks(name=name), *network.routers(name=name), *network.security_groups(name="default"))
     assert [one for one in (*rest, *network.quotas()) if one.project_id == made.id] == []
-    assert ansible.run(play).count("changed") == 0
+    again = ansible.run(play)
+    assert (again.count("changed"), "Nothing was found" in again.output) == (0, True)
 
 
 @pytest.mark.guard
