@@ -71,7 +71,7 @@ contents:
   returned: success
   type: list
   elements: dict
-unchecked:
+skipped_kinds:
   description: The kinds that were not listed, as the task did not borrow a role.
   returned: success
   type: list

@@ -138,13 +138,13 @@ def test_a_query_borrows_a_role_only_when_told_to_and_gives_it_back(admin, modul
     watched = admin.through(proxy)
     assert watched.run("project_contents", name=project.name)["contents"] == []
     forecast = watched.check("project_contents", name=project.name, borrow_role=True)
-    assert (forecast["contents"], "object_container" in forecast["unchecked"]) == ([], True)
+    assert (forecast["contents"], "object_container" in forecast["skipped_kinds"]) == ([], True)
     assert ["borrow_role" in one for one in watched.warnings] == [True, False]
     assert ["leaves out" in one for one in watched.warnings] == [True, True]
     assert proxy.writes == []
     result = watched.run("project_contents", name=project.name, borrow_role=True)
     assert result["contents"] == [{"kind": "object_container", "name": "held", "id": "held", "region": "Far"}]
-    assert (result["changed"], result["unchecked"]) == (False, [])
+    assert (result["changed"], result["skipped_kinds"]) == (False, [])
     assert (direct_roles(admin_sdk, project.id), admin_sdk.identity.get_project(project.id).tags) == ([], [])
 
     admin_sdk.identity.update_project(project.id, tags=["plumbline.was_disabled"])  # as a killed run leaves it

@@ -147,7 +147,7 @@ class ProjectContentsQuery(KeyedQuery[OpenStack]):
     )
     result_fields = (
         Field("contents", ListOf(MapOf()), "Each resource's C(kind), C(name), C(id) and C(region)."),
-        Field("unchecked", ListOf(Text()), "The kinds that were not listed, as the task did not borrow a role."),
+        Field("skipped_kinds", ListOf(Text()), "The kinds that were not listed, as the task did not borrow a role."),
     )
     fields = (
         replace(DOMAIN, doc="The domain in which O(name) is looked for."),
@@ -168,7 +168,7 @@ class ProjectContentsQuery(KeyedQuery[OpenStack]):
         resolver = Resolver(missing="Check mode assumes that an earlier task creates it." if cloud.check_mode else "")
         link = resolver.resolve(cloud, self, values, values)["name"]
         if link.assumed:
-            return {"contents": [], "unchecked": []}
+            return {"contents": [], "skipped_kinds": []}
         project = cloud.kinds[Project.name].refresh(cloud, link.resource)  # a token tells only its project's name
         if not project:
             raise Failure(f"project {link} has just been deleted.")
@@ -178,16 +178,16 @@ class ProjectContentsQuery(KeyedQuery[OpenStack]):
         held, gaps = contents.survey()
         if gaps:
             raise Failure(joined([f"project {quoted(project['name'])}: {gap}" for gap in gaps], "\n"))
-        unchecked = [] if borrows else contents.closed_kinds()
-        if unchecked:
+        skipped = [] if borrows else contents.closed_kinds()
+        if skipped:
             advice = "Check mode borrows no role, but a real run does." if is_allowed else "Set `borrow_role: true`."
             cloud.warn(
                 f"This user cannot log in to project {quoted(project['name'])}, so the list leaves out "
-                f"{joined(unchecked)}. {advice}"
+                f"{joined(skipped)}. {advice}"
             )
         own_region = cloud.region.get_region_name()
         rows = [
             {"kind": resource.kind, "name": resource.name, "id": resource.id, "region": region or own_region}
             for resource, region in ((one.holding.resource, one.region) for one in held)
         ]
-        return {"changed": is_allowed and contents.closes_project, "contents": rows, "unchecked": unchecked}
+        return {"changed": is_allowed and contents.closes_project, "contents": rows, "skipped_kinds": skipped}

@@ -15,7 +15,7 @@
   text: "`disable_gateway_ip: false` changes nothing."
 - modules: [security_group, security_group_rule]
   listed: false
-  text: "`ether_type` follows from the prefix or protocol. Host bits of a prefix are dropped, or [refused](options.md#networks-with-host-bits) where they betray a slip."
+  text: "`ether_type` follows from the prefix or protocol. Host bits of a prefix are dropped, or [refused](options.md#networks-with-host-bits) below /8."
 - modules: [security_group_rule]
   state: present
   given: [description]
