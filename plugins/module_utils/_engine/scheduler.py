@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import closing
@@ -49,68 +48,93 @@ class Job:
             self.state = State.DONE
 
 
-def _sorter(jobs: Iterable[Job]) -> TopologicalSorter[Job]:
+def check_order(jobs: Iterable[Job]) -> TopologicalSorter[Job]:
     sorter: TopologicalSorter[Job] = TopologicalSorter()
     for job in jobs:
         sorter.add(job, *job.needs, *job.after)
-    sorter.prepare()
-    return sorter
-
-
-def check_order(jobs: Iterable[Job]) -> TopologicalSorter[Job]:
     try:
-        return _sorter(jobs)
+        sorter.prepare()
     except CycleError as error:
         circle = " needs ".join(job.label for job in reversed(error.args[1]) if job.label)
         raise InvalidInput(f"These resources depend on each other in a circle: {circle}.") from None
+    return sorter
+
+
+def followers_of(jobs: Iterable[Job]) -> dict[Job, list[Job]]:
+    """For each job, those of these that wait for it directly."""
+    followers: dict[Job, list[Job]] = defaultdict(list)
+    for job in jobs:
+        for other in job.needs | job.after:
+            followers[other].append(job)
+    return followers
 
 
 def break_circles(jobs: Sequence[Job], *, keep_needs: bool = False) -> None:
-    """Drop one edge from each circle: an `after` if the circle has one, and otherwise a need, unless those are kept."""
-    while True:
-        try:
-            _sorter(jobs)
-            return
-        except CycleError as error:
-            edges = itertools.pairwise(error.args[1])
-            first, then = min(edges, key=lambda edge: edge[0] in edge[1].needs)
-            if keep_needs and first in then.needs:
-                return
-            then.needs.discard(first)
-            then.after.discard(first)
+    """Drop one edge from each circle: an `after` if the circle has one, and otherwise a need, unless those are kept.
+
+    One search in depth finds them all. It goes on from each dropped edge, as starting again would take quadratic time.
+    """
+    unchecked = followers_of(reversed(jobs))  # the edges that may be part of a circle; each job's last is being tried
+    for start in jobs:
+        path = {start: None}  # an ordered set
+        while path:
+            job = next(reversed(path))
+            if not unchecked[job]:
+                path.popitem()
+            elif not unchecked[follower := unchecked[job][-1]]:
+                unchecked[job].pop()
+            elif follower not in path:
+                path[follower] = None
+            else:
+                circle = [path.popitem()[0]]
+                while circle[-1] is not follower:
+                    circle.append(path.popitem()[0])
+                first = min(reversed(circle), key=lambda one: one in unchecked[one][-1].needs)
+                then = unchecked[first].pop()
+                if keep_needs and first in then.needs:
+                    return
+                then.needs.discard(first)
+                then.after.discard(first)
+                path[follower] = None
 
 
 class _Workers:
-    """Threads that are started when needed. Unlike a pool's, they do not keep an interrupted task's process alive."""
+    """Threads that are started when needed. Unlike a pool's, they do not keep an interrupted task's process alive.
 
-    def __init__(self) -> None:
-        self.running = 0
-        self._threads = 0
-        self._started: SimpleQueue[Job | None] = SimpleQueue()  # None ends a thread
+    Each takes its next job from the queue by itself. Handing over every job would cost more than most jobs do.
+    """
+
+    def __init__(self, most: int) -> None:
+        """With no threads at all, `start` does the job."""
+        self._most, self._threads, self._unended = most, 0, 0
+        self._is_closed = False
+        self._queued: SimpleQueue[Job | None] = SimpleQueue()  # None wakes a thread, so that it ends
         self._ended: SimpleQueue[Job] = SimpleQueue()
 
-    def start(self, job: Job, *, in_this_thread: bool) -> None:
-        self.running += 1
-        if in_this_thread:
+    def start(self, job: Job) -> None:
+        self._unended += 1
+        if not self._most:
             self._work(job)
             return
-        self._started.put(job)
-        if self._threads < self.running:
+        self._queued.put(job)
+        if self._threads < min(self._unended, self._most):
             self._threads += 1
             Thread(target=self._serve, daemon=True).start()
 
     def next_ended(self) -> Job:
         job = self._ended.get()
-        self.running -= 1
+        self._unended -= 1
         return job
 
     def close(self) -> None:
+        """Jobs that are still queued never run."""
+        self._is_closed = True
         while self._threads:
-            self._started.put(None)
+            self._queued.put(None)
             self._threads -= 1
 
     def _serve(self) -> None:
-        while job := self._started.get():
+        while (job := self._queued.get()) and not self._is_closed:
             self._work(job)
 
     def _work(self, job: Job) -> None:
@@ -121,25 +145,20 @@ class _Workers:
 def run_jobs(jobs: Sequence[Job], concurrency: int, finished: Callable[[Job], None] = lambda job: None) -> None:
     """Run every job whose needs succeed. `finished` is called on the caller's thread."""
     sorter = check_order(jobs)
-    lock_queues: dict[Hashable, deque[Job]] = defaultdict(deque)
-    free: deque[Job] = deque()  # these wait only for a thread
-    is_alone = sum(job.run is not None for job in jobs) == 1
-    with closing(_Workers()) as workers:
+    lock_queues: dict[Hashable, deque[Job]] = defaultdict(deque)  # the first of each has been started
+    needs_threads = sum(job.run is not None for job in jobs) > 1
+    with closing(_Workers(concurrency if needs_threads else 0)) as workers:
         while sorter.is_active():
             for job in sorter.get_ready():
-                queue = lock_queues[job.lock or job]
-                queue.append(job)
-                if len(queue) == 1:
-                    free.append(job)
-            while free and workers.running < concurrency:
-                job = free.popleft()
-                workers.start(job, in_this_thread=is_alone or job.run is None)
+                if job.lock:
+                    lock_queues[job.lock].append(job)
+                if not job.lock or lock_queues[job.lock][0] is job:
+                    workers.start(job)
             job = workers.next_ended()
-            queue = lock_queues[job.lock or job]
-            queue.popleft()
-            if queue:
-                free.append(queue[0])
-            else:
-                del lock_queues[job.lock or job]
             sorter.done(job)
             finished(job)
+            if job.lock:
+                queue = lock_queues[job.lock]
+                queue.popleft()
+                if queue:
+                    workers.start(queue[0])

@@ -97,7 +97,8 @@ def _inspected(cloud: Cloud, goal: Goal, board: Reading | None, problems: Proble
             inspector.inspect(item)
         for part in item.parts:
             part.is_postponed = item.is_postponed
-        _run(inspection_jobs(item.parts, inspect), goal)
+        if item.parts:
+            _run(inspection_jobs(item.parts, inspect), goal)
 
     def finish(item: Item) -> None:
         with problems.isolating(item):

@@ -13,7 +13,7 @@ from types import MappingProxyType
 from ..errors import quoted
 from ..marks import SUCCEEDS
 from ..plan import Action, Operation, SideEffect, Step
-from ..scheduler import Job, break_circles, check_order
+from ..scheduler import Job, break_circles, check_order, followers_of
 from ..schema.containers import ListOf
 from ..schema.pending import is_pending
 from ..schema.references import OnDelete, Target
@@ -88,8 +88,8 @@ class _Builder:
         self._add_stages()
         build += self._confirmations.values()
         jobs = [*prepared, *teardown, *build, *retirement, *self._joins.values()]
-        for release in self._release_last(_waiting_for(build, among=jobs)):
-            jobs.append(jobs.pop(jobs.index(release)))
+        last = set(self._release_last(_waiting_for(build, among=jobs)))
+        jobs.sort(key=lambda job: job in last)
         for bundle in _bundles(self._main, jobs):
             jobs.append(bundle)
             build.append(bundle)
@@ -407,7 +407,7 @@ def _bundles(main: Mapping[Item, _Node], jobs: Sequence[Job]) -> Iterator[_Node]
             and (bundle := item.kind.bundle(item.values, item.draft))
         ):
             bundles[bundle].append(node)
-    followers = _followers(jobs)
+    followers = followers_of(jobs)
     for members in (members for members in bundles.values() if len(members) > 1):
         outside = {other for member in members for other in member.needs | member.after}.difference(members)
         if not outside.isdisjoint(_following(members, followers)):
@@ -424,15 +424,7 @@ def _bundles(main: Mapping[Item, _Node], jobs: Sequence[Job]) -> Iterator[_Node]
 
 def _waiting_for(jobs: Iterable[Job], among: Iterable[Job]) -> set[Job]:
     """The jobs that have to wait for any of these, directly or not."""
-    return _following(jobs, _followers(among))
-
-
-def _followers(jobs: Iterable[Job]) -> dict[Job, list[Job]]:
-    followers: dict[Job, list[Job]] = defaultdict(list)
-    for job in jobs:
-        for other in job.needs | job.after:
-            followers[other].append(job)
-    return followers
+    return _following(jobs, followers_of(among))
 
 
 def _following(jobs: Iterable[Job], followers: Mapping[Job, list[Job]]) -> set[Job]:
