@@ -12,6 +12,7 @@ from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 
 from ..plugin_utils._core import display
+from ..plugin_utils._lasting import collect_seldom
 from ..plugin_utils._report import fleet, slices
 from ..plugin_utils._report.console import render_console, verdict_line
 from ..plugin_utils._report.files import write_report
@@ -51,6 +52,7 @@ class ActionModule(ActionBase):
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
+        collect_seldom()
         options = self.validate_argument_spec(
             ARGUMENT_SPEC,
             mutually_exclusive=[("result", "hosts")],

@@ -13,6 +13,7 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._engine.errors import InvalidInput, joined
 from ..module_utils._engine.schema.entries import check_size
 from ..plugin_utils import _core
+from ..plugin_utils._lasting import collect_seldom
 from ..plugin_utils._variables import Variables, problems_in_name, problems_in_switch
 
 ARGUMENT_SPEC = {
@@ -26,6 +27,7 @@ class ActionModule(ActionBase):
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> Any:
         super().run(tmp, task_vars)
+        collect_seldom()
         options, given = self.validate_argument_spec(ARGUMENT_SPEC)[1], task_vars or {}
         try:  # before Ansible, which would write out every alias to template the entries
             check_size(entries if isinstance(entries := given.get("topology_resources"), list) else ())

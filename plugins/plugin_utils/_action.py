@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import warnings
@@ -24,6 +23,7 @@ from ..module_utils._engine.run_cache import RunCache
 from ..module_utils._engine.schema.values import Boolean
 from . import _core
 from ._core import display
+from ._lasting import collect_seldom
 from ._reference_key import existing_key, issued
 from ._report.text import one_line
 
@@ -35,6 +35,7 @@ class ModuleAction(NormalAction):
     module: ClassVar[Module]
 
     def run(self, tmp: Any = None, task_vars: dict[str, Any] | None = None) -> Any:
+        collect_seldom()
         module, task = self.module, _core.task_facts(self, task_vars or {})
         environment = _core.task_environment(self)
         reason = _reason_for_own_process(module, task, environment)
@@ -115,10 +116,6 @@ def _run_here(module: Module, task: _core.TaskFacts) -> Any:
     context = Context(
         task.check_mode, RunCache(_core.run_directory()), warned.append, show, partial(_announce, task), existing_key()
     )
-    # This fork ends with the task. Looking for garbage in all that it inherited, or as often as usual, costs a large
-    # topology a tenth of its time.
-    gc.freeze()
-    gc.set_threshold(50_000)
     # Core drops what libraries print in a module's process, but complains of it in a worker.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

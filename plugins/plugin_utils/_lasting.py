@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Private. Keeps the garbage collector away from the classes and tables that last for the whole run."""
+"""Private. Keeps the garbage collector away from what lasts for the whole run, or for the whole task."""
 
 from __future__ import annotations
 
@@ -20,3 +20,12 @@ def lasting_imports() -> Iterator[None]:
         gc.freeze()
         if was_enabled:
             gc.enable()
+
+
+def collect_seldom() -> None:
+    """For a worker, which ends with its task.
+
+    Looking for garbage in all that it inherited, or as often as usual, costs a large topology a tenth of its time.
+    """
+    gc.freeze()
+    gc.set_threshold(50_000)

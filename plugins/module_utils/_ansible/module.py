@@ -68,7 +68,9 @@ class Module:
         """The provider's, without an alias that is the name of one of the module's own options."""
         own = {field.name for field in self.options}
         return [
-            replace(field, aliases=tuple(alias for alias in field.aliases if alias not in own))
+            field
+            if own.isdisjoint(field.aliases)
+            else replace(field, aliases=tuple(alias for alias in field.aliases if alias not in own))
             for field in self.provider.options
         ]
 

@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import copy
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -50,7 +49,7 @@ class Cloud:
         self.written = threading.Event()
         self.board: Board | None = None
 
-    def __copy__(self: SomeCloud) -> SomeCloud:
+    def _copy(self: SomeCloud) -> SomeCloud:
         """A plan makes a dozen views for each resource, and Python's own way to copy is several times slower."""
         view = object.__new__(type(self))
         vars(view).update(vars(self))
@@ -97,7 +96,7 @@ class Cloud:
         self: SomeCloud, *, timeout: float | None = None, writable: bool = False, store: Store | None = None
     ) -> SomeCloud:
         """A view that has read nothing yet, unless it is given a store."""
-        view = copy.copy(self)
+        view = self._copy()
         view.store, view.writable = store or Store(), writable
         if timeout is not None:
             view.deadline = Deadline(timeout)
@@ -112,7 +111,7 @@ class Cloud:
         return self.view(store=self.store.as_found())
 
     def within(self: SomeCloud, scope: Link | None) -> SomeCloud:
-        view = copy.copy(self)
+        view = self._copy()
         view.scope = scope or self.scope
         return view
 

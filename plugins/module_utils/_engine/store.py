@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import copy
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -17,6 +16,8 @@ from .schema.values import Resource
 Filters = Mapping[str, Any]
 Keys = Callable[[Resource], Iterable[Hashable]]  # all that a resource is found by, such as the addresses of a port
 T = TypeVar("T")
+
+MANY = 4  # from this many resources on, listing a kind once is cheaper than asking for each
 
 
 class Source(Hashable, Protocol):
@@ -91,8 +92,8 @@ class Store:
 
     def as_found(self) -> Store:
         """A store that shares this one's reads, and knows nothing of the plan."""
-        store = copy.copy(self)
-        store._drafts, store._hidden = defaultdict(_Table), set()
+        store = Store(many_wanted=self.many_wanted)
+        store._lock, store._reads, store._by_id = self._lock, self._reads, self._by_id
         return store
 
     def forget(self) -> None:

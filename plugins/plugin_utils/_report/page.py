@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from . import picture
@@ -21,20 +21,8 @@ _SENTENCE = re.compile(r"(?:(?P<subject>.*?): )??Found: (?P<found>.*)\. Declared
 
 
 def render_page(report: Report) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        finalize=_finalize,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(
-        compare=compare, counted=counted, label=label, place=place, shorten=shorten, sides=_sides
-    )
     findings = report.findings
-    return environment.get_template("page.html.j2").render(
+    return _PAGE.render(
         report=report,
         hosts=sorted(report.hosts.items(), key=lambda pair: _urgency(pair[1])),
         findings=findings,
@@ -79,3 +67,22 @@ def _sides(sentence: str) -> dict[str, str] | None:
 
 def _finalize(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _compiled_page() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        finalize=_finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        compare=compare, counted=counted, label=label, place=place, shorten=shorten, sides=_sides
+    )
+    return environment.get_template("page.html.j2")
+
+
+_PAGE = _compiled_page()  # here, before the controller forks, as an audit writes the page in two tasks

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -172,14 +172,14 @@ def converge(
     stale = False
     written_over: Values = {}
 
-    def delta_of(fields: list[Field]) -> Delta:
+    def delta_of(fields: Sequence[Field]) -> Delta:
         current = kind.read(cloud, resource, (field.name for field in fields))
         changed = {
             name: values[name] for name in current if not kind.field[name].type.matches(values[name], current[name])
         }
         return Delta(changed, current, values, wait)
 
-    def attempt(facet: Facet[Any], fields: list[Field]) -> None:
+    def attempt(facet: Facet[Any], fields: Sequence[Field]) -> None:
         nonlocal resource, stale, written_over
         if stale:
             resource, stale = refreshed(cloud, kind, resource), False

@@ -6,6 +6,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..kind import Kind, Proposal
@@ -97,7 +98,7 @@ class Item:
     unasked: str = ""  # advice for an audit, if the part stays only because the composite omits an option
     best_effort: bool = False
 
-    @property
+    @cached_property
     def kind(self) -> Kind[Any]:
         return self.declaration.kind
 

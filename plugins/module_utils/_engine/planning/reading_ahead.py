@@ -16,15 +16,14 @@ from ..schema.declaration import Declaration
 from ..schema.fields import Role
 from ..schema.pending import has_pending
 from ..schema.references import Ref
+from ..store import MANY
 from .composite import Composite
 from .item import Goal
 from .survey import LISTINGS_AT_ONCE, inventory, surveyed_kinds
 
-_MANY = 4  # from this many resources on, listing a kind once is cheaper than asking for each
-
 
 def wants_many(goal: Goal) -> bool:
-    return len(goal.declarations) >= _MANY or any(isinstance(one.kind, Composite) for one in goal.declarations)
+    return len(goal.declarations) >= MANY or any(isinstance(one.kind, Composite) for one in goal.declarations)
 
 
 def read_ahead(cloud: Cloud, goal: Goal, board: Reading | None) -> list[Job]:

@@ -4,8 +4,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .fields import Field, Role
@@ -47,14 +48,20 @@ class Facet(Generic[C]):
 class FacetedTable(Table, Facet[C]):
     """A table whose fields can be read from a resource. It is itself the facet of each field that names no other."""
 
-    def facets(self, names: Iterable[str]) -> dict[Facet[C], list[Field]]:
+    @cached_property
+    def _groupings(self) -> dict[frozenset[str], dict[Facet[C], list[Field]]]:
+        """A plan asks for the same few for each resource."""
+        return {}
+
+    def facets(self, names: Iterable[str]) -> Mapping[Facet[C], Sequence[Field]]:
         """The named fields by facet, in the table's order."""
-        wanted = set(names)
-        grouped: dict[Facet[C], list[Field]] = {}
-        for field in self.fields:
-            if field.name in wanted:
+        wanted = frozenset(names)
+        if wanted not in self._groupings:
+            grouped: dict[Facet[C], list[Field]] = {}
+            for field in (field for field in self.fields if field.name in wanted):
                 grouped.setdefault(field.facet or self, []).append(field)
-        return grouped
+            self._groupings[wanted] = grouped
+        return self._groupings[wanted]
 
     def read(self, cloud: C, resource: Resource, names: Iterable[str]) -> Values:
         """The canonical values of those named fields that the cloud shows."""

@@ -103,7 +103,7 @@ class Field:
             return self.cloud_default is not None
         return self.role is Role.UPDATABLE or bool(self.unwatched)
 
-    @property
+    @cached_property
     def implied(self) -> Any:
         return self.cloud_default if self.default is None else self.default
 

@@ -80,6 +80,7 @@ class Client:
     def __init__(self, region: Any, cache: RunCache, on_write: Callable[[], None]) -> None:
         self._region, self._cache, self._on_write = region, cache, on_write
         region.insert_user_agent = lambda: None  # it would search the disk for the SDK's version, in every task
+        region._service_type_manager = sdk.SERVICE_TYPES
         self._session = region.get_session()
         for scheme in ("http://", "https://"):
             self._session.session.mount(scheme, sdk.TCPKeepAliveAdapter(pool_maxsize=_CONNECTIONS))

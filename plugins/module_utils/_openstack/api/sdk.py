@@ -21,19 +21,31 @@ try:
     from keystoneauth1.session import TCPKeepAliveAdapter
     from openstack.config import OpenStackConfig
     from openstack.exceptions import SDKException
+    from os_service_types import ServiceTypes
 except ImportError as error:
     IMPORT_ERROR = str(error)
+    SERVICE_TYPES: Any = None
     requests = urllib3 = auth_errors = serialization = rsa = None  # type: ignore[assignment]
     UnsupportedAlgorithm = None  # type: ignore[assignment,misc]
     BaseIdentityPlugin = TCPKeepAliveAdapter = OpenStackConfig = SDKException = None  # type: ignore[assignment,misc]
 else:
     IMPORT_ERROR = ""
-    # The first plugin costs a scan of all entry points. Here it happens once, before the controller forks.
+    # What follows happens once here, before the controller forks, and would otherwise happen in every task.
     with suppress(auth_errors.NoMatchingPlugin):
-        get_plugin_loader("password")
+        get_plugin_loader("password")  # the first plugin costs a scan of all entry points
+    import_module("netrc")  # for the first request
+
+    class _QuickServiceTypes(ServiceTypes):
+        """The original copies this whole table for each setting that is looked up."""
+
+        all_types_by_service_type = ServiceTypes().all_types_by_service_type
+
+    SERVICE_TYPES = _QuickServiceTypes()
+
 
 __all__ = [
     "IMPORT_ERROR",
+    "SERVICE_TYPES",
     "BaseIdentityPlugin",
     "OpenStackConfig",
     "SDKException",

@@ -114,8 +114,9 @@ class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack], Pinning)
         if proposal.action is Action.CREATE and self.is_lacking(cloud):
             yield Blocker(needs("it", self.extension))
             return
-        for field in () if proposal.deletes or proposal.action is Action.REPLACE else self.fields:
-            extension, value = self._extension_of(field.api_name), proposal.values.get(field.name)
+        given = (field for field in self.fields if field.name in proposal.values)
+        for field in () if proposal.deletes or proposal.action is Action.REPLACE else given:
+            extension, value = self._extension_of(field.api_name), proposal.values[field.name]
             is_unseen = not _needs_no_extension(field.api_name, value) and field.api_name not in proposal.resource
             if extension and is_unseen and lacks(cloud, extension):
                 yield Blocker(needs(field.name, extension))
