@@ -40,14 +40,20 @@ _ACTION = Text((SHARED, EXTERNAL))
 _PROJECT = Field("project", PROJECT.type, PROJECT.doc, Role.SCOPE, aliases=("project_id",))
 
 
+class _ObservedTarget(str):
+    """It is an id whatever its form, as Neutron accepts any text."""
+
+    __slots__ = ()
+
+
 class _TargetProject(Ref):
     """An id is taken as it is, since only admins can look up another project."""
 
     def load(self, observed: Any) -> str:
-        return str(observed)
+        return _ObservedTarget(observed)
 
     def rewrite(self, value: Any, visit: Visitor, siblings: Mapping[str, Any]) -> Any:
-        is_id = not isinstance(value, Link) and _PROJECT_ID.fullmatch(value)
+        is_id = isinstance(value, _ObservedTarget) or (not isinstance(value, Link) and _PROJECT_ID.fullmatch(value))
         return value if is_id else super().rewrite(value, visit, siblings)
 
 
