@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from .stand_in import PROJECT_ID, Holdings, Row
 
 TOPOLOGY = "scale"
-_BORN = "2026-01-01T00:00:00Z"
+_BORN, _LATER = "2026-01-01T00:00:00Z", "2026-01-02T00:00:00Z"
 _FIRST_ADDRESS = IPv4Address("10.0.0.0")
 _MACHINE = {"image": "cirros", "flavor": "tiny", "network": "net", "auto_ip": False}
 
@@ -82,18 +82,14 @@ def _port(key: str, subnet: str, address: IPv4Address, marks: dict[str, str], **
     return _row("ports", key, marks, fixed_ips=fixed_ips, **usual | lists | switches | changed)
 
 
-def _server(name: str, number: int, marks: dict[str, str], volumes: Iterable[str] = ()) -> list[tuple[str, Row]]:
-    address = _FIRST_ADDRESS + 10 + number
-    port = _port(name, "net", address, {}, name="", device_id=_id("servers", name), device_owner="compute:nova")
-    shown = {"addr": str(address), "version": 4, "OS-EXT-IPS:type": "fixed"}
-    attributes = {
+def server_attributes(volumes: Iterable[str]) -> Row:
+    return {
         "status": "ACTIVE",
         "created": _BORN,
         "user_id": "user",
         "metadata": {},
         "image": {"id": _id("images", "cirros")},
         "flavor": {"original_name": "tiny", "vcpus": 1, "ram": 512, "disk": 1, "ephemeral": 0, "swap": 0},
-        "addresses": {"net": [shown | {"OS-EXT-IPS-MAC:mac_addr": port[1]["mac_address"]}]},
         "security_groups": [{"name": "default"}],
         "key_name": None,
         "config_drive": "",
@@ -106,7 +102,14 @@ def _server(name: str, number: int, marks: dict[str, str], volumes: Iterable[str
         "OS-EXT-STS:power_state": 1,
         "os-extended-volumes:volumes_attached": [{"id": one, "delete_on_termination": False} for one in volumes],
     }
-    return [_row("servers", name, marks, **attributes), port]
+
+
+def _server(name: str, number: int, marks: dict[str, str], volumes: Iterable[str] = ()) -> list[tuple[str, Row]]:
+    address = _FIRST_ADDRESS + 10 + number
+    port = _port(name, "net", address, {}, name="", device_id=_id("servers", name), device_owner="compute:nova")
+    shown = {"addr": str(address), "version": 4, "OS-EXT-IPS:type": "fixed"}
+    addresses = {"net": [shown | {"OS-EXT-IPS-MAC:mac_addr": port[1]["mac_address"]}]}
+    return [_row("servers", name, marks, addresses=addresses, **server_attributes(volumes)), port]
 
 
 _GIVEN = (
@@ -201,6 +204,17 @@ def subnets(count: int) -> Iterator[Part]:
             yield Part({"port": key | {"fixed_ips": [{"ip_address": str(start + 10)}]}}, [row])
 
 
+def unplaced(count: int) -> Iterator[Part]:
+    """servers that name no network, and for each an unlisted network that came later"""
+    yield from _one_network()
+    for number in range(count - 2):
+        name = f"s{number}"
+        yield Part(
+            {"server": {"name": name, "image": "cirros", "flavor": "tiny"}}, _server(name, number, _marks(name=name))
+        )
+        yield Part(None, _network(f"net{number}", created_at=_LATER, tags=[]).rows)
+
+
 def drifted(count: int) -> Iterator[Part]:
     """networks changed by hand, and a stray port for each"""
     yield from _one_network()
@@ -210,5 +224,5 @@ def drifted(count: int) -> Iterator[Part]:
 
 
 SHAPES: dict[str, Shape] = {
-    shape.__name__: shape for shape in (networks, rules, servers, members, pools, subnets, drifted)
+    shape.__name__: shape for shape in (networks, rules, servers, members, pools, subnets, unplaced, drifted)
 }

@@ -16,7 +16,7 @@ from tests.lab.steps import say
 from .contenders import ansible_variables
 from .report import Result, Target
 from .shapes import SHAPES, TOPOLOGY, Part, entries, holdings
-from .stand_in import StandIn, serving
+from .stand_in import StandIn
 from .workspace import BenchmarkError, Run, measure
 
 SMALL, LARGE = 1_000, 10_000
@@ -27,7 +27,7 @@ _REFUSAL_SECONDS, _REFUSAL_MIB = 15, 1024
 
 @contextmanager
 def _site(parts: list[Part]) -> Iterator[tuple[StandIn, Path]]:
-    with serving(holdings(parts)) as cloud, TemporaryDirectory(prefix="plumbline-benchmark-") as folder:
+    with StandIn(holdings(parts)) as cloud, TemporaryDirectory(prefix="plumbline-benchmark-") as folder:
         yield cloud, Path(folder)
 
 
@@ -61,10 +61,23 @@ def _plan(shape: str, size: int) -> Run:
     return replace(run, requests=len(cloud.requests), logins=cloud.logins)
 
 
+def _destruction(shape: str, size: int) -> Run:
+    """The plan that destroys the stack."""
+    parts = list(SHAPES[shape](size))
+    with _site(parts) as (cloud, folder):
+        command = _playbook("plan", folder, entries(parts), plan_file="plan.json", plan_destroy=True)
+        run = measure(folder, cloud.cloud, command, ansible_variables(folder))
+    if f" {len(entries(parts))} to delete" not in run.output:
+        raise BenchmarkError(f"the plan to destroy {size} {shape} does not delete them all:\n{run.output[-500:]}")
+    return replace(run, requests=len(cloud.requests), logins=cloud.logins)
+
+
 def growth(shape: str, earlier: Path | None) -> Result:
     """`earlier` is the virtual environment of a checkout to compare the audit of networks with."""
     result = Result({})
     steps: dict[str, Callable[[str, int], Run]] = {"audit": _audit, "plan": _plan}
+    if shape != "drifted":  # whose stray ports forbid it
+        steps["destruction"] = _destruction
     for name, step in steps.items():
         small, large = step(shape, SMALL), step(shape, LARGE)
         say(f"  {name}: {small.seconds:.1f} s and {large.seconds:.1f} s")

@@ -37,6 +37,16 @@ def test_every_spelling_of_a_rule_is_one_rule(name, shared_modules, shared_proje
     assert not shared_modules.run("security_group", name=name, security_group_rules=SPELLINGS[name])["changed"]
 
 
+def test_deleting_a_rule_deletes_each_spelling_of_it(shared_modules, shared_project):
+    group = shared_modules.run("security_group", name="twice", security_group_rules=[])["id"]
+    for prefix in ("10.0.0.0/8", "10.0.0.1/8", "192.0.2.0/24"):
+        rule = {"security_group_id": group, "direction": "ingress", "remote_ip_prefix": prefix}
+        shared_project.sdk.network.post("/security-group-rules", json={"security_group_rule": rule}, raise_exc=True)
+    shared_modules.run("security_group_rule", security_group="twice", remote_ip_prefix="10.0.0.0/8", state="absent")
+    left = shared_project.sdk.network.security_group_rules(security_group_id=group)
+    assert [rule.remote_ip_prefix for rule in left] == ["192.0.2.0/24"]
+
+
 def test_a_rule_list_touches_only_the_rules_that_differ(shared_modules):
     def rule_ids(*protocols):
         rules = [{"protocol": protocol} for protocol in protocols]

@@ -17,6 +17,7 @@ from .schema.values import Resource
 T = TypeVar("T")
 
 _SHARE_FROM = 3  # below this many waits, reading each resource is cheaper than a listing
+_ROWS_FOR_ONE_READ = 25  # about so many rows of a listing cost a service as much as a read of one resource
 
 
 class Deadline:
@@ -78,7 +79,7 @@ class SharedPoll:
 
     def look(self, resource_id: str, since: float, list_all: Callable[[], list[Resource]]) -> Resource | None:
         """The resource from a listing begun after `since`, or None if the caller should read it alone."""
-        if len(self._watchers) < _SHARE_FROM:
+        if len(self._watchers) < max(_SHARE_FROM, len(self._listing) / _ROWS_FOR_ONE_READ):
             return None
         with self._lock:
             if self._began < since:

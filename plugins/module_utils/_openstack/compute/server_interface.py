@@ -18,6 +18,7 @@ from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Resource, Values
+from ..._engine.store import MANY
 from ..._engine.traits import WithCandidates
 from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
@@ -144,5 +145,6 @@ class ServerInterfaceInfo(Query[OpenStack]):
 
     def answer(self, cloud: OpenStack, values: Values) -> list[dict[str, Any]]:
         values = Resolver(missing="Nothing can match.").resolve(cloud, self, values, values)
-        ports = (port for port in ordered_ports(cloud, values["server"].resource) if plugging.fits(values, port))
-        return [cloud.kinds["server_interface"].present(cloud, port, values) for port in ports]
+        ports = [port for port in ordered_ports(cloud, values["server"].resource) if plugging.fits(values, port)]
+        reader = cloud.reading_many() if len(ports) >= MANY else cloud
+        return [cloud.kinds["server_interface"].present(reader, port, values) for port in ports]

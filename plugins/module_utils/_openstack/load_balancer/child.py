@@ -16,7 +16,7 @@ from ..._engine.plan import Blocker
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending, without_serials
 from ..._engine.schema.references import Link, OnDelete, Ref
-from ..._engine.schema.values import Resource, Values
+from ..._engine.schema.values import Resource, Values, without
 from ..._engine.traits import Beside, Bundle, Bundled, Coexisting
 from ..api.cloud import OpenStack, path
 from ..api.info import KindQuery
@@ -247,8 +247,8 @@ class ChildQuery(KindQuery):
     def resources(self, cloud: OpenStack, values: Values) -> list[Resource]:
         kind, pattern = cloud.kinds[self.kind], values.get("name")
         identity = {f.name: values[f.name] for f in self.fields if f.role is Role.KEY and f.name in values}
-        found = kind.find(cloud, identity)
-        if found or not set(pattern or "") & set("*?["):
+        found = [] if pattern is None else kind.find(cloud, identity)
+        if found or (pattern is not None and not set(pattern) & set("*?[")):
             return found
-        del identity["name"]
-        return [row for row in kind.find(cloud, identity) if fnmatchcase(row["name"], values["name"])]
+        rows = kind.find(cloud.reading_many(), without(identity, "name"))  # which lists the parents once
+        return [row for row in rows if pattern is None or fnmatchcase(row["name"], pattern)]

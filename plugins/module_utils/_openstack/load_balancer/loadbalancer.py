@@ -194,11 +194,14 @@ class LoadBalancerInfo(KindQuery):
         ),
     )
 
+    def reader(self, cloud: OpenStack, listed: list[Resource]) -> OpenStack:
+        return cloud.reading_many().reading_projects(len({one["project_id"] for one in listed}))
+
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         shown = super().present(cloud, resource, values)
         if not values.get("tree"):
             return shown
-        reader = cloud.reading_many().within(Ref("project").link({"id": resource["project_id"]}))
+        reader = cloud.within(Ref("project").link({"id": resource["project_id"]}))
 
         def inside(kind_name: str, field: str, parent: Resource) -> list[dict[str, Any]]:
             kind = cloud.kinds[kind_name]
@@ -210,9 +213,9 @@ class LoadBalancerInfo(KindQuery):
             policies = inside("lb_l7policy", "listener", listener)
             listener["l7_policies"] = sorted(policies, key=lambda policy: policy["position"])
             for policy in policies:
-                policy["rules"] = inside("lb_l7rule", "l7policy", policy)
+                policy["rules"] = inside("lb_l7rule", "l7policy", policy) if policy["rules"] else []
         shown["pools"] = inside("lb_pool", "load_balancer", resource)
         for pool in shown["pools"]:
-            pool["members"] = inside("lb_member", "pool", pool)
+            pool["members"] = inside("lb_member", "pool", pool) if pool["members"] else []
             pool["health_monitor"] = next(iter(inside("lb_health_monitor", "pool", pool)), None)
         return shown

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 import ipaddress
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..._engine.errors import InvalidInput, quoted
 from ..._engine.schema.containers import Record
@@ -116,6 +116,27 @@ def is_wider(rule: Values, other: Values) -> bool:
         return has_all_ports and inner.prefixlen >= outer.prefixlen and inner.overlaps(outer)
     is_open = not any(map(rule.get, _REMOTES))
     return has_all_ports and (is_open or all(rule.get(name) == other.get(name) for name in _REMOTES))
+
+
+class Reach(NamedTuple):
+    """Indexes rules, so that finding the wider ones of each takes no look at all the others."""
+
+    port: int | None  # None unless it allows just one
+    prefix: str | None
+
+
+def reach(rule: Values) -> Reach:
+    first, last = (rule.get(end) for end in _PORTS)
+    return Reach(first if first == last else None, rule.get("remote_ip_prefix"))
+
+
+def wider_reaches(rule: Values) -> list[Reach]:
+    """Those of all rules that may be wider than this one."""
+    prefixes: list[str | None] = [None]
+    if (prefix := rule.get("remote_ip_prefix")) and not is_pending(prefix):
+        network = ipaddress.ip_network(prefix)
+        prefixes += (str(network.supernet(bits)) for bits in range(network.prefixlen + 1))
+    return [Reach(port, one) for port in dict.fromkeys((None, rule.get("port_range_min"))) for one in prefixes]
 
 
 def checked_rule(given: Values) -> Values:

@@ -5,10 +5,9 @@
 from __future__ import annotations
 
 import datetime
-import threading
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from ..._engine.planning.resolver import created_at
@@ -21,11 +20,12 @@ from ..api.info import ALL_PROJECTS, KindQuery
 from ..api.rest import DESCRIPTION, PROJECT, rest_kind
 from .base import NeutronKind
 from .rule_usage import RuleUsage
-from .rules import RULE, RULE_FIELDS, checked_rule, is_wider, rule_key, rule_label
+from .rules import RULE, RULE_FIELDS, Reach, checked_rule, is_wider, reach, rule_key, rule_label, wider_reaches
 from .security_group import add_rules, remove_rules, rules_of, stock_rules, usual_rules
 
 _BIRTH_SECONDS = 5
-_INDEXING = threading.Lock()
+# Neutron can hold one rule twice, as with 10.0.0.1/8 beside 10.0.0.0/8. The one that is found has the others here.
+_OTHER_SPELLINGS = "other_spellings"
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,23 @@ def _added_rules(cloud: OpenStack, group: Resource) -> list[Resource]:
     may_be_stock = any(_came_with(group, rule) for rule in rules)
     stock = set(map(rule_key, stock_rules(cloud, group))) if may_be_stock else set()
     return [rule for rule in rules if not (_came_with(group, rule) and rule_key(RULE.load(rule)) in stock)]
+
+
+def _rules_by_key(cloud: OpenStack, group_id: str) -> dict[Hashable, list[Resource]]:
+    index = defaultdict(list)
+    for group in cloud.kinds["security_group"].lookup(cloud, group_id, {}):
+        for row in rules_of(group):
+            index[rule_key(RULE.load(row))].append(row)
+    return dict(index)
+
+
+def _added_rules_by_reach(cloud: OpenStack, group_id: str) -> dict[Reach, list[tuple[Resource, Values]]]:
+    index = defaultdict(list)
+    for group in cloud.kinds["security_group"].lookup(cloud, group_id, {}):
+        for row in _added_rules(cloud, group):
+            rule = RULE.load(row)
+            index[reach(rule)].append((row, rule))
+    return dict(index)
 
 
 def _came_with(group: Resource, rule: Resource) -> bool:
@@ -77,10 +94,6 @@ class SecurityGroupRule(NeutronKind, Bundled, Superseding[OpenStack]):
         *(replace(field, role=Role.FIXED if field is DESCRIPTION else Role.KEY) for field in RULE_FIELDS),
     )
 
-    @cached_property
-    def _indexes(self) -> dict[str, tuple[Resource | None, dict[Hashable, list[Resource]]]]:
-        return {}
-
     def prepare(self, values: Values) -> Values:
         return checked_rule(values)
 
@@ -94,23 +107,12 @@ class SecurityGroupRule(NeutronKind, Bundled, Superseding[OpenStack]):
         """Rules are read with their groups."""
 
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:
-        return self._spellings(cloud, identity["security_group"], identity)[:1]
+        spellings = cloud.derived(_rules_by_key, identity["security_group"]).get(rule_key(identity), [])
+        return [first | {_OTHER_SPELLINGS: spellings[1:]} for first in spellings[:1]]
 
-    def _spellings(self, cloud: OpenStack, group_id: str, rule: Values) -> list[Resource]:
-        """Neutron can hold one rule twice, as with 10.0.0.1/8 beside 10.0.0.0/8."""
-        groups = cloud.kinds["security_group"].lookup(cloud, group_id, {})
-        with _INDEXING:  # or each thread would build its own
-            return [row for group in groups for row in self._index(group).get(rule_key(rule), ())]
-
-    def _index(self, group: Resource) -> dict[Hashable, list[Resource]]:
-        """Built once for each reading of a group, as a topology may look up hundreds of its rules."""
-        indexed, index = self._indexes.get(group["id"], (None, {}))
-        if indexed is not group:
-            index = {}
-            for row in rules_of(group):
-                index.setdefault(rule_key(RULE.load(row)), []).append(row)
-            self._indexes[group["id"]] = group, index
-        return index
+    def refresh(self, cloud: OpenStack, resource: Resource) -> Resource | None:
+        latest = super().refresh(cloud, resource)
+        return latest and latest | {_OTHER_SPELLINGS: resource.get(_OTHER_SPELLINGS, [])}
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         groups = cloud.where(rest_kind(cloud, "security_group").listing(cloud))
@@ -123,8 +125,8 @@ class SecurityGroupRule(NeutronKind, Bundled, Superseding[OpenStack]):
 
     def superseded(self, cloud: OpenStack, values: Values) -> list[Resource]:
         """The rules that allow all that this one does, and more."""
-        groups = cloud.kinds["security_group"].lookup(cloud, values["security_group"], {})
-        return [row for group in groups for row in _added_rules(cloud, group) if is_wider(RULE.load(row), values)]
+        by_reach = cloud.derived(_added_rules_by_reach, values["security_group"])
+        return [row for one in wider_reaches(values) for row, rule in by_reach.get(one, ()) if is_wider(rule, values)]
 
     def referrers(self, cloud: OpenStack, field: Field, target: Link) -> list[Resource]:
         if field.name != "security_group":
@@ -138,7 +140,7 @@ class SecurityGroupRule(NeutronKind, Bundled, Superseding[OpenStack]):
         return _RulesOfOneGroup(values["security_group"])
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        remove_rules(cloud, self._spellings(cloud, resource["security_group_id"], RULE.load(resource)))
+        remove_rules(cloud, [*resource.get(_OTHER_SPELLINGS, ()), resource])
 
 
 class SecurityGroupRuleInfo(KindQuery):

@@ -210,15 +210,22 @@ def _first_network(cloud: OpenStack, server: Resource) -> str | None:
     """The one that a server got for naming none, if the networks of that time leave no doubt."""
     if configured_networks(cloud, "default_interface"):
         return cast(str, _first(cloud, {})["nics"][0]["network"])
-    choices = _choices(cloud, lambda network: created_at(network) <= created_at(server))
-    return _NETWORK.link(choices[0]) if len(choices) == 1 else None
+    for source in (_own_networks, _shared_networks):
+        if older := [one for one in cloud.derived(_two_oldest, source) if created_at(one) <= created_at(server)]:
+            return _NETWORK.link(older[0]) if len(older) == 1 else None
+    return None
 
 
-def _choices(cloud: OpenStack, counts: Callable[[Resource], bool] = bool) -> list[Resource]:
-    """The networks among which a server that names none chooses."""
-    kind = rest_kind(cloud, "network")
-    own = [network for network in kind.everything(cloud) if not network.get("router:external") and counts(network)]
-    return own or list(filter(counts, cloud.where(kind.visible(), shared=True)))
+def _two_oldest(cloud: OpenStack, source: Callable[[OpenStack], list[Resource]]) -> list[Resource]:
+    return sorted(source(cloud), key=created_at)[:2]
+
+
+def _own_networks(cloud: OpenStack) -> list[Resource]:
+    return [network for network in cloud.kinds["network"].everything(cloud) if not network.get("router:external")]
+
+
+def _shared_networks(cloud: OpenStack) -> list[Resource]:
+    return cloud.where(rest_kind(cloud, "network").visible(), shared=True)
 
 
 def _with_usable_address(cloud: OpenStack, nic: Values, inherited: Collection[str]) -> Values:
@@ -306,7 +313,7 @@ def _first(cloud: OpenStack, values: Values) -> Values:
     for name in configured_networks(cloud, "default_interface"):
         with concerning("the default_interface of clouds.yaml"):
             return Resolver().resolve(cloud, cloud.kinds["server"], {"nics": [{"network": name}]}, ["nics"])
-    choices = _choices(cloud)
+    choices = _own_networks(cloud) or _shared_networks(cloud)
     if len(choices) > 1:
         names = joined(sorted(quoted(network["name"] or network["id"]) for network in choices))
         raise InvalidInput(f"choose among the networks {names} with `network` or `nics`.")
