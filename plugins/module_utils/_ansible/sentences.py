@@ -10,7 +10,7 @@ from typing import Any
 from .._engine.cloud import Cloud
 from .._engine.contrast import Pointed, narrowed, type_of
 from .._engine.kind import Kind
-from .._engine.plan import STATUS, Action, Difference
+from .._engine.plan import HIDDEN, STATUS, Action, Difference
 from .._engine.schema.containers import ListOf, Record
 from .._engine.schema.values import Value, Values
 
@@ -24,7 +24,7 @@ def summary(kind: Kind[Any], name: str, action: Action, fields: Mapping[str, Dif
         return [_sentence(_NONE, _whole(kind, name, {key: sides.after for key, sides in fields.items()}))]
     if action is Action.DELETE and all(sides.after is None for sides in fields.values()):
         return [_sentence(_whole(kind, name, {key: sides.before for key, sides in fields.items()}), _NONE)]
-    return [f"{key}: {_sentence(*contrast(kind, key, sides))}" for key, sides in fields.items()]
+    return [f"{key}: {_difference(kind, key, sides)}" for key, sides in fields.items()]
 
 
 def risk(cloud: Cloud, kind_name: str, action: Action, fields: Collection[str]) -> str:
@@ -35,6 +35,14 @@ def risk(cloud: Cloud, kind_name: str, action: Action, fields: Collection[str]) 
         return "exposes"
     is_down = action is not Action.UPDATE or not fields or STATUS in fields
     return "endangers" if is_down or not cloud.endangering.isdisjoint(fields) else ""
+
+
+def _difference(kind: Kind[Any], name: str, sides: Difference) -> str:
+    if sides.before and sides.after == HIDDEN:
+        return "It differs, and its value is secret."
+    if sides.before == sides.after and HIDDEN in str(sides.after):
+        return "It differs in a part that is secret."
+    return _sentence(*contrast(kind, name, sides))
 
 
 def _sentence(found: str, declared: str) -> str:

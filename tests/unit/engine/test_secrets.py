@@ -5,9 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.plan import HIDDEN, Difference
+from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.sentences import summary
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.plan import HIDDEN, Action, Difference
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.differences import AS_BUILT
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.item import cannot_change
+from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.key_manager.secret import Secret
 
 from tests.support.modules import Modules, load_module
 
@@ -88,3 +90,17 @@ def test_an_images_uri_is_masked_whole_or_in_part(uri, echo):
 def test_a_refusal_does_not_contrast_two_hidden_values(sides):
     blocker = cannot_change({"payload": sides, "size": Difference(1, 2)}, "Advice.")
     assert blocker.message.endswith(": payload differs (its value is secret); size is 1 but should be 2. Advice.")
+
+
+@pytest.mark.parametrize(
+    ("sides", "sentence"),
+    [
+        (Difference(HIDDEN, HIDDEN), "It differs, and its value is secret."),
+        (AS_BUILT, "It differs, and its value is secret."),
+        (Difference({"key": HIDDEN}, {"key": HIDDEN}), "It differs in a part that is secret."),
+        (Difference(None, HIDDEN), "Found: none. Declared: (secret)."),
+        (Difference(HIDDEN, None), "Found: (secret). Declared: none."),
+    ],
+)
+def test_a_summary_does_not_contrast_two_hidden_values(sides, sentence):
+    assert summary(Secret(), "key", Action.UPDATE, {"payload": sides}) == [f"payload: {sentence}"]
