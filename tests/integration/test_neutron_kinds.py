@@ -177,6 +177,15 @@ def test_a_topology_joins_a_router_that_none_has_made(modules):
     assert modules.run("router_interface_info", router="edge")["router_interfaces"] == []
 
 
+def test_exact_repairs_anothers_router_while_entries_join_and_leave_it(modules):
+    modules.run("router", name="edge")
+    subnets = [*network("a", "10.0.0.0/24"), *network("b", "10.0.1.0/24"), *network("c", "10.0.2.0/24")]
+    run(modules, [*subnets, {"router_interface": {"router": "edge", "subnet": "a"}}])
+    modules.run("router_interface", router="edge", subnet="b")
+    run(modules, [*subnets, {"router_interface": {"router": "edge", "subnet": "c"}}], exact=True, prune=True)
+    assert [one["ip_address"] for one in modules.run("router_interface_info")["router_interfaces"]] == ["10.0.2.1"]
+
+
 def test_a_policy_is_an_entry_or_else_drift_and_no_export_widens_it(admin_modules, shared_project):
     modules, theirs = admin_modules, {"target_project_id": shared_project.id}
     stack = [{"network": {"name": "a"}}]
@@ -211,7 +220,7 @@ def test_what_only_an_admin_changes_is_seen_and_put_back(admin_modules, shared_m
         {"qos_policy": name},
         {"network": name},
         {"port": name | {"network": project.name}},
-        {"floating_ip": name},
+        {"floating_ip": name | {"network": "public"}},  # an admin also sees the external networks of other tests
     ]
     run(modules, stack)
     changes = {kind: {"is_shared": True} for kind in ("address_scope", "subnet_pool")}

@@ -67,6 +67,7 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
     removed = review(cloud, items, taken_along, problems)
     protect(cloud, goal, items)
     removed -= undeclared.withdraw_blocked()
+    undeclared.order_repairs()
     capacity = Capacity(cloud, goal, items, taken_along)
     capacity.order_replacements()
     steps = build_steps([] if goal.audit and any(item.is_set_aside for item in items) else items)

@@ -136,7 +136,7 @@ def _mark_blockers(item: Item, proposal: Proposal) -> Iterator[Blocker]:
 def check_references(items: Sequence[Item]) -> None:
     """Refuse entries that contradict each other."""
     doomed = {item.found: item for item in items if item.removes}
-    declared = {item.target: item for item in items if item.declaration.present}
+    declared = {item.target: item for item in items if item.declaration.present and not item.repairs}
     for item in (item for item in items if item.declaration.present and not isinstance(item.kind, Composite)):
         for field, ref, link in item.kind.references(item.values):
             if (other := doomed.get(link.target)) and (ref.by == "id" or other.action is Action.DELETE):

@@ -17,7 +17,8 @@ from ..plan import Action, Blocker, UndeclaredDrift
 from ..scheduler import Job, run_jobs
 from ..schema.references import Target
 from ..traits import Orchestrating, Resettable
-from .item import Goal, Item
+from .graph import reliances
+from .item import Goal, Item, Stage
 from .loans import additions, borrowers
 from .omissions import compare_omissions
 from .ownership import Held, pruned
@@ -178,3 +179,11 @@ class Undeclared:
             for stray in (one for stage in item.needs for one in stage.items if one in blocked):
                 item.blockers.append(Blocker(f"{stray} has to change first, but {stray.blockers[0].message}"))
         return {item.found for item in blocked}
+
+    def order_repairs(self) -> None:
+        """A repair writes a stray's whole list, and would put back an element that another change had just deleted."""
+        repairs = {item.found: item for item in self._items if item.repairs and item.action is Action.UPDATE}
+        for item in (item for item in self._items if repairs and item.removes):
+            for one in reliances(item, item.values | item.observed):
+                if (repair := repairs.get(one.target)) and one.ref.exact_list in repair.differences:
+                    item.needs = [*item.needs, Stage([repair])]
