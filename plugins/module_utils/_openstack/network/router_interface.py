@@ -6,6 +6,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
+from ..._engine.applying.operations import retry_uncertain
 from ..._engine.errors import InvalidInput
 from ..._engine.kind import Kind, Order, Proposal
 from ..._engine.marks import OWNER, Marks
@@ -220,7 +221,22 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
         return self.refresh(cloud, made) or made
 
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        move(cloud, _router(cloud, resource), resource["subnet_id"], delta.changed["portip"])
+        """Halfway through a move the interface is gone, which the engine's own retry would take for a deletion."""
+        router, wanted = _router(cloud, resource), delta.changed["portip"]
+
+        def address() -> str | None:
+            latest = self.refresh(cloud, resource)
+            return latest["ip_address"] if latest else None
+
+        before = resource["ip_address"]
+
+        def attempt() -> None:
+            nonlocal before
+            before = address()
+            if before is None or not self.field["portip"].type.matches(wanted, before):
+                move(cloud, router, resource["subnet_id"], wanted)
+
+        retry_uncertain(cloud, attempt, lambda: address() != before)
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         router = _router(cloud, resource)
