@@ -234,6 +234,24 @@ def test_what_only_an_admin_changes_is_seen_and_put_back(admin_modules, shared_m
     assert shared_modules.run("subnet_pool_info", **name)["subnet_pools"] == []
 
 
+def test_what_is_in_use_stays_shared_until_its_own_project_has_a_policy(admin_modules, project):
+    modules, name = admin_modules, {"name": project.name}
+    shared = name | {"is_shared": True}
+    modules.run_all(
+        {"address_scope": shared},
+        {"subnet_pool": shared | {"prefixes": ["10.64.0.0/24"], "address_scope": project.name}},
+        {"qos_policy": shared},
+        {"network": name | {"qos_policy": project.name}},
+        {"subnet": name | {"network": project.name, "subnet_pool": project.name, "prefix_length": 26}},
+    )
+    for kind, user in (("subnet_pool", "subnet"), ("address_scope", "subnet_pool"), ("qos_policy", "network")):
+        assert f"keeps it shared while it is used by {user} " in modules.is_blocked(kind, **name, is_shared=False)
+    for kind in ("address_scope", "subnet_pool", "qos_policy"):
+        modules.run("neutron_rbac_policy", **{kind: project.name}, target_project_id=project.id)
+        assert modules.run(kind, **name, is_shared=False)["changed"]
+        assert not modules.run(kind, **name, is_shared=False)["changed"]
+
+
 def test_a_policy_is_pruned_once_its_users_have_another(admin_modules):
     def stack(policy):
         return [{"qos_policy": {"name": policy, "is_default": True}}, {"network": {"name": "a", "qos_policy": policy}}]

@@ -269,7 +269,8 @@ class _Builder:
                 node.needs.add(joins["unused", target])
             elif lets_go and not ref.completes:
                 joins["unused", target].needs.add(node)
-        follows, outlasts = item.kind.order(values)
+        order = item.kind.order(values)
+        follows, outlasts = order.follows, order.outlasts
         joins["gone", item.kind.name].after.add(node)
         node.after.update([joins["no longer followed", item.kind.name], *(joins["gone", kind] for kind in outlasts)])
         for kind in follows:
@@ -298,7 +299,8 @@ class _Builder:
                 elif target in completed:
                     user.needs.add(joins["complete", target])
             joins["built", item.kind.name].after.add(node)
-            node.after.update(joins["built", kind] for kind in item.kind.order(item.values).follows)
+            order = item.kind.order(item.values)
+            node.after.update(joins["built", kind] for kind in order.follows if item.draft or order.follows_on_update)
         _order_by_rank(main)
         self._main = main
         return [*marking, *main.values(), *late.values()]

@@ -6,10 +6,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._engine.kind import Proposal
 from ..._engine.plan import Blocker
 from ..._engine.schema.fields import Field, Role
-from ..._engine.schema.values import Text
+from ..._engine.schema.values import Resource, Text
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.rest import NAME, PROJECT, rest_kind
@@ -34,11 +33,9 @@ class AddressScope(SharedByPolicy, ExtensionKind):
         EXTRA_SPECS,
     )
 
-    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
-        yield from super().blockers(cloud, proposal)
-        if proposal.deletes:
-            pools = cloud.where(rest_kind(cloud, "subnet_pool").visible(), address_scope_id=proposal.resource["id"])
-            yield from (used_by("subnet_pool", pool, "address_scope") for pool in pools)
+    def users(self, cloud: OpenStack, resource: Resource) -> Iterator[tuple[Resource, Blocker]]:
+        for pool in cloud.where(rest_kind(cloud, "subnet_pool").visible(), address_scope_id=resource["id"]):
+            yield pool, used_by("subnet_pool", pool, "address_scope")
 
 
 class AddressScopeInfo(ShareableQuery):

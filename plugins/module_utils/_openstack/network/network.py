@@ -90,7 +90,7 @@ class Network(Shareable, Coexisting[OpenStack], PartlyExported[OpenStack]):
     )
 
     def order(self, values: Values) -> Order:
-        return Order(follows=("qos_policy",))  # a new network gets the project's default one
+        return Order(follows=("qos_policy",), follows_on_update=False)  # a new network gets the project's default one
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return [network for network in super().everything(cloud) if network.get("description") != LEDGER]

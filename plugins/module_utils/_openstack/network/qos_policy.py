@@ -51,8 +51,6 @@ class QosPolicy(SharedById, ExtensionKind):
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
-        if proposal.deletes:
-            yield from self._users(cloud, proposal.resource["id"])
         for rule in proposal.values.get("rules", ()) if proposal.builds else ():
             if (extension := qos_rules.EXTENSIONS.get(rule["type"])) and lacks(cloud, extension):
                 yield Blocker(needs(f"a {rule['type']} rule", extension))
@@ -62,14 +60,13 @@ class QosPolicy(SharedById, ExtensionKind):
                     message = f"is_default: {quoted(other['name'])} is the project's default. Turn that off first."
                     yield Blocker(message, frozenset({(self.name, other["id"])}), or_clearing=("is_default",))
 
-    @staticmethod
-    def _users(cloud: OpenStack, policy_id: str) -> Iterator[Blocker]:
+    def users(self, cloud: OpenStack, resource: Resource) -> Iterator[tuple[Resource, Blocker]]:
         for kind in ("network", "port", "floating_ip"):
             for user in cloud.where(rest_kind(cloud, kind).listing(cloud)):
-                if user.get(QOS_POLICY.api_name) == policy_id:
+                if user.get(QOS_POLICY.api_name) == resource["id"]:
                     blocker = used_by(kind, user, QOS_POLICY.name)
                     goes_with = [holder_of(user)] if kind == "port" and not user["name"] else []
-                    yield blocker._replace(lifted_by=blocker.lifted_by.union(goes_with))
+                    yield user, blocker._replace(lifted_by=blocker.lifted_by.union(goes_with))
 
 
 class QosPolicyInfo(ShareableQuery):

@@ -4,8 +4,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar, cast
 
 from ..._engine.errors import unless_refused
@@ -37,6 +38,10 @@ def policies_on(cloud: OpenStack, resource_id: str) -> list[Resource]:
     return []
 
 
+def _refers_to_another(options: Iterable[str], resource_id: str, values: Values) -> bool:
+    return any(values.get(name, resource_id) != resource_id for name in options)
+
+
 class Shareable(NeutronKind):
     """A kind that RBAC policies can offer to other projects."""
 
@@ -56,6 +61,16 @@ class Shareable(NeutronKind):
 
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         return [one for one in self.named(cloud, self.visible(), text) if self.is_offered(cloud, one, cloud.project_id)]
+
+    def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> Values:
+        """`shared` is also true if a policy names the token's project alone. Only an admin sees every policy."""
+        observed = super().observe(cloud, resource, fields)
+        for name, action in self.granting_options.items():
+            if action == SHARED and observed.get(name) and cloud.is_admin:
+                policies = policies_on(cloud.as_found(), resource["id"])
+                targets = {one["target_tenant"] for one in policies if one["action"] == SHARED}
+                observed[name] = EVERYONE in targets or cloud.token_project not in targets
+        return observed
 
     def _granted(self, cloud: OpenStack, resource: Resource, values: Values) -> Iterator[tuple[str, list[Resource]]]:
         """Each of these options that is on, with the policies that may have turned it on."""
@@ -87,6 +102,30 @@ class SharedById(Shareable):
     def lookup_shared(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         by_id = cloud.where(self.visible(), id=text) if UUID.fullmatch(text) else []
         return by_id or super().lookup_shared(cloud, text, within)
+
+    def users(self, cloud: OpenStack, resource: Resource) -> Iterable[tuple[Resource, Blocker]]:
+        """What uses the resource, each with the blocker that it puts on a deletion."""
+        return ()
+
+    def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
+        yield from super().blockers(cloud, proposal)
+        is_changing = proposal.action is Action.UPDATE and IS_SHARED.name in proposal.changing
+        if proposal.deletes:
+            yield from (blocker for user, blocker in self.users(cloud, proposal.resource))
+        elif is_changing and not proposal.values[IS_SHARED.name]:
+            yield from self._kept_shared(cloud.as_found(), proposal.resource)
+
+    def _kept_shared(self, cloud: OpenStack, resource: Resource) -> Iterator[Blocker]:
+        """Every project that uses it needs a policy of its own by then. Neutron makes no exception for the owner."""
+        granted = {one["target_tenant"] for one in policies_on(cloud, resource["id"]) if one["action"] == SHARED}
+        for user, blocker in self.users(cloud, resource):
+            if user["project_id"] not in granted:
+                message = (
+                    f"{IS_SHARED.name}: Neutron keeps it shared while {blocker.message} "
+                    f"Or first share it with project {user['project_id']} by a {POLICY}, even if that project owns it."
+                )
+                lets_go = partial(_refers_to_another, blocker.or_updating, resource["id"])
+                yield Blocker(message, blocker.lifted_by, or_becoming=lets_go)
 
 
 class SharedByPolicy(SharedById):

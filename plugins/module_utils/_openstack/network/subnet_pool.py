@@ -117,12 +117,13 @@ class SubnetPool(SharedByPolicy, ExtensionKind, PartlyExported[OpenStack]):
             kept = without(kept, *_LENGTHS, "address_scope", "default_quota")
         return kept | replacement.values
 
+    def users(self, cloud: OpenStack, resource: Resource) -> Iterator[tuple[Resource, Blocker]]:
+        return ((subnet, used_by("subnet", subnet)) for subnet in _subnets(cloud, resource))
+
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
         pool = proposal.resource
-        if proposal.deletes:
-            yield from (used_by("subnet", subnet) for subnet in _subnets(cloud, pool))
-        elif proposal.action is Action.UPDATE and "prefixes" in proposal.changing:
+        if proposal.action is Action.UPDATE and "prefixes" in proposal.changing:
             going = _PREFIXES.removed(proposal.values["prefixes"], pool["prefixes"])
             if going and lacks(cloud, _SHRINKING):
                 yield Blocker(needs("taking a range out of prefixes", _SHRINKING))
