@@ -94,7 +94,7 @@ benchmark: lab-up  ## Measure beside openstack.cloud and Terraform; CASES="tasks
 
 .PHONY: hosts-image test-ha check-ha benchmark-ha
 
-# Or nova_ha_long, nova_ha_upgrade, nova_ha_bare or nova_ha_existing.
+# Or nova_ha_long, nova_ha_operations, nova_ha_upgrade, nova_ha_bare or nova_ha_existing.
 SCENARIO = nova_ha
 CHECKS = guests guards
 # Where tests.hosts keeps the inventory of its set.

@@ -59,7 +59,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        scenario: [nova_ha, nova_ha_long, nova_ha_upgrade, nova_ha_bare, nova_ha_existing]
+        scenario: [nova_ha, nova_ha_long, nova_ha_operations, nova_ha_upgrade, nova_ha_bare, nova_ha_existing]
     steps:
       - uses: actions/checkout@v4
         with:
