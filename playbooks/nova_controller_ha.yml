@@ -9,6 +9,8 @@
   gather_facts: false
   become: true
   any_errors_fatal: true
+  roles:
+    - plumbline.cloud.nova_ha
   tasks:
     - name: Install Nova on the controllers
       ansible.builtin.include_role:
@@ -84,14 +86,37 @@
   hosts: nova_controllers
   gather_facts: false
   become: true
+  roles:
+    - plumbline.cloud.nova_ha
   tasks:
     - name: Forget which backup a restore has loaded
       plumbline.cloud.nova_restore:
         state: finished
-      when: inventory_hostname not in nova_ha_layout.absent | default([])
 
     - name: Count the copies
       ansible.builtin.include_role:
         name: plumbline.cloud.glance
         tasks_from: copies
       when: "'glance' in nova_ha_layout.ours and not ansible_check_mode"
+
+- name: Report
+  hosts: nova_controllers:nova_computes
+  gather_facts: false
+  tasks:
+    - name: Name the controllers that were skipped
+      ansible.builtin.debug:
+        msg: >-
+          Skipped {{ _nova_ha_skipped | join(', ') }}, which could not be reached, and with it any restart of a cluster's member.
+          Run this again when the host is back, or run plumbline.cloud.nova_controller_replace if it is lost.
+      run_once: true  # noqa: run-once[task]
+      when: _nova_ha_skipped | length > 0
+      vars:
+        _nova_ha_skipped: "{{ nova_ha_layout.absent | reject('in', nova_ha_layout.forgotten) | list }}"
+
+    - name: Name the controllers that wait for a replacement
+      ansible.builtin.debug:
+        msg: >-
+          {{ nova_ha_layout.forgotten | join(', ') }} is forgotten and has no replacement. Put an empty host in its place, and run
+          plumbline.cloud.nova_controller_replace.
+      run_once: true  # noqa: run-once[task]
+      when: nova_ha_layout.forgotten | length > 0

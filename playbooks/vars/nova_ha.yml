@@ -7,6 +7,8 @@ _nova_ha_clusters: >-
      + ['virtual_ip'] }}
 
 galera_members: "{{ nova_ha_layout.members.database }}"
+galera_absent: "{{ nova_ha_layout.absent }}"
+galera_forgotten: "{{ nova_ha_layout.forgotten }}"
 galera_databases: "{{ nova_ha_layout.databases.values() | flatten }}"
 galera_users: "{{ nova_ha_layout | plumbline.cloud.nova_ha_database_users(nova_ha_secrets) }}"
 galera_tls: true
@@ -16,6 +18,7 @@ database_router_member_port: "{{ galera_port | default(3306) }}"
 database_router_health_port: "{{ galera_health_port | default(9200) }}"
 
 rabbitmq_members: "{{ nova_ha_layout.members.internal }}"
+rabbitmq_absent: "{{ nova_ha_layout.absent }}"
 rabbitmq_erlang_cookie: "{{ nova_ha_secrets.queue_cookie | hash('sha256') }}"
 rabbitmq_tls: true
 rabbitmq_metrics_port: "{{ nova_ha_layout.metrics.ports.queue }}"
@@ -26,6 +29,7 @@ rabbitmq_users:
 memcached_address: "{{ nova_ha_layout.members.memcache[inventory_hostname] }}"
 
 virtual_ip_members: "{{ nova_ha_layout.members.internal }}"
+virtual_ip_absent: "{{ nova_ha_layout.absent }}"
 virtual_ip_addresses: "{{ nova_ha_layout.vips }}"
 virtual_ip_services: "{{ nova_ha_layout.frontends }}"
 virtual_ip_manager: "{{ nova_ha_vip_manager }}"

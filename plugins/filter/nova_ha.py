@@ -15,6 +15,7 @@ from ..plugin_utils._nova_ha.layout import nova_ha_layout
 from ..plugin_utils._nova_ha.overrides import oslo_overrides
 from ..plugin_utils._nova_ha.problems import on_plain_values
 from ..plugin_utils._nova_ha.registration import nova_ha_registration
+from ..plugin_utils._nova_ha.replacement import nova_ha_replacement
 from ..plugin_utils._nova_ha.secrets import fernet_key
 
 _FILTERS: tuple[Callable[..., Any], ...] = (
@@ -25,6 +26,7 @@ _FILTERS: tuple[Callable[..., Any], ...] = (
     nova_ha_firewall,
     nova_ha_layout,
     nova_ha_registration,
+    nova_ha_replacement,
     oslo_overrides,
     to_oslo_config,
 )

@@ -13,7 +13,7 @@ DOCUMENTATION:
       type: dict
       required: true
     controllers:
-      description: Each controller's name and its fact C(cluster_host).
+      description: Each controller's name and its fact C(cluster_host), which is empty if the host could not be reached.
       type: dict
       required: true
     computes:

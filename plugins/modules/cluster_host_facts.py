@@ -32,7 +32,8 @@ RETURN = r"""
 ansible_facts:
   description: Under C(cluster_host) are C(addresses) with their interfaces, C(distribution), C(version),
     C(nodename), C(processors), C(time), C(is_container), the installed C(time_daemons) and C(neutron_agents),
-    C(has_ovn_database), C(resolvers), C(ssh_ports), and digests of the internal C(authority) and of Keystone's
+    C(has_ovn_database), C(resolvers), C(ssh_ports), a controller's C(roster) of all controllers, a hypervisor's
+    C(chassis) and whether it C(has_compute_id), and digests of the internal C(authority) and of Keystone's
     C(credential_key).
   returned: success
   type: dict

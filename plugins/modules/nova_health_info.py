@@ -14,7 +14,16 @@ description:
   - Finds out by itself what the roles have deployed on the host, so it needs no settings and no secrets.
   - A part that cannot be read is named in the result, and does not fail the task.
   - M(plumbline.cloud.nova_status_report) judges the results of all hosts.
-options: {}
+options:
+  members:
+    description: The number of controllers. If given, it is also a fault that a cluster has another number of
+      members, or that a queue cannot spare this host.
+    type: int
+    default: 0
+  images:
+    description: Whether it is a fault that the host lacks copies of images.
+    type: bool
+    default: true
 attributes:
   check_mode:
     description: Can run in check mode.
@@ -58,7 +67,7 @@ from ansible.module_utils.basic import AnsibleModule
 from ..module_utils._hosts.health import inspect
 from ..module_utils._hosts.host import run_on_host
 
-ARGUMENT_SPEC: dict[str, Any] = {}
+ARGUMENT_SPEC: dict[str, Any] = {"members": {"type": "int", "default": 0}, "images": {"type": "bool", "default": True}}
 
 
 def main() -> None:

@@ -49,6 +49,14 @@ options:
         description: A command that is repeated before a refresh until it succeeds.
         type: list
         elements: str
+  state:
+    description: V(stopped) stops the O(units) side by side, once O(units[].listens_at) is idle. They still
+      start at boot.
+    type: str
+    choices:
+      - started
+      - stopped
+    default: started
   absent:
     description: Services to stop and disable, and whose file in C(/etc/systemd/system) to remove.
     type: list
@@ -121,6 +129,7 @@ ARGUMENT_SPEC: dict[str, Any] = {
             "idle": {"type": "list", "elements": "str"},
         },
     },
+    "state": {"type": "str", "choices": ["started", "stopped"], "default": "started"},
     "absent": {"type": "list", "elements": "str", "default": []},
     "refresh": {"type": "bool", "default": False},
     "timeout": {"type": "int", "default": 600},

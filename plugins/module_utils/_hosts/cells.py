@@ -35,4 +35,7 @@ def converge(host: Host, names: Sequence[str], api_database: str, cell_database:
         return sorted(hosts_with("services", condition).intersection(names))
 
     if not host.check_mode and not wait_until(lambda: not silent(), timeout, pause=1):
-        raise HostError(f"{', '.join(silent())} does not report to Nova. See `journalctl -u nova-compute` there.")
+        raise HostError(
+            f"{', '.join(silent())} does not report to Nova. See `journalctl -u nova-compute` there. A host that was "
+            "reinstalled needs plumbline.cloud.nova_controller_replace, and needs it again after a forced start."
+        )

@@ -13,14 +13,17 @@ import time
 from pathlib import Path
 from typing import Any
 
-from .host import Host
+from .host import Host, HostError
 from .packages import installed
 
 AUTHORITY_FILE = Path("/etc/plumbline/authority.json")
+_ROSTER_FILE = Path("/etc/plumbline/controllers.json")
 _CREDENTIAL_KEY = Path("/etc/keystone/credential-keys/0")
 _OVN_DATABASE = Path("/var/lib/ovn/ovnnb_db.db")
 # Where systemd-resolved runs, the first has only its stub on loopback.
 _RESOLVER_FILES = (Path("/etc/resolv.conf"), Path("/run/systemd/resolve/resolv.conf"))
+_COMPUTE_IDS = (Path("/var/lib/nova/compute_id"), Path("/etc/nova/compute_id"))
+_CHASSIS = Path("/etc/openvswitch/system-id.conf")
 _TIME_DAEMONS = ["chrony", "ntpsec", "openntpd", "systemd-timesyncd"]
 _NEUTRON_AGENTS = ["neutron-openvswitch-agent", "neutron-linuxbridge-agent"]
 
@@ -44,6 +47,9 @@ def gather(host: Host) -> dict[str, Any]:
         "ssh_ports": _ssh_ports(host),
         "authority": _digest(AUTHORITY_FILE),
         "credential_key": _digest(_CREDENTIAL_KEY),
+        "roster": _roster(),
+        "has_compute_id": any(file.exists() for file in _COMPUTE_IDS),
+        "chassis": _CHASSIS.read_text().strip() if _CHASSIS.exists() else None,
     }
     return {"ansible_facts": {"cluster_host": facts}}
 
@@ -66,6 +72,13 @@ def _resolvers() -> list[str]:
 def _ssh_ports(host: Host) -> list[int]:
     settings = host.attempt("sshd", "-G").output if host.has("sshd") else ""
     return sorted({22, *map(int, re.findall(r"(?m)^(?:port |listenaddress \S+:)(\d+)", settings))})
+
+
+def _roster() -> Any:
+    try:
+        return json.loads(_ROSTER_FILE.read_bytes()) if _ROSTER_FILE.exists() else None
+    except ValueError as error:
+        raise HostError(f"{_ROSTER_FILE} is damaged ({error}). Delete it, and the next run writes it anew.") from None
 
 
 def _digest(file: Path) -> str | None:

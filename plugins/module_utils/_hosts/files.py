@@ -8,6 +8,7 @@ import grp
 import os
 import pwd
 import stat
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,11 @@ def converge(host: Host, file: File) -> None:
         _set_access(host, path, file, int(file.mode or "755", 8))
     else:
         _write(host, path, file)
+
+
+def aside(path: Path) -> Path:
+    """Where to keep what is at the path, before it is given up."""
+    return path.with_name(f"{path.name}.until-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}")
 
 
 def _link(host: Host, path: Path, target: Path) -> None:

@@ -102,12 +102,7 @@ def _data_directory(host: Host) -> Path:
 
 def _stop(host: Host) -> None:
     host.run("systemctl", "daemon-reload")
-    is_starting = systemd.status(host, _UNIT).state == "activating"
-    host.run("systemctl", "stop", "--no-block", _UNIT)
-    if is_starting:
-        # While it waits for a cluster, MariaDB ignores a request to stop.
-        host.attempt("systemctl", "kill", "--signal=KILL", _UNIT)
-    host.run("systemctl", "stop", _UNIT)
+    systemd.stop_member(host, _UNIT)
 
 
 def _bootstrap(host: Host) -> None:

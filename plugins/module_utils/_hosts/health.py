@@ -28,7 +28,7 @@ _QUORUM_CRITICAL = 69  # the exit code of RabbitMQ's check
 _IMAGE_STATUS_SECONDS = 120
 
 
-def inspect(host: Host) -> dict[str, Any]:
+def inspect(host: Host, members: int = 0, images: bool = True) -> dict[str, Any]:
     names = deployed.units()
     states = host.attempt("systemctl", "is-active", "--", *names).output.split() if names else []
     if len(states) != len(names):
@@ -47,7 +47,12 @@ def inspect(host: Host) -> dict[str, Any]:
                 health[part] = read(host)
         except (HostError, OSError, ValueError) as error:
             health["errors"][part] = " ".join(str(error).split())[:300]
-    return {"health": health, "faults": list(faults(health))}
+    errors = {part: error for part, error in health["errors"].items() if part != "images"}
+    found = [
+        *faults(health if images else health | {"images": None, "errors": errors}),
+        *(risks(health, members) if members else ()),
+    ]
+    return {"health": health, "faults": found}
 
 
 def faults(health: Reading) -> Iterator[str]:
@@ -67,6 +72,17 @@ def faults(health: Reading) -> Iterator[str]:
     for backend in health["backends"] or ():
         if backend["is_own"] and backend["check"].removeprefix("* ") not in haproxy.PASSED:
             yield f"{backend['service']} fails HAProxy's check."
+
+
+def risks(health: Reading, members: int) -> Iterator[str]:
+    """What would make the loss of a controller an outage, though this host does its share."""
+    clusters = {"The database": health["database"], "The queue": health["queue"]}
+    clusters |= {f"OVN's {short} database": member for short, member in (health["ovn"] or {}).items()}
+    for name, cluster in clusters.items():
+        if cluster and cluster["members"] != members:
+            yield f"{name} has {cluster['members']} members instead of {members}."
+    if health["queue"] and health["queue"]["critical"]:
+        yield "A queue would lose its majority without this host."
 
 
 def stopped_units(health: Reading) -> list[str]:

@@ -5,39 +5,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from .host import Host, HostError
 
 # The schema's name, and the port on which its members talk.
-_DATABASES = {"nb": ("OVN_Northbound", 6643), "sb": ("OVN_Southbound", 6644)}
+DATABASES = {"nb": ("OVN_Northbound", 6643), "sb": ("OVN_Southbound", 6644)}
 _ELECTION_MILLISECONDS = 2000
 
 
 def inspect(host: Host) -> dict[str, Any]:
-    return {"databases": {short: _member(host, short) for short in _DATABASES}}
+    return {"databases": {short: _member(host, short) for short in DATABASES}}
 
 
 def converge(host: Host, name: str, members: Mapping[str, str], found: Mapping[str, Mapping[str, Any]]) -> None:
-    for short, (schema, port) in _DATABASES.items():
+    for short, (schema, port) in DATABASES.items():
         founder = choose_founder(schema, list(members), {member: own[short] for member, own in found.items()})
-        file, local = _file(short), f"ssl:{members[name]}:{port}"
+        file, local = file_of(short), f"ssl:{members[name]}:{port}"
         if file.exists():
             continue
         others = [f"ssl:{address}:{port}" for member, address in sorted(members.items()) if member != name]
         if host.change(f"{'create' if founder == name else 'join'} the cluster of {schema}"):
-            # A database that was cut short must not pass for a member.
-            draft = file.with_suffix(".draft")
-            file.parent.mkdir(parents=True, exist_ok=True)
-            draft.unlink(missing_ok=True)
             if founder == name:
-                timer, source = f"--election-timer={_ELECTION_MILLISECONDS}", f"/usr/share/ovn/ovn-{short}.ovsschema"
-                host.run("ovsdb-tool", timer, "create-cluster", str(draft), source, local)
+                create_cluster(host, file, Path(f"/usr/share/ovn/ovn-{short}.ovsschema"), local)
             else:
-                host.run("ovsdb-tool", "join-cluster", str(draft), schema, local, *others)
-            draft.rename(file)
+                with _drafted(file) as draft:
+                    host.run("ovsdb-tool", "join-cluster", draft, schema, local, *others)
+
+
+def create_cluster(host: Host, file: Path, source: Path, local: str) -> None:
+    """From a schema, or from a database that is in no cluster."""
+    with _drafted(file) as draft:
+        host.run(
+            "ovsdb-tool", f"--election-timer={_ELECTION_MILLISECONDS}", "create-cluster", draft, str(source), local
+        )
 
 
 def choose_founder(schema: str, members: Sequence[str], found: Mapping[str, Mapping[str, Any]]) -> str | None:
@@ -56,12 +60,22 @@ def choose_founder(schema: str, members: Sequence[str], found: Mapping[str, Mapp
     return empty[0]
 
 
+@contextmanager
+def _drafted(file: Path) -> Iterator[str]:
+    """A database that was cut short must not pass for a member."""
+    draft = file.with_suffix(".draft")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft.unlink(missing_ok=True)
+    yield str(draft)
+    draft.rename(file)
+
+
 def _member(host: Host, short: str) -> dict[str, Any]:
-    file = str(_file(short))
+    file = str(file_of(short))
     if not Path(file).exists():
         return {"exists": False, "clustered": False, "cluster": None, "role": None, "leader": None, "servers": 0}
     running = host.attempt(
-        "ovs-appctl", "-T5", "-t", f"/run/ovn/ovn{short}_db.ctl", "cluster/status", _DATABASES[short][0]
+        "ovs-appctl", "-T5", "-t", f"/run/ovn/ovn{short}_db.ctl", "cluster/status", DATABASES[short][0]
     )
     status = dict(re.findall(r"(?m)^(Role|Leader): (.*)$", running.output))
     return {
@@ -74,5 +88,5 @@ def _member(host: Host, short: str) -> dict[str, Any]:
     }
 
 
-def _file(short: str) -> Path:
+def file_of(short: str) -> Path:
     return Path(f"/var/lib/ovn/ovn{short}_db.db")

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from .host import Host, HostError, wait_until
@@ -17,6 +18,16 @@ def converge(host: Host, configuration: str) -> None:
     if host.changes and not host.check_mode:
         text = ElementTree.tostring(current, encoding="unicode")
         host.run("cibadmin", "--replace", "--scope", "configuration", "--xml-pipe", stdin=text)
+
+
+def keep_members(host: Host, members: Sequence[str]) -> None:
+    for node in _current(host).findall("nodes/node"):
+        if (
+            (name := str(node.get("uname"))) not in members
+            and node.get("type") != "remote"
+            and host.change(f"forget {name}")
+        ):
+            host.run("crm_node", "--force", "--remove", name)
 
 
 def merge(current: ElementTree.Element, wanted: ElementTree.Element) -> list[tuple[str, str, str]]:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from .host import Host, HostError, wait_until
+from .host import Finished, Host, HostError, wait_until
 
+NO_QUESTIONS = {"DEBIAN_FRONTEND": "noninteractive"}
 _POLICY = Path("/usr/sbin/policy-rc.d")
 _SAVED_POLICY = Path("/usr/sbin/policy-rc.d.before-plumbline")
 _START_NOTHING = b"#!/bin/sh\n# Written by plumbline.cloud while it installs packages.\nexit 101\n"
@@ -29,21 +30,38 @@ def install(host: Host, names: Sequence[str]) -> None:
     missing = sorted(set(names) - installed(host, names)) if names else []
     if not missing or not host.change(f"install {', '.join(missing)}"):
         return
+    refresh_lists(host)
+    apt_get(host, "install", "--", *missing)
+
+
+def refresh_lists(host: Host, *options: str) -> Finished:
+    tries: list[Finished] = []
+
+    def got_the_lock() -> bool:
+        tries.append(host.attempt("apt-get", "update", *options))
+        return "Could not get lock" not in tries[-1].errors
+
     # apt waits for dpkg's lock, but not for the one on its lists.
-    wait_until(lambda: "Could not get lock" not in host.attempt("apt-get", "update").errors, _LOCK_SECONDS, pause=5)
-    with _starting_nothing():
+    wait_until(got_the_lock, _LOCK_SECONDS, pause=5)
+    return tries[-1]
+
+
+def apt_get(host: Host, *arguments: str) -> None:
+    """It removes no package, keeps changed settings, and starts no service."""
+    with starting_nothing():
         host.run(
-            *("apt-get", "install", "--yes", "--no-install-recommends", "--no-remove"),
-            *(f"-oDPkg::Lock::Timeout={_LOCK_SECONDS}", "-oDPkg::Options::=--force-confold", "--", *missing),
-            variables={"DEBIAN_FRONTEND": "noninteractive"},
+            *("apt-get", "--yes", "--no-install-recommends", "--no-remove"),
+            *(f"-oDPkg::Lock::Timeout={_LOCK_SECONDS}", "-oDPkg::Options::=--force-confold", *arguments),
+            variables=NO_QUESTIONS,
         )
     # Packages could not reload it either, and it shuts out the users that they added, such as polkit's.
     host.attempt("systemctl", "try-reload-or-restart", "dbus")
 
 
 @contextmanager
-def _starting_nothing() -> Iterator[None]:
+def starting_nothing() -> Iterator[None]:
     """A service must not listen with its packaged settings, even for a moment."""
+    _restore_policy()
     if _POLICY.exists():
         _POLICY.rename(_SAVED_POLICY)
     try:

@@ -65,6 +65,7 @@ def status(host: Host, name: str) -> Status:
 def converge(
     host: Host,
     units: Sequence[Mapping[str, Any]],
+    state: str,
     absent: Sequence[str],
     refresh: bool,
     timeout: int,
@@ -74,6 +75,9 @@ def converge(
         _remove(host, name)
     wanted = [Unit(**unit) for unit in units]
     found = {unit.name: status(host, unit.name) for unit in wanted}
+    if state == "stopped":
+        _stop(host, [unit for unit in wanted if found[unit.name].state not in ("inactive", "failed")], idle_timeout)
+        return {"stale": []}
     enable(host, found.values())
     stopped = [unit for unit in wanted if not found[unit.name].is_active]
     stale = [unit for unit in wanted if unit not in stopped and _is_stale(host, unit, found[unit.name])]
@@ -106,6 +110,15 @@ def start(host: Host, units: Sequence[Status]) -> None:
     _systemctl(host, "start", [unit.name for unit in units])
 
 
+def stop_member(host: Host, name: str) -> None:
+    """For a cluster's member. While it waits for the others at its start, it ignores a request to stop."""
+    is_starting = status(host, name).state == "activating"
+    host.run("systemctl", "stop", "--no-block", name)
+    if is_starting:
+        host.attempt("systemctl", "kill", "--signal=KILL", name)
+    host.run("systemctl", "stop", name)
+
+
 def journal(host: Host, names: Iterable[str]) -> str:
     return host.attempt("journalctl", "--lines=30", "--output=cat", *(f"--unit={name}" for name in names)).output
 
@@ -123,6 +136,13 @@ def _remove(host: Host, name: str) -> None:
     if (in_use or file.exists()) and host.change(f"stop and remove {name}"):
         host.run("systemctl", "disable", "--now", "--", name)
         file.unlink(missing_ok=True)
+
+
+def _stop(host: Host, units: Sequence[Unit], idle_timeout: int) -> None:
+    if units and host.change(f"stop {_names(units)}"):
+        for unit in units:
+            _await_idle(host, unit, idle_timeout)
+        _systemctl(host, "stop", [unit.name for unit in units])
 
 
 def _is_stale(host: Host, unit: Unit, found: Status) -> bool:

@@ -50,6 +50,7 @@ def nova_ha_clients(layout: Data, service: str, secrets: Mapping[str, str], host
         return clients
     login = _login(layout, user_name(layout, service), secrets[service])
     clients["login"] = login | {"timeout": 60}
+    clients["cloud"] = _cloud(layout, login)
     clients["keystone"] = _endpoint(layout, None)
     # Not from the catalog that comes with a request's token, which is cached and can name a former scheme or address.
     clients["to"] = {
@@ -144,6 +145,13 @@ def _login(layout: Data, user: str, password: str) -> dict[str, Any]:
         "project_domain_name": domain,
         "cafile": layout["ca_file"],
     }
+
+
+def _cloud(layout: Data, login: Data) -> dict[str, Any]:
+    """For the option `cloud` of this collection's modules, which get the password apart."""
+    names = ("auth_url", "username", "user_domain_name", "project_name", "project_domain_name")
+    cloud = {"auth": {name: login[name] for name in names}, "interface": "internal", "region_name": layout["region"]}
+    return cloud | ({"cacert": layout["ca_file"]} if layout["ca_file"] else {})
 
 
 def _endpoint(layout: Data, url: str | None) -> dict[str, Any]:

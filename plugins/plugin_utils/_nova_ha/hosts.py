@@ -15,6 +15,7 @@ from .secrets import fernet_key
 Facts = Mapping[str, Mapping[str, Any]]
 
 _OLDEST_DEBIAN = 13
+_WITHOUT = " Leave a hypervisor out with --limit, or take it out of the inventory if it is gone for good."
 
 
 def check_hosts(controllers: Facts, computes: Facts, ours: Collection[str], problems: Problems) -> None:
@@ -29,7 +30,9 @@ def check_hosts(controllers: Facts, computes: Facts, ours: Collection[str], prob
     oldest = min((_version(facts) for facts in controllers.values() if facts), default=math.inf)
     for host, facts in {**controllers, **computes}.items():
         if not facts:
-            problems.add(f"{host} could not be reached, so its addresses are unknown.")
+            problems.add(
+                f"{host} could not be reached, so its addresses are unknown.{_WITHOUT if host in computes else ''}"
+            )
             continue
         if facts["distribution"] != "Debian" or _version(facts) < _OLDEST_DEBIAN:
             problems.add(f"{host} runs {facts['distribution']} {facts['version']}. The roles need Debian 13 or newer.")
@@ -37,6 +40,14 @@ def check_hosts(controllers: Facts, computes: Facts, ours: Collection[str], prob
             problems.add(f"{host} runs a newer Debian than a controller. Nova's conductors must be at least as new.")
         if (other := seen.setdefault(facts["nodename"], host)) != host:
             problems.add(f"{other} and {host} are both called {facts['nodename']}. Nova tells hosts apart by name.")
+
+
+def check_majority(absent: Collection[str], count: int, problems: Problems) -> None:
+    if absent and 2 * len(absent) >= count:
+        problems.add(
+            f"{', '.join(absent)} could not be reached, and a run needs most of the {count} controllers. If they are "
+            "lost for good, put empty hosts in their place and run plumbline.cloud.nova_controller_replace."
+        )
 
 
 def check_credential_key(controllers: Facts, secret: str, problems: Problems) -> None:

@@ -15,7 +15,15 @@ from ansible.module_utils.parsing.convert_bool import boolean
 
 from ...module_utils._hosts.certificates import trusting
 from .frontends import frontends
-from .hosts import authority_host, check_credential_key, check_first_run, check_hosts, check_no_agents, check_no_ovn
+from .hosts import (
+    authority_host,
+    check_credential_key,
+    check_first_run,
+    check_hosts,
+    check_majority,
+    check_no_agents,
+    check_no_ovn,
+)
 from .networks import (
     CONTROLLER_PURPOSES,
     INTERFACES,
@@ -27,6 +35,7 @@ from .networks import (
 )
 from .origin import check_origin
 from .problems import Problems
+from .roster import Roster
 from .secrets import check_secrets, needed_secrets
 from .services import (
     CA_FILE,
@@ -47,14 +56,19 @@ _GALERA_PORTS = {"galera": 3306, "galera_health": 9200}
 
 
 def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Mapping[str, Data]) -> dict[str, Any]:
-    """The result holds no secret."""
+    """A host that could not be reached has no facts. The result holds no secret."""
     problems = Problems()
+    roster = Roster.newest(controllers, problems)
+    present = {host: facts for host, facts in controllers.items() if facts}
+    absent = sorted(controllers.keys() - present.keys())
+    controllers = {host: facts or roster.facts_of(host) for host, facts in controllers.items()}
     existing = {name: _given(relation) for name, relation in _given(settings["existing"]).items()}
     ours = [name for name in RELATIONS if name not in existing]
     registers = boolean(existing.get("keystone", {}).get("register", True))
     needed = needed_secrets(ours, registers=registers, pacemaker=settings["vip_manager"] == "pacemaker")
     check_secrets(settings["secrets"], needed, problems)
     check_hosts(controllers, computes, ours, problems)
+    check_majority(absent, len(controllers), problems)
     _check_values(settings, problems)
     _check_tls(settings["tls"], existing, problems)
     servers = {name: _servers(name, existing[name], problems) for name in _PORTS if name in existing}
@@ -73,17 +87,20 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
     dns_servers = choose_dns_servers(settings["dns_servers"], controllers, problems)
     if "keystone" in ours:
         check_credential_key(controllers, settings["secrets"]["keystone_credentials"], problems)
-    authority = authority_host(controllers, problems)
+    authority = authority_host(present, problems)
+    lost = roster.lost(present, absent, networks["internal"], settings.get("replaced", ()), problems)
+    roster.check_no_former_member({**present, **computes}, lost, problems)
     vips = assign_vips(given_vips, networks, problems)
     hypervisors = [*computes, *(host for host in controllers if host in settings["hypervisors"])]
     addresses = {}
     for host, facts in {**computes, **controllers}.items():
         purposes = [*CONTROLLER_PURPOSES] if host in controllers else ["internal"]
-        purposes += ["tunnel"] if host in hypervisors and network_backend == "ovn" else []
+        purposes += ["tunnel"] if host in hypervisors and host not in absent and network_backend == "ovn" else []
         used = {purpose: networks[purpose] for purpose in purposes}
         addresses[host] = own_addresses(host, list(facts["addresses"]), used, given_vips, problems)
     problems.refuse()
 
+    recorded = roster.after(controllers, addresses, lost, {**present, **computes})
     names = {interface: settings["hostnames"].get(interface) or str(vips[interface]) for interface in INTERFACES}
     members = {purpose: {host: addresses[host][purpose] for host in controllers} for purpose in CONTROLLER_PURPOSES}
     tls = bool(settings["tls"].get("certificate"))
@@ -108,6 +125,12 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
         "registers": registers,
         "region": settings["region"],
         "members": members,
+        "present": sorted(present),
+        "absent": absent,
+        "forgotten": [host for host in absent if host not in recorded.members],
+        "lost": {host: roster.controllers[host] for host in lost},
+        "survivors": sorted(host for host in roster.members if host in present and host not in lost),
+        "roster": recorded.as_stored(),
         "address": {host: own["internal"] for host, own in addresses.items()},
         "tunnel": {host: own["tunnel"] for host, own in addresses.items() if "tunnel" in own},
         "hypervisors": hypervisors,

@@ -1,4 +1,5 @@
 ---
 firewall_rules: []
 firewall_trusted: []
+firewall_blocked: []
 firewall_enabled: true

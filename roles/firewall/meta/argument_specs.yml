@@ -38,6 +38,11 @@ argument_specs:
         type: list
         elements: str
         default: []
+      firewall_blocked:
+        description: IPv4 addresses and networks from which everything but SSH is dropped.
+        type: list
+        elements: str
+        default: []
       firewall_enabled:
         description: If false, the table is removed.
         type: bool

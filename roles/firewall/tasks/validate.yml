@@ -8,4 +8,4 @@
     quiet: true
   vars:
     _firewall_addresses: >-
-      {{ [firewall_trusted, firewall_rules | map(attribute='address'), firewall_rules | map(attribute='sources')] | map('list') | flatten }}
+      {{ [firewall_trusted, firewall_blocked, firewall_rules | map(attribute='address'), firewall_rules | map(attribute='sources')] | map('list') | flatten }}

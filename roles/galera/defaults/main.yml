@@ -12,3 +12,5 @@ galera_handover_seconds: 15
 galera_start_timeout: 900
 galera_settings: {}
 galera_tls: false
+galera_absent: []
+galera_forgotten: []

@@ -68,6 +68,16 @@ argument_specs:
         description: Seconds of silence after which the others drop a member.
         type: int
         default: 2
+      galera_absent:
+        description: Members that are known to be down. While there is one, restarts for new settings are left for a later run.
+        type: list
+        elements: str
+        default: []
+      galera_forgotten:
+        description: Members that will never return with their data. The cluster may start without them, and loses what only they had.
+        type: list
+        elements: str
+        default: []
       galera_handover_seconds:
         description: Seconds that clients get to leave a writer before it restarts. Keep it above their connection
           recycle time.

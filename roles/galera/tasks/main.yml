@@ -25,7 +25,12 @@
       loop: ["{{ inventory_hostname }}"]
       loop_control:
         loop_var: galera_turn
-      when: galera_joined.stale
+      when: galera_joined.stale and not galera_absent
+
+    - name: Say which restart is left for later
+      ansible.builtin.debug:
+        msg: MariaDB keeps its former settings until a run with {{ galera_absent | join(', ') }} back.
+      when: galera_joined.stale and galera_absent | length > 0
 
     - name: Run the agent that elects the writer
       ansible.builtin.include_role:

@@ -9,9 +9,12 @@
     - name: Refuse to guess which member has the newest data
       ansible.builtin.fail:
         msg: >-
-          The cluster has to start anew, and {{ galera_members | difference(galera_present) | join(', ') }} may have
-          the newest data but is unreachable or not in this play. Bring every member back and run this again.
-      when: galera_cold and galera_present | length < galera_members | length
+          The cluster has to start anew, and {{ galera_awaited | join(', ') }} may have the newest data but is
+          unreachable or not in this play. Bring every member back and run this again. For a controller that will never
+          return, run plumbline.cloud.nova_controller_replace with nova_replace_force.
+      when: galera_cold and galera_awaited | length > 0
+      vars:
+        galera_awaited: "{{ galera_members | list | difference(galera_present + galera_forgotten) }}"
 
     - name: Stop and hold the members outside the cluster, and read how far their data goes
       plumbline.cloud.galera_member:

@@ -9,6 +9,12 @@
     files: [{path: /usr/local/lib/plumbline/plumbline_neutron.py, content: "{{ lookup('ansible.builtin.file', 'plumbline_neutron.py', rstrip=false) }}"}]
   when: _neutron_has_ovn
 
+- name: Have OVN repaired below, if it has started from one survivor's data
+  plumbline.cloud.ovn_survivor:
+    state: reported
+    database: "{{ _neutron_clients.databases.neutron.connection }}"
+  when: _neutron_has_ovn
+
 - name: Run Neutron
   ansible.builtin.include_role:
     name: plumbline.cloud.openstack_service

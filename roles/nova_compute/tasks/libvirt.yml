@@ -58,5 +58,5 @@
     running_units_wanted:
       - name: libvirtd.socket
       - name: libvirtd-tls.socket
-      - {name: nova-migration-ssh, files: [/etc/nova/migration/sshd_config, /etc/nova/migration/key], idle: "{{ _nova_compute_idle }}"}
-      - {name: libvirtd, files: [/etc/libvirt/libvirtd.conf, /etc/plumbline/tls/host.pem], idle: "{{ _nova_compute_idle }}"}
+      - {name: nova-migration-ssh, files: [/etc/nova/migration/sshd_config, /etc/nova/migration/key], idle: "{{ _nova_ha_hypervisor_idle }}"}
+      - {name: libvirtd, files: [/etc/libvirt/libvirtd.conf, /etc/plumbline/tls/host.pem], idle: "{{ _nova_ha_hypervisor_idle }}"}

@@ -15,7 +15,7 @@
     name: plumbline.cloud.ovn_chassis
   when: nova_ha_layout.network_backend == 'ovn'
   vars:
-    ovn_chassis_hostname: "{{ _nova_compute_name }}"
+    ovn_chassis_hostname: "{{ _nova_ha_hypervisor_name }}"
 
 - name: Run libvirt, and what migrations need
   ansible.builtin.include_tasks: libvirt.yml
@@ -37,18 +37,18 @@
         program: nova-compute
         patches: "{{ [] if _nova_compute_fake else ['plumbline_config_drive', 'plumbline_operations'] }}"
         files: "{{ _nova_compute_patches }}"
-        idle: "{{ _nova_compute_idle }}"
+        idle: "{{ _nova_ha_hypervisor_idle }}"
         waits_for: "{{ [nova_ha_layout.urls.keystone.internal, nova_ha_layout.urls.placement.internal] | select | list }}"
 
 - name: Note the name that Nova knows this host by
   ansible.builtin.set_fact:
-    _nova_compute_known_as: "{{ _nova_compute_name }}"
+    _nova_compute_known_as: "{{ _nova_ha_hypervisor_name }}"
 
 - name: Map the hypervisors to their cell, and wait until they report
   plumbline.cloud.nova_cell_hosts:
     names: "{{ ansible_play_hosts | map('extract', hostvars, '_nova_compute_known_as') | list }}"
     api_database: "{{ _nova_ha_nova.databases.nova_api.connection }}"
     cell_database: "{{ _nova_ha_nova.databases.nova.connection }}"
-  delegate_to: "{{ nova_ha_controllers | first }}"
+  delegate_to: "{{ nova_ha_layout.present | first }}"
   run_once: true  # noqa: run-once[task]
   when: not ansible_check_mode

@@ -7,16 +7,10 @@ _nova_compute_packages: "{{ ['nova-common'] + ([] if _nova_compute_fake else _no
 _nova_compute_address: "{{ nova_ha_layout.address[inventory_hostname] }}"
 # Only the enabled protocol reads it, but Nova insists on a URL for both.
 _nova_compute_console: "{{ nova_ha_layout.console_url | default('http://127.0.0.1/', true) }}"
-_nova_compute_name: "{{ (nova_compute_overrides | plumbline.cloud.oslo_overrides).DEFAULT.host | default(ansible_facts.cluster_host.nodename) }}"
 _nova_compute_reserved_mb: "{{ 3072 + 1536 * nova_ha_layout.workers[inventory_hostname] if inventory_hostname in nova_ha_controllers else 512 }}"
 _nova_compute_patches:
   - /usr/local/lib/plumbline/plumbline_config_drive.py
   - /usr/local/lib/plumbline/plumbline_operations.py
-# No operation of nova-compute is under way, and no job of libvirt, such as a migration to this host.
-_nova_compute_idle:
-  - sh
-  - -c
-  - "! { ls -A /run/nova-compute | grep . || virsh list --name | xargs -r -n1 virsh domjobinfo | grep '^Job type: *[BU]'; }"
 _nova_compute_config:
   DEFAULT:
     compute_driver: "{{ 'fake.FakeDriverWithoutFakeNodes' if _nova_compute_fake else 'libvirt.LibvirtDriver' }}"

@@ -21,12 +21,22 @@ _nova_ha_settings:
   dns_servers: "{{ nova_ha_dns_servers }}"
   left_out: "{{ _nova_ha_left_out }}"
   hypervisors: "{{ groups['nova_computes'] | default([]) }}"
+  replaced: "{{ _nova_replace_named | default([]) }}"
   ports:
     galera: "{{ galera_port | default(hostvars[nova_ha_controllers[0]].galera_port) | default(none) }}"
     galera_health: "{{ galera_health_port | default(hostvars[nova_ha_controllers[0]].galera_health_port) | default(none) }}"
     database: "{{ database_router_port | default(hostvars[nova_ha_controllers[0]].database_router_port) | default(none) }}"
     queue: "{{ rabbitmq_port | default(hostvars[nova_ha_controllers[0]].rabbitmq_port) | default(none) }}"
     memcached: "{{ memcached_port | default(hostvars[nova_ha_controllers[0]].memcached_port) | default(none) }}"
+
+# The name that Nova knows this host by, if it is a hypervisor.
+_nova_ha_hypervisor_name: >-
+  {{ (nova_compute_overrides | default({}) | plumbline.cloud.oslo_overrides).DEFAULT.host | default(ansible_facts.cluster_host.nodename) }}
+# No operation of nova-compute is under way, and no job of libvirt, such as a migration to this host.
+_nova_ha_hypervisor_idle:
+  - sh
+  - -c
+  - "! { ls -A /run/nova-compute | grep . || virsh list --name | xargs -r -n1 virsh domjobinfo | grep '^Job type: *[BU]'; }"
 
 # What nova.conf says on controllers and hypervisors alike.
 _nova_ha_nova: "{{ nova_ha_layout | plumbline.cloud.nova_ha_clients('nova', nova_ha_secrets, inventory_hostname) }}"

@@ -14,4 +14,7 @@ _nova_host_files: >-
   {%- for path, text in _nova_host_authorities.items() if text -%}
     {%- set _ = files.append({'path': path, 'content': text | regex_replace('[\ufeff\r]', '') ~ '\n'}) -%}
   {%- endfor -%}
+  {%- if _nova_host_is_controller -%}
+    {%- set _ = files.append({'path': '/etc/plumbline/controllers.json', 'content': nova_ha_layout.roster | to_nice_json ~ '\n'}) -%}
+  {%- endif -%}
   {{ files }}

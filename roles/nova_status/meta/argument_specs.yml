@@ -21,3 +21,24 @@ argument_specs:
     short_description: Only register the report as C(nova_status_report)
     description: It prints and writes nothing, and no status fails it.
     options: {}
+  await:
+    short_description: Wait until hosts have no fault, and name those that remain
+    description: It changes nothing.
+    options:
+      nova_status_awaited:
+        description: The hosts.
+        type: list
+        elements: str
+        required: true
+      nova_status_members:
+        description: The O(plumbline.cloud.nova_health_info#module:members).
+        type: int
+        default: 0
+      nova_status_await_images:
+        description: Whether to wait for copies of images too.
+        type: bool
+        default: true
+      nova_status_await_timeout:
+        description: Seconds to wait for each host.
+        type: int
+        default: 600

@@ -31,8 +31,8 @@
     databases: "{{ _openstack_service_clients.databases.values() | map(attribute='connection') | list }}"
     variables: "{{ _openstack_service_clients.schema_variables | combine(openstack_service_schema_variables) }}"
     steps: "{{ openstack_service_schema }}"
-  # Always the same host, as it keeps the record of what is done.
-  when: openstack_service_schema | length > 0 and inventory_hostname == nova_ha_controllers | min
+  # The same host while it is up, as it keeps the record of what is done. Another repeats the steps, which does no harm.
+  when: openstack_service_schema | length > 0 and inventory_hostname == nova_ha_layout.present | first
   any_errors_fatal: true
   register: _openstack_service_schema
   changed_when: _openstack_service_schema is changed or _openstack_service_schema is failed
@@ -50,7 +50,7 @@
     running_units_wanted: "{{ _openstack_service_running }}"
     running_units_absent: "{{ _openstack_service_unwanted | map(attribute='name') | list }}"
     running_units_balanced: "{{ _openstack_service_wanted | map(attribute='name') | select('in', _openstack_service_ports) | list }}"
-    running_units_balancers: "{{ nova_ha_controllers }}"
+    running_units_balancers: "{{ nova_ha_layout.present }}"
     running_units_in_turn: "{{ openstack_service_in_turn }}"
     running_units_timeout: "{{ openstack_service_timeout }}"
     running_units_idle_timeout: "{{ openstack_service_drain_timeout }}"

@@ -41,6 +41,7 @@
         name: plumbline.cloud.running_units
       vars:
         running_units_timeout: 180
+        running_units_awaited: "{{ nova_ha_layout.absent }}"
         running_units_wanted:
           - name: ovn-ovsdb-server-nb
             files: [/etc/ovn/plumbline-nb.json]

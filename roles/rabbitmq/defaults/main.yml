@@ -6,3 +6,4 @@ rabbitmq_tick_seconds: 8
 rabbitmq_heartbeat_seconds: 30
 rabbitmq_settings: {}
 rabbitmq_tls: false
+rabbitmq_absent: []

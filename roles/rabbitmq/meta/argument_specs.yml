@@ -16,6 +16,11 @@ argument_specs:
         type: str
         required: true
         no_log: true
+      rabbitmq_absent:
+        description: Members that are known to be down. While there is one, restarts for new settings are left for a later run.
+        type: list
+        elements: str
+        default: []
       rabbitmq_port:
         description: The AMQP port.
         type: int

@@ -21,7 +21,12 @@
       loop: ["{{ inventory_hostname }}"]
       loop_control:
         loop_var: rabbitmq_turn
-      when: rabbitmq_started.stale
+      when: rabbitmq_started.stale and not rabbitmq_absent
+
+    - name: Say which restart is left for later
+      ansible.builtin.debug:
+        msg: RabbitMQ keeps its former settings until a run with {{ rabbitmq_absent | join(', ') }} back.
+      when: rabbitmq_started.stale and rabbitmq_absent | length > 0
 
     - name: Wait for the members, and make the accounts match
       plumbline.cloud.rabbitmq_accounts:

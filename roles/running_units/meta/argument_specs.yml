@@ -24,6 +24,12 @@ argument_specs:
         type: list
         elements: str
         default: []
+      running_units_awaited:
+        description: Hosts that are down, and without which a restart of these units would cost their cluster its majority.
+          While there is one, stale units are only reported.
+        type: list
+        elements: str
+        default: []
       running_units_in_turn:
         description: If false, one host goes first and all the others follow together.
         type: bool

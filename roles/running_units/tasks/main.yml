@@ -29,8 +29,13 @@
       loop: ["{{ inventory_hostname }}"]
       loop_control:
         loop_var: running_units_turn
-      when: running_units_in_turn | bool and _running_units_found.stale | length > 0
+      when: running_units_in_turn | bool and _running_units_found.stale | length > 0 and not running_units_awaited
 
     - name: Refresh stale units on one host, and then on all
       ansible.builtin.include_tasks: refresh_together.yml
-      when: not running_units_in_turn | bool and _running_units_found.stale | length > 0
+      when: not running_units_in_turn | bool and _running_units_found.stale | length > 0 and not running_units_awaited
+
+    - name: Say which restart is left for later
+      ansible.builtin.debug:
+        msg: "{{ _running_units_found.stale | join(', ') }} keeps its former settings until a run with {{ running_units_awaited | join(', ') }} back."
+      when: running_units_awaited | length > 0 and _running_units_found.stale | length > 0

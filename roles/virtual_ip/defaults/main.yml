@@ -16,3 +16,4 @@ virtual_ip_drain_services: []
 virtual_ip_drain_timeout: 120
 virtual_ip_tls_names: []
 virtual_ip_backend_tls_name: ''
+virtual_ip_absent: []

@@ -11,6 +11,11 @@ argument_specs:
           the holder over these addresses, and they are the default backends.
         type: dict
         required: true
+      virtual_ip_absent:
+        description: Members that are known to be down. While there is one, a restart of Corosync is left for a later run.
+        type: list
+        elements: str
+        default: []
       virtual_ip_addresses:
         description: The virtual IPs, one a network. They move together.
         type: list

@@ -15,6 +15,7 @@
     virtual_ip_rejoined: >-
       found=$(cibadmin --query) && case $found in *haproxy-clone*) crm_resource --resource haproxy-clone --locate | grep -qwF "$0" ;; esac
     running_units_timeout: 180
+    running_units_awaited: "{{ virtual_ip_absent }}"
     running_units_wanted:
       - name: corosync
         files: [/etc/corosync/corosync.conf, /etc/corosync/authkey]

@@ -1,0 +1,32 @@
+---
+DOCUMENTATION:
+  name: nova_ha_replacement
+  short_description: Decide how a control plane goes on without its lost controllers
+  version_added: 0.2.0
+  author:
+    - The plumbline.cloud maintainers
+  description:
+    - Serves the role C(plumbline.cloud.nova_replace). Fails if a lost controller shows signs of life, or if data may be lost without O(force).
+  options:
+    _input:
+      description: The fact C(nova_ha_layout).
+      type: dict
+      required: true
+    healths:
+      description: Each surviving controller's name, and its C(health) from M(plumbline.cloud.nova_health_info).
+      type: dict
+      required: true
+    force:
+      description: Whether to accept losses.
+      type: bool
+      required: true
+
+EXAMPLES: |
+  - name: Decide how to go on
+    ansible.builtin.set_fact:
+      plan: "{{ nova_ha_layout | plumbline.cloud.nova_ha_replacement(healths=health_by_host, force=false) }}"
+
+RETURN:
+  _value:
+    description: Whether the cloud C(serves), which clusters have to start anew, which host acts for each of the others, and the possible C(losses).
+    type: dict

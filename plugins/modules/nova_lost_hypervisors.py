@@ -1,0 +1,132 @@
+#!/usr/bin/python
+# Copyright (c) The plumbline.cloud maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: nova_lost_hypervisors
+short_description: Evacuate lost hypervisors, and have Nova and Neutron forget them
+version_added: 0.2.0
+author:
+  - The plumbline.cloud maintainers (@plumbline)
+description:
+  - Run it on a controller. Before any change it refuses a hypervisor that still reports, and one with servers unless
+    O(evacuate) is set.
+requirements:
+  - openstacksdk
+options:
+  cloud:
+    description: Like an entry of C(clouds.yaml), for an admin, and without the password.
+    type: dict
+    required: true
+  password:
+    description: That user's password.
+    type: str
+    required: true
+  hypervisors:
+    description: The lost ones.
+    type: list
+    elements: dict
+    required: true
+    suboptions:
+      name:
+        description: The name that Nova knows it by.
+        type: str
+        required: true
+      reinstalled:
+        description: Whether an empty host takes its place. Nova then keeps its service, with its aggregates and
+          traits.
+        type: bool
+        default: false
+      address:
+        description: That host's address, at which an answer is no sign of the former one.
+        type: str
+      chassis:
+        description: That host's own chassis in OVN, if it has one yet. Its agents stay.
+        type: str
+  evacuate:
+    description: Whether to rebuild their servers elsewhere. Those lose their local disks.
+    type: bool
+    default: false
+  ovn:
+    description: Whether Neutron uses OVN. Its agents of these hosts are then deleted.
+    type: bool
+    default: true
+  timeout:
+    description: Seconds for each evacuation.
+    type: int
+    default: 3600
+attributes:
+  check_mode:
+    description: Can run in check mode.
+    support: full
+  diff_mode:
+    description: Returns what changed in diff mode.
+    support: full
+"""
+
+EXAMPLES = r"""
+- name: Forget a hypervisor that has no servers
+  plumbline.cloud.nova_lost_hypervisors:
+    cloud: '{{ admin_login }}'
+    password: '{{ admin_password }}'
+    hypervisors:
+      - name: compute1
+"""
+
+RETURN = r"""
+changes:
+  description: What changed, or would in check mode.
+  returned: always
+  type: list
+  elements: str
+known:
+  description: Those of the names that Nova knew.
+  returned: success
+  type: list
+  elements: str
+down:
+  description: The other hypervisors that are down.
+  returned: success
+  type: list
+  elements: str
+node_ids:
+  description: The id of each one's compute node, which a host in its place needs in its file C(compute_id).
+  returned: success
+  type: dict
+"""
+
+from typing import Any
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils._hosts.host import run_on_host
+from ..module_utils._hosts.hypervisors import forget
+
+ARGUMENT_SPEC: dict[str, Any] = {
+    "cloud": {"type": "dict", "required": True},
+    "password": {"type": "str", "required": True, "no_log": True},
+    "hypervisors": {
+        "type": "list",
+        "elements": "dict",
+        "required": True,
+        "options": {
+            "name": {"type": "str", "required": True},
+            "reinstalled": {"type": "bool", "default": False},
+            "address": {"type": "str"},
+            "chassis": {"type": "str"},
+        },
+    },
+    "evacuate": {"type": "bool", "default": False},
+    "ovn": {"type": "bool", "default": True},
+    "timeout": {"type": "int", "default": 3600},
+}
+
+
+def main() -> None:
+    run_on_host(AnsibleModule(argument_spec=ARGUMENT_SPEC, supports_check_mode=True), forget)
+
+
+if __name__ == "__main__":
+    main()
