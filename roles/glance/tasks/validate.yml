@@ -16,4 +16,8 @@
         glance_rbd needs monitors, each as HOST or HOST:PORT, and a key in Base64.
       {%- elif glance_s3 and ['url', 'bucket', 'access_key', 'secret_key'] | difference(glance_s3 | dict2items | selectattr('value') | map(attribute='key')) -%}
         glance_s3 needs url, bucket, access_key and secret_key.
+      {%- elif glance_s3 and (glance_s3.access_key ~ glance_s3.secret_key) is search('[]@:?# []') -%}
+        Glance puts the keys of glance_s3 into a URL unquoted, so they may hold no space and none of @:?#[]
+      {%- elif glance_s3 and glance_s3.url is not match('https?://[A-Za-z0-9_.:-]+/?\Z') -%}
+        glance_s3.url must be http:// or https:// with a host and perhaps a port.
       {%- endif -%}
