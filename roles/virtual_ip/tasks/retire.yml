@@ -15,6 +15,11 @@
       plumbline.cloud.systemd_units:
         absent: "{{ virtual_ip_other.units }}"
 
+    # Pacemaker stops its resources as it leaves.
+    - name: Start HAProxy again
+      plumbline.cloud.systemd_units:
+        units: [{name: haproxy}]
+
     - name: Remove its settings
       plumbline.cloud.host_files:
         files: [{path: "{{ virtual_ip_other.config }}", state: absent}]
