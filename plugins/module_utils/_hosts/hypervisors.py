@@ -7,6 +7,7 @@ from __future__ import annotations
 import socket
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from .._engine.errors import Failure, NotFound, joined, quoted
@@ -28,6 +29,8 @@ _COMPUTE = {"binary": "nova-compute"}
 _LIBVIRT_PORT = 16514
 # The last microversion in which an evacuated server starts again if it ran before.
 _EVACUATION = "2.94"
+# Later ones ask each hypervisor for its uptime, and fail if one has died but does not count as down yet.
+_NOVA_WITHOUT_UPTIMES = replace(NOVA, newest="2.87")
 # Nova and Neutron take up to 75 s to notice that a host has died.
 _NOTICE_SECONDS = 100
 
@@ -53,7 +56,7 @@ def forget(
 ) -> dict[str, Any]:
     with _connected(cloud, password, timeout) as api:
         services = {lost["name"]: _service(api, lost["name"]) for lost in hypervisors}
-        nodes = list_all(api, NOVA, "/os-hypervisors/detail", "hypervisors")
+        nodes = list_all(api, _NOVA_WITHOUT_UPTIMES, "/os-hypervisors/detail", "hypervisors")
         for lost in hypervisors:
             for address in {node["host_ip"] for node in nodes if node["service"]["host"] == lost["name"]}:
                 if address != lost["address"] and _answers(address):
