@@ -32,4 +32,5 @@
       name: plumbline-firewall
       files: [/etc/plumbline/firewall.nft]
       reloads: true
-      check: [sh, -c, "test $(nft list chain inet plumbline input | grep -c drop$) = {{ firewall_rules | length }}"]
+      check: [sh, -c, "test $(nft list chain inet plumbline input | grep -c drop$) = {{ _firewall_drops }}"]
+    _firewall_drops: "{{ firewall_rules | length + (1 if firewall_blocked else 0) }}"
