@@ -16,6 +16,15 @@ _UNIT = "rabbitmq-server"
 _PORT_MAPPER = "epmd.socket"
 _COOKIE = Path("/var/lib/rabbitmq/.erlang.cookie")
 _ENVIRONMENT = Path("/etc/rabbitmq/rabbitmq-env.conf")
+# A running member keeps the peers that it started with, and pauses when all of those are down. After one of three has
+# been replaced under another address, the restart of the second would pause the third. This gives it the present ones.
+_UPDATE_PEERS = (
+    "Members = rabbit_nodes:list_members(), Setting = [rabbit, cluster_partition_handling], "
+    "[rpc:call(Node, application, set_env, Setting ++ [{pause_if_all_down, Members -- [Node], Recovery}]) "
+    "|| Node <- Members, "
+    "{ok, {pause_if_all_down, Peers, Recovery}} <- [rpc:call(Node, application, get_env, Setting)], "
+    "(Peers -- Members) =/= []]."
+)
 
 
 def converge(
@@ -29,6 +38,7 @@ def converge(
     if state == "restarted" and host.change("restart RabbitMQ"):
         if len(nodes) > 1:
             await_nodes(host, nodes)
+            host.run("rabbitmqctl", "eval", _UPDATE_PEERS)
             host.run("rabbitmq-upgrade", "await_online_quorum_plus_one", "--timeout=300")
         _start(host)
     elif not unit.is_active and host.change("start RabbitMQ"):
