@@ -7,6 +7,7 @@ nova_controllers:
     ctl2:
     ctl3:
 
+# With a third, a router's gateway outlives its hypervisor.
 nova_computes:
   hosts:
     compute1:

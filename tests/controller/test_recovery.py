@@ -42,22 +42,6 @@ def test_the_internal_address_stays_when_the_whole_public_network_fails(cloud):
     eventually("answers", lambda: cloud.call("GET", "nova", "/flavors"), 30)
 
 
-def test_a_floating_ip_outlives_the_hypervisor_with_its_gateway(cloud, guests):
-    find = "ovn-sbctl --no-leader-only --bare --columns"
-    chassis = cloud.shell("ctl1", f"{find}=chassis find Port_Binding type=chassisredirect")
-    name = cloud.shell("ctl1", f"{find}=hostname list Chassis {chassis}")
-    (gateway,) = (host for host in cloud.hypervisors if host.name == name)
-    elsewhere = next(guest for guest in guests if guest.hypervisor != name)
-    boot = elsewhere.await_answer()
-    try:
-        for link in gateway.networks:
-            network.cut(gateway, link)
-        assert elsewhere.await_answer() == boot
-    finally:
-        network.mend(gateway)
-    assert all(guest.await_answer() for guest in guests)
-
-
 def test_all_controllers_recover_unaided_from_a_power_cut(cloud, guests):
     boots = [guest.await_answer() for guest in guests]
     machine.at_once(machine.crash, cloud.controllers)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from . import access, image, machine, network
 from .commands import HostsError
-from .layout import BARE_IMAGE, DEFAULT_SET, FULL_IMAGE, HOST_NUMBERS, Host, HostSet
+from .layout import BARE_IMAGE, CONTROLLERS, DEFAULT_SET, FULL_IMAGE, HOST_NUMBERS, HYPERVISORS, Host, HostSet
 
 POWER = {
     "boot": (machine.boot, "Boot hosts and wait for ssh."),
@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("image", help="Build the images without starting a host.")
     start = add("up", help="Create and boot the hosts that are missing.")
     start.add_argument("--bare", action="store_true", help="Leave installing the packages to the roles.")
-    start.add_argument("--only", nargs="+", choices=HOST_NUMBERS, default=list(HOST_NUMBERS))
+    start.add_argument("--only", nargs="+", choices=HOST_NUMBERS, default=[*CONTROLLERS, *HYPERVISORS])
     add("down", help="Delete the hosts and their disks.")
     for name, (_action, summary) in POWER.items():
         add(name, help=summary).add_argument("hosts", nargs="+", choices=HOST_NUMBERS)

@@ -18,9 +18,10 @@ GUEST = HOME / "image/guest"
 NETWORKS = {"public": "10.77.0", "internal": "10.77.1", "tunnel": "10.77.2", "provider": "10.77.3"}
 # Only hypervisors are plugged into these, and Open vSwitch takes the interfaces.
 GUEST_NETWORKS = ("tunnel", "provider")
-HOST_NUMBERS = {"ctl1": 11, "ctl2": 12, "ctl3": 13, "compute1": 21, "compute2": 22}
+HOST_NUMBERS = {"ctl1": 11, "ctl2": 12, "ctl3": 13, "compute1": 21, "compute2": 22, "compute3": 23}
 CONTROLLERS = ("ctl1", "ctl2", "ctl3")
 HYPERVISORS = ("compute1", "compute2")
+SPARE_HYPERVISOR = "compute3"  # Only a check that needs it starts it.
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Host:
 
     @property
     def networks(self) -> list[str]:
-        return [network for network in NETWORKS if self.name in HYPERVISORS or network not in GUEST_NETWORKS]
+        return [network for network in NETWORKS if self.name not in CONTROLLERS or network not in GUEST_NETWORKS]
 
     def address(self, network: str) -> str:
         return f"{NETWORKS[network]}.{HOST_NUMBERS[self.name]}"

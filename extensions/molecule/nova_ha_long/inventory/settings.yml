@@ -1,4 +1,4 @@
 ---
 all:
   vars:
-    test_checks: [migration, answers, changes, secrets, crash, recovery, secrets]
+    test_checks: [migration, answers, changes, secrets, crash, recovery, gateway, secrets]
