@@ -93,11 +93,12 @@
       plumbline.cloud.nova_restore:
         state: finished
 
+    # A forced replacement has already named the images that it gives up.
     - name: Count the copies
       ansible.builtin.include_role:
         name: plumbline.cloud.glance
         tasks_from: copies
-      when: "'glance' in nova_ha_layout.ours and not ansible_check_mode"
+      when: "'glance' in nova_ha_layout.ours and not ansible_check_mode and not nova_replace_force | default(false) | bool"
 
 - name: Report
   hosts: nova_controllers:nova_computes
