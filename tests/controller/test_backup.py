@@ -42,12 +42,12 @@ def test_check_mode_writes_nothing(cloud, directory):
 
 def test_a_backup_under_load_fails_no_request_and_is_whole_and_private(cloud, guests, large_image, directory):
     def write():
-        made = cloud.send("POST", "keystone", "/regions", token, json={"region": {"id": uuid4().hex}})
-        return made.ok and cloud.send("DELETE", "keystone", f"/regions/{made.json()['region']['id']}", token).ok
+        path, version = f"/traits/CUSTOM_{uuid4().hex.upper()}", {"OpenStack-API-Version": "placement 1.6"}
+        return all(cloud.send(method, "placement", path, token, headers=version).ok for method in ("PUT", "DELETE"))
 
     token = cloud.token
     with (
-        Traffic(lambda: cloud.send("GET", "nova", "/servers/detail", token).ok, 0.5) as reads,
+        Traffic(lambda: cloud.send("GET", "nova", "/servers/detail", token).ok, 1) as reads,
         Traffic(write, 1) as writes,
     ):
         said = back_up(cloud, directory, "-vvvv")
