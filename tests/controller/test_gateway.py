@@ -16,7 +16,6 @@ FIND = "ovn-sbctl --no-leader-only --bare --columns"
 def hypervisors(cloud, tmp_path_factory):
     spare = Host(cloud.set, SPARE_HYPERVISOR)
     machine.create(spare, FULL_IMAGE)
-    access.write_ssh(cloud.set)
     access.write_inventory(cloud.set)
     machine.boot(spare)
     inventory = tmp_path_factory.mktemp("inventory") / "spare.yml"
