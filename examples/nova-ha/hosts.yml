@@ -21,7 +21,7 @@ all:
       tunnel: 10.77.2.0/24
     # Each physical network for floating IPs, with the hypervisors' interface to it.
     nova_ha_provider_networks:
-      physnet1: provider
+      physnet1: provider  # such as eth2
     nova_ha_vips: [10.77.0.10, 10.77.1.10]
     nova_ha_region: RegionOne
     nova_ha_worker_multiplier: 0.25

@@ -11,7 +11,7 @@
   pre_tasks:
     - name: Check the variables
       plumbline.cloud.playbook_variables:
-        prefixes: [nova_ha_, nova_timers_]
+        prefixes: [nova_ha_, nova_timers_, nova_compute_, nova_controller_, keystone_, placement_, glance_, neutron_]
   roles:
     - plumbline.cloud.nova_ha
   tasks:

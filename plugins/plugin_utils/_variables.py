@@ -23,6 +23,7 @@ _FILES_THAT_NAME_VARIABLES = ("playbooks/**/*.yml*", "roles/*/meta/argument_spec
 _CLOUD = "cloud"  # the one variable of a topology that has no prefix
 # These prefixes are such common words that only a near miss of one of our variables counts as a slip.
 _PLAN, _TENANT = "plan_", "tenant_"
+_SERVICES = ("nova_compute_", "nova_controller_", "keystone_", "placement_", "glance_", "neutron_")
 # The variables that name something, which a playbook would turn into text whatever they hold.
 _NAMING = re.compile(r"cloud|\w+_(name|project|region|file|dir|path|image|flavor|network|user)")
 _FOR_PLAN_FILE = {
@@ -69,6 +70,8 @@ class Variables:
         if name.startswith(_TENANT):  # the prefix is so long that it would make any short name a near miss
             endings = [one.removeprefix(_TENANT) for one in self._known]
             return not get_close_matches(name.removeprefix(_TENANT), endings, cutoff=0.7)
+        if name.startswith(_SERVICES):  # an inventory may also serve other roles for these services
+            return not get_close_matches(name, self._known, cutoff=0.95)
         return name.startswith(_PLAN) and not get_close_matches(name, self._known, cutoff=0.8)
 
     def ignored(self, names: Iterable[str]) -> list[str]:

@@ -54,9 +54,10 @@ def check_credential_key(controllers: Facts, secret: str, problems: Problems) ->
     wanted = hashlib.sha256(fernet_key(secret).encode()).hexdigest()
     if others := [host for host, facts in controllers.items() if facts["credential_key"] not in (None, wanted)]:
         problems.add(
-            f"nova_ha_secrets.keystone_credentials is not the secret that {', '.join(others)} was deployed with. With "
-            "another, Keystone cannot read its stored TOTP and EC2 credentials. Put the former secret back. To give "
-            "those credentials up instead, move /etc/keystone/credential-keys/0 away on every controller."
+            f"nova_ha_secrets.keystone_credentials is not the secret of {', '.join(others)}. Are these this cloud's "
+            "secrets? With another, Keystone cannot read its stored TOTP and EC2 credentials. Put the former secret "
+            "back. If only this secret is lost, give those credentials up by moving /etc/keystone/credential-keys/0 "
+            "away on every controller."
         )
 
 

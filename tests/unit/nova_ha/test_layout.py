@@ -134,7 +134,7 @@ def test_workers_are_counted_as_by_the_charm(multiplier, workers):
         ({"compute": {"version": "14"}}, "compute runs a newer Debian"),
         ({"compute": {"version": ""}, "first": {"version": "14"}}, "compute runs a newer Debian"),
         ({"compute": {"neutron_agents": ["neutron-openvswitch-agent"]}}, "Set nova_ha_network_backend to agents"),
-        ({"last": {"credential_key": "0" * 64}}, "not the secret that ctl3 was deployed with"),
+        ({"last": {"credential_key": "0" * 64}}, "not the secret of ctl3"),
         ({"first": {"authority": "a"}, "last": {"authority": "b"}}, "do not all have the same"),
         ({"last": {"has_ovn_database": True}, "network_backend": "agents"}, "ctl3 has OVN's databases"),
         ({"left_out": ["ctl2"]}, "must include every controller, but lacks ctl2"),

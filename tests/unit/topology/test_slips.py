@@ -116,6 +116,9 @@ def test_the_control_plane_takes_its_example_and_refuses_a_mistyped_variable(ans
     given = ("-i", ROOT / "examples/nova-ha/hosts.yml", "-e", f"ansible_ssh_executable={ssh}", "--check")
     assert "UNREACHABLE" in refusal(ansible, "nova_controller_ha", *given)
     assert "Did you mean 'nova_ha_tls'?" in refusal(ansible, "nova_controller_ha", *given, "-e", "nova_ha_tsl=x")
+    said = refusal(ansible, "nova_controller_ha", *given, "-e", "keystone_override=x keystone_mirror=mine")
+    assert "Did you mean 'keystone_overrides'?" in said
+    assert "keystone_mirror is not" not in said
 
 
 def test_an_empty_connection_option_selects_nothing(ansible):
