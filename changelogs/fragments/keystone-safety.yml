@@ -10,6 +10,7 @@ minor_changes:
   - >-
     project_contents - a new module that lists all that a project holds, in every service and region.
 bugfixes:
+  - All modules - log in again a second after a 401, as Keystone also refuses a token from the second in which a password was set.
   - >-
     identity_role, project - changing or deleting an immutable one is refused before the first write.
   - >-
