@@ -61,12 +61,7 @@ def test_a_stack_does_not_take_a_protected_cluster_along(magnum_modules, save):
         assert "coe_cluster 'kube'" in message
         assert "is protected" in message
     magnum_modules.run("coe_cluster", name="built", protect=False)
-    deletion = magnum_modules.attempt("stack", name="outer", state="absent")
-    # Magnum answers 400 for a cluster whose node groups have just gone, and Heat gives up if it polls at that moment.
-    if "field/attribute master_count" in deletion.get("msg", ""):
-        deletion = magnum_modules.run("stack", name="outer", state="absent")
-    assert not deletion.get("failed"), deletion["msg"]
-    assert deletion["changed"]
+    magnum_modules.run("stack", name="outer", state="absent")
     assert magnum_modules.run("coe_cluster_info", name="built")["clusters"] == []
 
 
