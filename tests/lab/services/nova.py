@@ -91,7 +91,12 @@ class Nova(Service):
         }
 
     def can_work(self, admin: Admin) -> bool:
-        return len(admin.get("placement", "/resource_providers")["resource_providers"]) >= len(COMPUTES)
+        if len(admin.get("placement", "/resource_providers")["resource_providers"]) < len(COMPUTES):
+            return False
+        # After a long stop, the scheduler takes a hypervisor for dead until its first report.
+        headers = {"X-OpenStack-Nova-API-Version": "2.11"}
+        services = admin.send("GET", "nova", "/v2.1/os-services", headers=headers).json()["services"]
+        return all(one["state"] == "up" or one["forced_down"] for one in services if one["host"] in COMPUTES)
 
     def seed(self, admin: Admin) -> None:
         processes.run(self, [*_MANAGE, "cell_v2", "discover_hosts"])
