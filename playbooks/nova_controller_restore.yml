@@ -8,6 +8,7 @@
   gather_facts: false
   become: true
   any_errors_fatal: true
+  strategy: linear  # No host may take a step before all have taken the one before.
   tasks:
     - name: Check the variables
       plumbline.cloud.playbook_variables:
@@ -24,6 +25,7 @@
   gather_facts: false
   become: true
   any_errors_fatal: true
+  strategy: linear
   vars_files: [vars/nova_ha.yml]
   roles:
     - plumbline.cloud.nova_ha
@@ -39,6 +41,7 @@
   gather_facts: false
   become: true
   any_errors_fatal: true
+  strategy: linear
   tasks:
     - name: Replace the data
       ansible.builtin.include_role:

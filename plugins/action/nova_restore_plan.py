@@ -23,6 +23,7 @@ ARGUMENT_SPEC = {
     "image_directory": {"type": "str", "default": "/var/lib/glance/images"},
     "credential_fingerprint": {"type": "str"},
     "despite": {"type": "list", "elements": "str", "default": []},
+    "verify": {"type": "bool", "default": True},
 }
 
 
@@ -47,7 +48,8 @@ class ActionModule(ActionBase):
             # First, as reading all images takes long.
             if refusals := list(restore_plan.refusals(backup.manifest, target, options["despite"])):
                 raise AnsibleActionFail(" ".join(refusals))
-            backup.verify()
+            if options["verify"]:
+                backup.verify()
         except OSError as error:
             raise AnsibleActionFail(str(error)) from None
         return _core.never_templated(
@@ -57,7 +59,8 @@ class ActionModule(ActionBase):
                 "backup": _for_hosts(backup, target),
                 "is_loaded": restore_plan.is_loaded(backup.checksums[MANIFEST], target),
                 "losses": list(restore_plan.losses(backup.manifest, target)),
-                "running": restore_plan.running(backup.manifest, target),
+                "states": restore_plan.states(backup.manifest, target),
+                "last_instance_id": max(found["last_instance_id"] for found in target.hosts.values()),
             }
         )
 

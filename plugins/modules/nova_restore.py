@@ -31,11 +31,14 @@ options:
     description: What M(plumbline.cloud.nova_restore_plan) has returned under that name.
     type: dict
     default: {}
-  running:
-    description: For V(loaded), the ids of the servers that run now, whatever the backup says.
-    type: list
-    elements: str
-    default: []
+  states:
+    description: For V(loaded), which servers are now C(active), C(paused) or C(suspended), whatever the backup says.
+    type: dict
+    default: {}
+  last_instance_id:
+    description: For V(loaded), the highest number in a guest's name. New servers get higher ones.
+    type: int
+    default: 0
   authority:
     description: For V(received), whether to install the backup's authority on a host that has none.
     type: bool
@@ -85,7 +88,8 @@ ARGUMENT_SPEC: dict[str, Any] = {
         "choices": ["prepared", "received", "stopped", "kept", "held", "cleared", "loaded", "released", "finished"],
     },
     "backup": {"type": "dict", "default": {}},
-    "running": {"type": "list", "elements": "str", "default": []},
+    "states": {"type": "dict", "default": {}},
+    "last_instance_id": {"type": "int", "default": 0},
     "keeps": {"type": "bool", "default": False},
     "authority": {"type": "bool", "default": False},
 }

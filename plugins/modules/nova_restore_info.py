@@ -35,7 +35,8 @@ EXAMPLES = r"""
 RETURN = r"""
 found:
   description: The fingerprint of its C(cloud), its C(release), the files of its C(images), its C(name) in Nova,
-    the backup that an unfinished restore has C(loaded), and on a hypervisor whether each of its C(guests) runs.
+    the backup that an unfinished restore has C(loaded), and on a hypervisor the state of each of its C(guests) and
+    the C(last_instance_id) in their names.
   returned: success
   type: dict
 """

@@ -47,6 +47,10 @@ options:
     type: list
     elements: str
     default: []
+  verify:
+    description: Whether to check the backup's files, and not only its manifest.
+    type: bool
+    default: true
 attributes:
   action:
     description: Runs on the controller as an action plugin.
@@ -87,9 +91,12 @@ losses:
   returned: success
   type: list
   elements: str
-running:
-  description: The ids of the backup's servers whose guests run.
+states:
+  description: The state of each server of the backup whose guest is not stopped, by id.
   returned: success
-  type: list
-  elements: str
+  type: dict
+last_instance_id:
+  description: The highest number in the name of any guest, or 0.
+  returned: success
+  type: int
 """

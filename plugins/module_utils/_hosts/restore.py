@@ -10,13 +10,13 @@ import pwd
 import re
 import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from uuid import UUID
 
 from .._backup import database, layout, places, snapshot
-from . import deployed, facts, files, schema, systemd
+from . import deployed, facts, files, schema, sql, systemd
 from .host import Host, HostError
 from .restore_images import Store
 
@@ -29,11 +29,17 @@ _OVN = Path("/var/lib/ovn")
 _CLIENTS = re.compile(r"(?!nova-migration-ssh)(keystone-api|memcached|(placement|glance|neutron|nova|ovn)-.+)")
 # The role neutron rebuilds OVN's databases while this table exists.
 _MARK_OVN_STALE = "CREATE TABLE IF NOT EXISTS neutron.plumbline_ovn_is_stale (id INT PRIMARY KEY)"
-# Nova would shut down a running guest that it believes to be stopped, and would repeat a stop or a reboot.
-_MARK_RUNNING = (
-    "UPDATE nova.instances SET vm_state = 'active', power_state = 1, task_state = NULL WHERE deleted = 0 "
-    "AND (vm_state IN ('stopped', 'paused', 'suspended') "
-    "OR vm_state = 'active' AND task_state RLIKE '^(powering|reboot)') AND uuid IN ({})"
+# Nova's states of a guest that has a memory to lose, each with virsh's filter for it and Nova's power state.
+_STATES = {"active": ("--state-running", 1), "paused": ("--state-paused", 3), "suspended": ("--with-managed-save", 4)}
+# Nova would shut down a guest whose state is not the recorded one. It would also repeat a stop, a reboot or a deletion
+# and revert a resize that was under way. It clears a live migration away without harm.
+_SET_STATE = (
+    "UPDATE nova.instances SET vm_state = '{state}', power_state = {power}, task_state = NULL WHERE deleted = 0 "
+    "AND vm_state IN ('active', 'stopped', 'paused', 'suspended') AND COALESCE(task_state, '') != 'migrating' "
+    "AND uuid IN ({uuids})"
+)
+_NEXT_INSTANCE_ID = (
+    "SELECT auto_increment FROM information_schema.tables WHERE table_schema = 'nova' AND table_name = 'instances'"
 )
 
 
@@ -43,6 +49,7 @@ def inspect(host: Host, image_directory: str) -> dict[str, Any]:
         authorities = [json.loads(facts.AUTHORITY_FILE.read_bytes())["certificate"].encode()]
     settings = _COMPUTE_CONFIG.read_text() if _COMPUTE_CONFIG.exists() else ""
     named = re.search(r"(?m)^host = (.+)$", settings)
+    is_hypervisor = "libvirtd" in deployed.units()
     return {
         "found": {
             "cloud": layout.fingerprint(authorities[0]) if authorities else None,
@@ -50,13 +57,20 @@ def inspect(host: Host, image_directory: str) -> dict[str, Any]:
             "images": Store(Path(image_directory)).names(),
             "name": named[1] if named else platform.node(),
             "loaded": places.LOADED.read_text() if places.LOADED.exists() else None,
-            "guests": _guests(host) if "libvirtd" in deployed.units() else None,
+            "guests": _guests(host) if is_hypervisor else None,
+            "last_instance_id": _last_instance_id(host) if is_hypervisor else 0,
         }
     }
 
 
 def converge(
-    host: Host, state: str, backup: Manifest, running: Sequence[str], authority: bool, keeps: bool
+    host: Host,
+    state: str,
+    backup: Manifest,
+    states: Mapping[str, str],
+    last_instance_id: int,
+    authority: bool,
+    keeps: bool,
 ) -> dict[str, Any]:
     steps: dict[str, Callable[[], dict[str, Any] | None]] = {
         "prepared": lambda: {"wanted": _prepare(host, backup, keeps)},
@@ -65,20 +79,29 @@ def converge(
         "kept": lambda: _keep(host, backup),
         "held": lambda: _hold(host, backup),
         "cleared": lambda: _clear(host, backup),
-        "loaded": lambda: _load(host, backup, running),
+        "loaded": lambda: _load(host, backup, states, last_instance_id),
         "released": lambda: _release(host),
         "finished": lambda: files.converge(host, files.File(str(places.LOADED), state="absent")),
     }
     return steps[state]() or {}
 
 
-def _guests(host: Host) -> dict[str, bool]:
-    """Whether each one runs."""
-    every, running = (
-        host.run("virsh", "--connect=qemu:///system", "list", "--uuid", choice).split()
-        for choice in ("--all", "--state-running")
-    )
-    return {uuid: uuid in running for uuid in every}
+def _domains(host: Host, *options: str) -> list[str]:
+    return host.run("virsh", "--connect=qemu:///system", "list", "--all", *options).split()
+
+
+def _guests(host: Host) -> dict[str, str]:
+    """The state of each, in Nova's words."""
+    guests = dict.fromkeys(_domains(host, "--uuid"), "stopped")
+    for state, (choice, _power) in _STATES.items():
+        guests |= dict.fromkeys(_domains(host, "--uuid", choice), state)
+    return guests
+
+
+def _last_instance_id(host: Host) -> int:
+    """Nova names a guest after the id of its row, as in instance-0000002a."""
+    matches = (re.fullmatch(r"instance-([0-9a-f]{8})", name) for name in _domains(host, "--name"))
+    return max((int(match[1], 16) for match in matches if match), default=0)
 
 
 def _targets(backup: Manifest) -> dict[str, Path]:
@@ -180,13 +203,22 @@ def _clear(host: Host, backup: Manifest) -> None:
         store.swap(backup["images"])
 
 
-def _load(host: Host, backup: Manifest, running: Sequence[str]) -> None:
+def _load(host: Host, backup: Manifest, states: Mapping[str, str], last_instance_id: int) -> None:
     afterwards = [_MARK_OVN_STALE] if "neutron" in backup["databases"] else []
-    afterwards += [_MARK_RUNNING.format(", ".join(f"'{UUID(uuid)}'" for uuid in running))] if running else []
+    afterwards += _state_statements(states)
     if host.change(f"replace the databases {', '.join(backup['databases'])} with those of {backup['time']}"):
         with snapshot.exclusively():
             database.load(_targets(backup)[layout.DUMP], afterwards)
+            # A new server would get the name of a guest that is newer than the backup, and libvirt would refuse it.
+            if any(following <= last_instance_id for (following,) in sql.local(_NEXT_INSTANCE_ID)):
+                sql.local(f"ALTER TABLE nova.instances AUTO_INCREMENT = {last_instance_id + 1}")
         files.converge(host, files.File(str(places.LOADED), backup["checksums"][layout.MANIFEST], secret=True))
+
+
+def _state_statements(states: Mapping[str, str]) -> Iterator[str]:
+    for state, (_choice, power) in _STATES.items():
+        if uuids := ", ".join(f"'{UUID(uuid)}'" for uuid in states if states[uuid] == state):
+            yield _SET_STATE.format(state=state, power=power, uuids=uuids)
 
 
 def _release(host: Host) -> None:

@@ -90,10 +90,12 @@ def losses(backup: Data, target: Target) -> Iterator[str]:
             yield f"Server {server['name']} ({uuid}) will be listed again, but its guest is gone from {server['host']}."
 
 
-def running(backup: Data, target: Target) -> list[str]:
-    """The backup's servers whose guests run now."""
+def states(backup: Data, target: Target) -> dict[str, str]:
+    """Of the backup's servers whose guests are not stopped now."""
     guests = (guest for found in target.hosts.values() for guest in (found["guests"] or {}).items())
-    return sorted(uuid for uuid, runs in guests if runs and uuid in backup["servers"])
+    # A migrating guest is on two hosts, and counts as active if it is on either.
+    active_last = sorted(guests, key=lambda guest: guest[1] == "active")
+    return {uuid: state for uuid, state in active_last if state != "stopped" and uuid in backup["servers"]}
 
 
 def is_loaded(manifest_checksum: str, target: Target) -> bool:

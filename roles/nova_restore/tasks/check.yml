@@ -6,24 +6,10 @@
     quiet: true
   run_once: true  # noqa: run-once[task]
 
-- name: Read what each host has
-  plumbline.cloud.nova_restore_info:
-    image_directory: "{{ glance_image_directory | default(omit) }}"
-  register: _nova_restore_asked
-
 - name: Check every file of the backup, and whether it belongs here
-  plumbline.cloud.nova_restore_plan:
-    src: "{{ nova_restore_from }}"
-    hosts: "{{ dict(ansible_play_hosts | zip(ansible_play_hosts | map('extract', hostvars, ['_nova_restore_asked', 'found']))) }}"
-    controllers: "{{ nova_ha_controllers }}"
-    hypervisors: "{{ groups['nova_computes'] | default([]) }}"
-    databases: "{{ nova_ha_layout.databases.values() | flatten }}"
-    image_directory: "{{ hostvars[_nova_restore_loader].glance_image_directory | default(glance_image_directory) | default(omit) }}"
-    credential_fingerprint: >-
-      {{ nova_ha_secrets.keystone_credentials | plumbline.cloud.fernet_key | hash('sha256') if 'keystone' in nova_ha_layout.ours else omit }}
-    despite: "{{ _nova_restore_despite }}"
-  run_once: true  # noqa: run-once[task]
-  register: nova_restore_plan
+  ansible.builtin.import_tasks: plan.yml
+  vars:
+    _nova_restore_verifies: true
 
 - name: Say what will be lost
   ansible.builtin.debug:

@@ -4,6 +4,13 @@
     state: stopped
   when: not nova_restore_plan.is_loaded
 
+# Users could start, create and move servers while the backup was on its way.
+- name: Look at the guests again
+  ansible.builtin.include_tasks: plan.yml
+  when: not nova_restore_plan.is_loaded
+  vars:
+    _nova_restore_verifies: false
+
 - name: Replace the controllers' data
   when: inventory_hostname in nova_ha_controllers and not nova_restore_plan.is_loaded
   module_defaults:
@@ -26,7 +33,8 @@
     - name: Load the databases
       plumbline.cloud.nova_restore:
         state: loaded
-        running: "{{ nova_restore_plan.running }}"
+        states: "{{ nova_restore_plan.states }}"
+        last_instance_id: "{{ nova_restore_plan.last_instance_id }}"
       when: inventory_hostname == _nova_restore_loader
 
 - name: End the hold

@@ -147,7 +147,7 @@ def host(name, **changes):
 
 def target(controller=None, guests=None, **changes):
     hosts = {"ctl1": host("ctl1", **controller or {})}
-    hosts |= {name: host(name, guests=own) for name, own in (guests or {"compute1": {SERVER: True}}).items()}
+    hosts |= {name: host(name, guests=own) for name, own in (guests or {"compute1": {SERVER: "active"}}).items()}
     usual = {key: MANIFEST[key] for key in ("databases", "image_directory", "credential_key")}
     return restore_plan.Target(**{"hosts": hosts, "controllers": ["ctl1"], "hypervisors": [], **usual, **changes})
 
@@ -159,7 +159,20 @@ EMPTY = {"cloud": None, "release": {"debian": "13", "nova": None}}
 def test_a_backup_fits_its_own_and_empty_controllers(controller):
     fitting = target(controller)
     assert [*restore_plan.refusals(MANIFEST, fitting, []), *restore_plan.losses(MANIFEST, fitting)] == []
-    assert restore_plan.running(MANIFEST, fitting) == [SERVER]
+
+
+@pytest.mark.parametrize(
+    ("guests", "states"),
+    [
+        ({"compute1": {SERVER: "active", "new": "active"}}, {SERVER: "active"}),
+        ({"compute1": {SERVER: "suspended"}}, {SERVER: "suspended"}),
+        ({"compute1": {SERVER: "stopped"}}, {}),
+        ({"compute1": {SERVER: "active"}, "compute2": {SERVER: "paused"}}, {SERVER: "active"}),
+        ({"compute1": {SERVER: "paused"}, "compute2": {SERVER: "stopped"}}, {SERVER: "paused"}),
+    ],
+)
+def test_a_server_takes_the_state_of_its_guest(guests, states):
+    assert restore_plan.states(MANIFEST, target(guests=guests)) == states
 
 
 @pytest.mark.parametrize(
@@ -190,8 +203,8 @@ def test_a_backup_that_does_not_belong_is_refused(unfit, words, waiver):
 @pytest.mark.parametrize(
     ("guests", "words"),
     [
-        ({"compute1": {SERVER: True, "new": True}}, "Guest new on compute1 is not in the backup"),
-        ({"compute1": {}, "compute2": {SERVER: True}}, "has moved to compute2"),
+        ({"compute1": {SERVER: "active", "new": "active"}}, "Guest new on compute1 is not in the backup"),
+        ({"compute1": {}, "compute2": {SERVER: "active"}}, "has moved to compute2"),
         ({"compute1": {}}, "its guest is gone from compute1"),
     ],
 )
@@ -207,7 +220,7 @@ def test_a_copy_without_images_needs_them_on_a_controller():
 
 
 def test_a_hypervisor_that_nova_would_not_take_on_is_named():
-    guests = {"compute1": {SERVER: True}, "compute9": {"new": True}}
+    guests = {"compute1": {SERVER: "active"}, "compute9": {"new": "active"}}
     assert "compute9 is newer than the backup" in next(restore_plan.losses(MANIFEST, target(guests=guests)))
 
 
