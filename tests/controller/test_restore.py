@@ -76,7 +76,7 @@ def disown(backup):
     sums.write_text(sums.read_text().replace(before, hashlib.sha512(manifest.read_bytes()).hexdigest()))
 
 
-@pytest.mark.parametrize(("change", "words"), [(damage, "is damaged"), (disown, "is another cloud's")])
+@pytest.mark.parametrize(("change", "words"), [(damage, "is damaged"), (disown, "a different internal authority")])
 def test_a_bad_backup_is_refused_before_any_change(cloud, saved, tmp_path, change, words):
     change(copy := shutil.copytree(saved.backup, tmp_path / "copy"))
     said = restore(cloud, copy, refused=True)
@@ -85,7 +85,7 @@ def test_a_bad_backup_is_refused_before_any_change(cloud, saved, tmp_path, chang
 
 
 def test_check_mode_tells_the_steps_and_stops_nothing(cloud, saved):
-    said = cloud.playbook(*runbook.arguments(f"{RESTORE} --check --diff", BACKUP=saved.backup))
+    said = " ".join(cloud.playbook(*runbook.arguments(f"{RESTORE} --check --diff", BACKUP=saved.backup)).split())
     assert all(words in said for words in ("stop ", "keep a copy of", "replace the databases", "will be undone"))
     cluster.await_whole(cloud, 60)
 
@@ -95,9 +95,11 @@ def test_an_interrupted_restore_holds_the_cloud_and_a_rerun_undoes_all_since_the
     cloud.call("DELETE", "glance", f"/images/{saved.image}")
     network = cloud.call("POST", "neutron", "/networks", {"network": {"name": "later"}})["network"]["id"]
     cloud.upload(later := cloud.new_image("later"), os.urandom(4096)).raise_for_status()
+    newer = real_guests.boot(cloud, "newer")
+    hypervisor, domain = newer.hypervisor, newer.server["OS-EXT-SRV-ATTR:instance_name"]
     before = set(cloud.shell("ctl1", OVERWRITTEN).split())
 
-    loading = "SELECT id FROM information_schema.processlist WHERE user = 'root' AND db = 'neutron'"
+    loading = "SELECT id FROM information_schema.processlist WHERE user = 'root' AND db IN ('neutron', 'nova_api')"
     with ThreadPoolExecutor() as pool:
         run = pool.submit(restore, cloud, saved.backup, refused=True)
         held = "test -e /var/lib/plumbline/restoring && echo held"
@@ -112,17 +114,24 @@ def test_an_interrupted_restore_holds_the_cloud_and_a_rerun_undoes_all_since_the
     cloud.shell("ctl2", "systemctl reset-failed nova-backup")
 
     # The deployment fails at its first service. Users may work before such a failure, so the data is not loaded again.
-    restore(cloud, saved.backup, "--extra-vars=openstack_service_config_file=/proc/nowhere", refused=True)
+    said = restore(cloud, saved.backup, "--extra-vars=openstack_service_config_file=/proc/nowhere", refused=True)
+    assert "/proc/nowhere" in said
     cluster.sql(cloud, "ctl1", "INSERT INTO keystone.region (id, description, extra) VALUES ('meanwhile', '', '{}')")
     said = restore(cloud, saved.backup)
     cloud.call("DELETE", "keystone", "/regions/meanwhile")
-    assert cloud.shell("ctl1", "ls /var/lib/plumbline") == "schemas"
+    assert {"restore", "restoring", "loaded"}.isdisjoint(cloud.shell("ctl1", "ls /var/lib/plumbline").split())
     assert "hush-" not in said
     assert_all_is_back(cloud, guests, saved, tmp_path)
     assert network not in cloud.shell("ctl1", "ovn-nbctl --no-leader-only show")
     (kept,) = set(cloud.shell("ctl1", OVERWRITTEN).split()) - before
     assert cloud.shell("ctl1", f"zcat /var/backups/plumbline/{kept}/databases.sql.gz | grep -c {network}") != "0"
     assert cloud.shell("ctl1", f"ls /var/lib/glance/images/.aside/{later}*")
+
+    assert f"Guest {newer.id} on {hypervisor} is not in the backup" in said
+    assert cloud.shell(hypervisor, f"virsh domstate {domain}") == "running"
+    # The server that has booted since did not get that guest's name.
+    assert int(cluster.sql(cloud, "ctl1", "SELECT MAX(id) FROM nova.instances")) > int(domain.rpartition("-")[2], 16)
+    cloud.shell(hypervisor, f"virsh destroy {domain} && virsh undefine {domain}")
 
 
 def test_all_controllers_are_wiped_and_restored_while_the_guests_run(cloud, guests, saved, tmp_path):
