@@ -93,7 +93,9 @@ def test_slips_are_named_before_any_write(project, modules, proxy, tmp_path):
         (absent | {"tenant_domain": "no-such"}, "or tenant_domain is wrong. A project of that name is in: Default."),
     ]
     role = {"ansible.builtin.include_role": {"name": "plumbline.cloud.tenant"}}
-    tasks = [{"block": [role | {"vars": given}], "rescue": [{"ansible.builtin.meta": "noop"}]} for given, _words in cases]
+    tasks = [
+        {"block": [role | {"vars": given}], "rescue": [{"ansible.builtin.meta": "noop"}]} for given, _words in cases
+    ]
     ansible = Ansible(tmp_path, lab=Modules(cloud_entry("admin"), tmp_path).through(proxy).cloud)
     run = ansible.run(ansible.play(tasks, vars={"tenant_name": project.name}))
     assert [words for _given, words in cases if words not in run.output] == [], run.output
