@@ -12,6 +12,7 @@ import os
 import signal
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from ipaddress import IPv4Address
 from pathlib import Path
 
@@ -40,10 +41,14 @@ def converge(
     if not held or not host.change(f"hand over {', '.join(held)}"):
         return
 
+    main = 0
+
     def busy() -> set[str]:
         return {one["service"] for one in haproxy.inspect(host)["backends"] if one["sessions"]} - set(lasting)
 
     def becomes_idle(exempt: Sequence[str], seconds: float) -> bool:
+        nonlocal main  # Asked for beforehand, so that no request can begin between the silence and the signal.
+        main = int(host.run("systemctl", "show", "--value", "--property=MainPID", "haproxy"))
         _load(host, hold_rules(held, exempt))
         time.sleep(_SETTLE_SECONDS)
         return wait_until(lambda: not busy(), seconds, 0.05)
@@ -62,7 +67,7 @@ def converge(
             host.module.warn(f"The virtual IPs were never idle within {timeout} s, so requests may have been cut off.")
             becomes_idle((), 0)
         # First, so that its clients' idle connections are closed while the addresses are still here.
-        _stop_softly(host)
+        _stop_softly(host, main)
         host.run("systemctl", "stop", manager)
     finally:
         _load(host, _CLEAR)
@@ -81,12 +86,14 @@ def hold_rules(addresses: Sequence[str], exempt: Sequence[str]) -> str:
 """
 
 
-def _stop_softly(host: Host) -> None:
+def _stop_softly(host: Host, main: int) -> None:
     """A connection that is kept alive can still bring a request, which systemd's signal would cut off."""
-    main = int(host.run("systemctl", "show", "--value", "--property=MainPID", "haproxy"))
     if main:
-        os.kill(main, signal.SIGUSR1)
-        wait_until(lambda: not Path(f"/proc/{main}").exists(), _LAST_SECONDS, 0.05)
+        with suppress(ProcessLookupError):
+            os.kill(main, signal.SIGUSR1)
+            # HAProxy has told systemd that it is stopping, which then sends no signal. A console would keep it running.
+            if not wait_until(lambda: not Path(f"/proc/{main}").exists(), _LAST_SECONDS, 0.05):
+                os.kill(main, signal.SIGTERM)
     host.run("systemctl", "stop", "haproxy")
 
 
