@@ -91,6 +91,12 @@ def to_migrate(name: str, servers: Sequence[Resource]) -> list[Resource]:
     return running
 
 
+def takes_guests(service: Resource, foreseeing: bool) -> bool:
+    """A hypervisor that an interrupted run has left disabled will be put back before the next one is emptied."""
+    will_return = foreseeing and service.get("disabled_reason") == _REASON
+    return will_return or (service.get("status"), service.get("state")) == ("enabled", "up")
+
+
 def check_evacuation(name: str, servers: Sequence[Resource], allowed: bool) -> None:
     if servers and not allowed:
         raise HostError(
@@ -118,7 +124,7 @@ def _drain(host: Host, api: OpenStack, service: Resource, timeout: int) -> None:
     name = service["host"]
     servers = to_migrate(name, _servers(api, name))
     others = [one for one in list_all(api, NOVA, "/os-services", "services", _COMPUTE) if one["host"] != name]
-    if servers and not any((one.get("status"), one.get("state")) == ("enabled", "up") for one in others):
+    if servers and not any(takes_guests(one, host.check_mode) for one in others):
         raise HostError(f"{name} runs guests, and no other hypervisor is up and enabled. Add one, or stop the guests.")
     if service["status"] == "enabled" and host.change(f"keep new servers off {name}"):
         api.put(NOVA, path("os-services", service["id"]), {"status": "disabled", "disabled_reason": _REASON})

@@ -42,7 +42,10 @@ def converge(host: Host, keep_release: Mapping[str, int]) -> dict[str, Any]:
             with starting_nothing():
                 # If a dependency is yet to be unpacked this fails, and apt mends it below.
                 host.attempt("dpkg", "--configure", "--pending", "--force-confold", variables=NO_QUESTIONS)
-        updates = parse_simulation(host.run("apt-get", "--simulate", "--no-install-recommends", *options, *_UPGRADE))
+        simulation = host.run("apt-get", "--simulate", "--no-install-recommends", *options, *_UPGRADE)
+    updates = parse_simulation(simulation)
+    if kept := kept_back(simulation):
+        host.module.warn(f"These are not updated, as they are on hold or another package would go: {', '.join(kept)}.")
     if major := [update for update in updates if update.changes_release(int(keep_release.get(update.package, 0)))]:
         raise HostError(
             f"apt would {major[0]}. That is another release, to which the hosts cannot move one at a time. Put the "
@@ -58,6 +61,11 @@ def converge(host: Host, keep_release: Mapping[str, int]) -> dict[str, Any]:
 def parse_simulation(output: str) -> list[Update]:
     found = re.findall(r"(?m)^Inst ([^\s:]+)\S* (?:\[(\S+)\] )?\((\S+)", output)
     return [Update(package, before or None, after) for package, before, after in found]
+
+
+def kept_back(simulation: str) -> list[str]:
+    found = re.search(r"(?m)^The following packages have been kept back:\n((?: .*\n)+)", simulation)
+    return found[1].split() if found else []
 
 
 def maps_replaced_code(maps: str) -> bool:

@@ -217,6 +217,13 @@ def test_only_a_new_major_version_is_another_release():
     assert not updates.Update("mariadb-server", "1:11.8.3-0", "1:11.8.10+ds-0").changes_release(2)
 
 
+def test_the_updates_that_apt_keeps_back_are_named():
+    upgraded = "The following packages will be upgraded:\n  zlib1g\n"
+    kept = "The following packages have been kept back:\n  haproxy libssl3t64\n  sudo\n"
+    assert updates.kept_back(kept + upgraded) == ["haproxy", "libssl3t64", "sudo"]
+    assert updates.kept_back(upgraded) == []
+
+
 @pytest.mark.parametrize(
     ("mapping", "expected"),
     [
@@ -241,6 +248,14 @@ def test_every_guest_that_runs_or_may_soon_is_migrated_or_refused():
     for status in ("ERROR", "RESCUE", "VERIFY_RESIZE"):
         with pytest.raises(HostError, match=status):
             hypervisors.to_migrate("one", [server(status, 1)])
+
+
+def test_a_hypervisor_that_an_interrupted_run_has_disabled_does_not_keep_the_rerun_from_starting():
+    ours = {"status": "disabled", "state": "down", "disabled_reason": "Under maintenance by plumbline.cloud"}
+    assert hypervisors.takes_guests(ours, foreseeing=True)
+    assert not hypervisors.takes_guests(ours, foreseeing=False)
+    assert not hypervisors.takes_guests(ours | {"state": "up", "disabled_reason": "bad disk"}, foreseeing=True)
+    assert hypervisors.takes_guests({"status": "enabled", "state": "up"}, foreseeing=False)
 
 
 def test_servers_are_evacuated_only_when_allowed_and_all_can_be():
