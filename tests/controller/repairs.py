@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,13 +54,14 @@ def ovn_members(cloud: Deployment, host: Host) -> list[str]:
 
 
 @contextmanager
-def rebooting(hosts: list[Host]) -> Iterator[None]:
+def rebooting(hosts: list[Host], while_down: Callable[[Host], None]) -> Iterator[None]:
     """A container ends when it reboots. This starts it again, as a machine's firmware would."""
     done = threading.Event()
 
     def watch() -> None:
         while not done.wait(1):
-            for host in hosts:
+            for host in (host for host in hosts if not machine.is_running(host)):
+                while_down(host)
                 machine.boot(host)
 
     firmware = threading.Thread(target=watch)

@@ -1,13 +1,17 @@
 import shlex
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import requests
 
 from tests.controller import cluster
+from tests.controller.deployment import eventually
 from tests.controller.repairs import MAINTAIN, boot_id, has_changed, out_of_reach, rebooting, started, words
 from tests.failover.traffic import Traffic
 from tests.hosts import machine
+from tests.hosts.commands import HostsError
 
 OFFER = Path(__file__).with_name("offer_update.sh").read_text()
 ALWAYS = "--extra-vars=nova_maintain_reboot=always"
@@ -71,13 +75,22 @@ def test_updates_and_reboots_fail_no_request_and_restart_no_guest(cloud, guests)
             answer = session.post(cloud.url("nova") + "/flavors", json={}, headers=headers, verify=verify, timeout=120)
         return answer.status_code == 400  # as Nova finds it empty
 
-    with rebooting(hosts), session, Traffic(list_servers, 1) as traffic, Traffic(post, 1) as posts:
+    served_without = set()
+
+    def ask_a_guest(down):
+        time.sleep(5)  # OVN's tunnels take three seconds to time out.
+        with suppress(HostsError):
+            eventually("a floating IP", lambda: guests[1].get("boot", timeout=3), 30)
+            served_without.add(down)
+
+    with rebooting(hosts, ask_a_guest), session, Traffic(list_servers, 1) as traffic, Traffic(post, 1) as posts:
         cloud.playbook(MAINTAIN)
     print(f"{traffic.sent} requests, with at most {traffic.gap:.1f} s between two answers")
     assert (failures, traffic.failed, posts.failed, traffic.sent > 0) == ([], 0, 0, True)
     assert [guest.await_answer() for guest in guests] == guest_boots
     assert all(version(cloud, host, package) == versions[host] + "+1" for host, package in updates.items())
     assert {host for host in hosts if boot_id(cloud, host) != host_boots[host]} == {holder, hypervisor}
+    assert served_without == {holder, hypervisor}
     assert started(cloud, spared, "nova-api") == api
     assert not has_changed(cloud.playbook(MAINTAIN))
 
@@ -91,9 +104,10 @@ def test_it_stops_at_a_host_that_does_not_come_back_and_a_rerun_finishes_that_on
     api = started(cloud, second, "nova-api")
     try:
         said = cloud.playbook(MAINTAIN, ALWAYS, "--extra-vars=nova_maintain_timeout=30", refused=True)
+        assert "Timed out waiting for last boot time check" in words(said)
+        eventually("the end of its shutdown", lambda: not machine.is_running(first))
     finally:
         machine.boot(first)
-    assert "Timed out waiting for last boot time check" in words(said)
 
     cloud.playbook(MAINTAIN)
     assert started(cloud, second, "nova-api") == api

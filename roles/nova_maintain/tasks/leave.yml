@@ -1,19 +1,9 @@
 ---
-- name: Find this host's units
-  plumbline.cloud.nova_health_info:
-  register: _nova_maintain_before
-
-- name: Wait until the other controllers can do without this one
-  ansible.builtin.include_role:
-    name: plumbline.cloud.nova_status
-    tasks_from: await
+- name: Check the controllers
+  ansible.builtin.include_tasks: spare.yml
   vars:
     # After an interrupted run this host may be down already.
-    nova_status_awaited: "{{ _nova_maintain_others if _nova_maintain_marked.stat.exists else nova_ha_controllers }}"
-    nova_status_members: "{{ 0 if _nova_maintain_marked.stat.exists and _nova_maintain_has_left else nova_ha_controllers | length }}"
-    _nova_maintain_has_left: "{{ ['mariadb', 'rabbitmq-server'] | select('in', _nova_maintain_states) | map('extract', _nova_maintain_states)
-                                 | reject('eq', 'active') | list | length > 0 }}"
-    nova_status_await_timeout: "{{ 0 if ansible_check_mode else [nova_maintain_timeout | int, 120] | min }}"
+    _nova_maintain_awaited: "{{ _nova_maintain_others if _nova_maintain_marked.stat.exists else nova_ha_controllers }}"
   when: _nova_maintain_is_controller
 
 - name: Mark the host, so that a rerun finishes it first
@@ -32,6 +22,12 @@
         timeout: "{{ nova_maintain_drain_timeout }}"
       delegate_to: "{{ (_nova_maintain_others + [inventory_hostname]) | first }}"
 
+    - name: Stop nova-compute, so that nobody starts a server that has stayed
+      plumbline.cloud.systemd_units:
+        state: stopped
+        units: [{name: nova-compute, idle: "{{ _nova_ha_hypervisor_idle }}"}]
+        idle_timeout: "{{ nova_maintain_drain_timeout }}"
+
     - name: Wait until libvirt runs no guest, not even one that Nova does not know
       ansible.builtin.find:
         paths: /run/libvirt/qemu
@@ -42,13 +38,19 @@
       delay: 3
       when: nova_compute_virt_type | default('kvm') != 'fake' and not ansible_check_mode
   rescue:
-    - name: Let it take servers again, as nothing has stopped yet
-      ansible.builtin.include_tasks: release.yml
-      when: _nova_maintain_before.faults == []
+    - name: Keep the cause
+      ansible.builtin.set_fact:
+        _nova_maintain_cause: >-
+          {{ 'libvirt runs ' ~ ansible_failed_result.files | map(attribute='path') | map('basename') | map('splitext') | map('first') | join(', ') ~ '.'
+             if 'files' in ansible_failed_result else ansible_failed_result.msg | default('') }}
+
+    - name: Put the host back, unless an interrupted run may have left it half updated
+      ansible.builtin.include_tasks: return.yml
+      when: not _nova_maintain_marked.stat.exists or _nova_maintain_before.faults == []
 
     - name: End the run
       ansible.builtin.fail:
-        msg: "{{ inventory_hostname }} still runs guests, so it is not updated. {{ ansible_failed_result.msg | default('') }}"
+        msg: "{{ inventory_hostname }} could not be emptied, so it is not updated: {{ _nova_maintain_cause }}"
 
 - name: Drain the host in every HAProxy
   plumbline.cloud.haproxy_backends:
@@ -72,6 +74,12 @@
       plumbline.cloud.debian_packages:
         names: [nftables]
       when: not nova_ha_firewall | bool
+
+    - name: Check the other controllers again, as the migrations and the last requests can take hours
+      ansible.builtin.include_tasks: spare.yml
+      vars:
+        _nova_maintain_awaited: "{{ _nova_maintain_others }}"
+      when: not ansible_check_mode
 
     - name: Hand the virtual IPs over
       plumbline.cloud.virtual_ip_handover:

@@ -12,10 +12,8 @@
   changed_when: false
   register: _nova_maintain_pending
 
-- name: Choose the hosts
-  when: >-
-    _nova_maintain_marked.stat.exists or _nova_maintain_pending.changes | length > 0 or nova_maintain_reboot == 'always'
-    or (nova_maintain_reboot == 'if_needed' and _nova_maintain_pending.reboot_reasons | length > 0)
+- name: Refuse what would be an outage
+  when: _nova_maintain_has_work
   block:
     - name: Refuse to stop a controller that the cloud cannot spare
       ansible.builtin.fail:
@@ -44,10 +42,17 @@
       changed_when: false
       when: _nova_maintain_is_hypervisor
 
-    - name: Note the hosts that are due
-      ansible.builtin.group_by:
-        key: nova_maintain_{{ 'interrupted' if _nova_maintain_marked.stat.exists else 'due' }}
-      changed_when: false
+- name: Note the hosts that are due
+  ansible.builtin.group_by:
+    key: nova_maintain_{{ 'interrupted' if _nova_maintain_marked.stat.exists else 'due' }}
+  changed_when: false
+  when: _nova_maintain_marked.stat.exists or _nova_maintain_has_work
+
+- name: Name the controllers whose updates are unknown
+  ansible.builtin.debug:
+    msg: Skipped {{ nova_ha_layout.absent | join(', ') }}, which could not be reached.
+  run_once: true  # noqa: run-once[task]
+  when: nova_ha_layout.absent | length > 0
 
 - name: Say which reboot is left out
   ansible.builtin.debug:
