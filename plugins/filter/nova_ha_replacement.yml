@@ -28,5 +28,28 @@ EXAMPLES: |
 
 RETURN:
   _value:
-    description: Whether the cloud C(serves), which clusters have to start anew, which host acts for each of the others, and the possible C(losses).
+    description: The plan. With no controller lost, it names no host and starts nothing anew.
     type: dict
+    contains:
+      serves:
+        description: Whether the APIs can be used before the hosts are deployed.
+        type: bool
+      starts_database:
+        description: Whether the database has to start anew.
+        type: bool
+      queue_host:
+        description: The survivor that has RabbitMQ forget the lost members, or null.
+        type: str
+      empties_queue:
+        description: Whether RabbitMQ has to start anew, without its data.
+        type: bool
+      ovn_host:
+        description: The survivor that has OVN forget the lost members, or null.
+        type: str
+      ovn_founder:
+        description: The survivor from whose data OVN has to start anew, or null.
+        type: str
+      losses:
+        description: What may be lost, in words.
+        type: list
+        elements: str

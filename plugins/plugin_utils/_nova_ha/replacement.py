@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from ...module_utils._engine.errors import joined
@@ -16,10 +17,30 @@ Data = Mapping[str, Any]
 _ANSWERED = ("L6OK", "L6RSP", "L7")
 
 
+@dataclass(frozen=True)
+class Plan:
+    """nova_ha_replacement.yml describes each field."""
+
+    serves: bool
+    starts_database: bool = False
+    queue_host: str | None = None
+    empties_queue: bool = False
+    ovn_host: str | None = None
+    ovn_founder: str | None = None
+    losses: tuple[str, ...] = ()
+
+    @property
+    def starts_anew(self) -> bool:
+        return self.starts_database or self.empties_queue or bool(self.ovn_founder)
+
+
 def nova_ha_replacement(layout: Data, healths: Mapping[str, Data], force: bool) -> dict[str, Any]:
     """`healths` has that of each survivor."""
-    if not layout["lost"]:
-        return {"serves": _serves(healths), "losses": []}
+    plan = _without_the_lost(layout, healths, force) if layout["lost"] else Plan(_serves(healths))
+    return asdict(plan) | {"losses": list(plan.losses)}
+
+
+def _without_the_lost(layout: Data, healths: Mapping[str, Data], force: bool) -> Plan:
     problems, names = Problems(), ", ".join(layout["lost"])
     if not healths:
         problems.add("No controller is left with the cloud's data. Restore a backup.")
@@ -32,30 +53,30 @@ def nova_ha_replacement(layout: Data, healths: Mapping[str, Data], force: bool) 
 
     ours, members = layout["ours"], _staying(layout) + len(layout["lost"])
     has_ovn = layout["network_backend"] == "ovn"
+    has_database = any((health["database"] or {}).get("synced") for health in healths.values())
     queue_hosts = [host for host, health in healths.items() if _has_majority(health["queue"], len(healths))]
     ovn_hosts = [host for host, health in healths.items() if _is_connected(health["ovn"])]
-    plan = {
-        "starts_database": "database" in ours
-        and not any((one["database"] or {}).get("synced") for one in healths.values()),
-        "queue_host": min(queue_hosts, default=None),
-        "empties_queue": "queue" in ours and not queue_hosts,
-        "ovn_host": min(ovn_hosts, default=None),
+    plan = Plan(
+        serves=_serves(healths),
+        starts_database="database" in ours and not has_database,
+        queue_host=min(queue_hosts, default=None),
+        empties_queue="queue" in ours and not queue_hosts,
+        ovn_host=min(ovn_hosts, default=None),
         # By their number, not by their state: after an interrupted run, one may be a working cluster by itself.
-        "ovn_founder": min(healths) if has_ovn and 2 * _staying(layout) <= members else None,
-    }
-    starts_anew = plan["starts_database"] or plan["empties_queue"] or plan["ovn_founder"]
-    if starts_anew and _staying(layout) > len(healths):
+        ovn_founder=min(healths) if has_ovn and 2 * _staying(layout) <= members else None,
+    )
+    if plan.starts_anew and _staying(layout) > len(healths):
         problems.add("A cluster has to start anew, so every controller that cannot be reached must be named as lost.")
-    if has_ovn and not plan["ovn_founder"] and not ovn_hosts:
+    if has_ovn and not plan.ovn_founder and not ovn_hosts:
         problems.add(f"OVN has no leader. Start ovn-ovsdb-server-nb and ovn-ovsdb-server-sb on {', '.join(healths)}.")
-    losses = list(_losses(plan, names, healths, has_images="glance" in ours))
+    losses = tuple(_losses(plan, names, healths, has_images="glance" in ours))
     if losses and not force:
         problems.add(
             f"Going on without {names} may lose {'; '.join(losses)}. Bring it back if you can, and start any "
             "member that is only stopped. If it will never return, add -e nova_replace_force=true."
         )
     problems.refuse()
-    return plan | {"serves": _serves(healths) and not starts_anew, "losses": losses}
+    return replace(plan, serves=plan.serves and not plan.starts_anew, losses=losses)
 
 
 def _serves(healths: Mapping[str, Data]) -> bool:
@@ -89,13 +110,13 @@ def _doubts(health: Data) -> Iterator[str]:
         yield errors["queue"]
 
 
-def _losses(plan: Data, names: str, healths: Mapping[str, Data], *, has_images: bool) -> Iterator[str]:
-    if plan["starts_database"]:
+def _losses(plan: Plan, names: str, healths: Mapping[str, Data], *, has_images: bool) -> Iterator[str]:
+    if plan.starts_database:
         yield f"whatever {names} wrote to the database after the others had stopped, as that has to start anew"
-    if plan["empties_queue"]:
+    if plan.empties_queue:
         yield "the queue's messages, so that builds under way fail, and accounts that were added to it by hand"
-    if plan["ovn_founder"]:
-        yield f"whatever was put into OVN past Neutron, if {plan['ovn_founder']} has missed it"
+    if plan.ovn_founder:
+        yield f"whatever was put into OVN past Neutron, if {plan.ovn_founder} has missed it"
     lacking = [set(health["images"]["missing"]) for health in healths.values() if health["images"]]
     if has_images and not lacking:
         yield "images of which no survivor has a copy, which none can list just now"

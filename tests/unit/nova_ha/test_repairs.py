@@ -166,7 +166,9 @@ def test_a_rerun_of_a_forced_start_does_not_count_on_the_apis():
     layout = run(deployed(), ["ctl3"])
     for status, serves in (("UP", True), ("DOWN", False)):
         healths = {"ctl1": health(database=None, backends=[backend("ctl1", status, "L7STS")])}
-        assert nova_ha_replacement(layout, healths, force=False) == {"serves": serves, "losses": []}
+        found = nova_ha_replacement(layout, healths, force=False)
+        assert found.keys() == plan().keys()
+        assert (found.pop("serves"), any(found.values())) == (serves, False)
 
 
 def test_half_or_less_of_ovn_makes_a_new_cluster_and_nothing_is_made_from_nothing():
