@@ -40,11 +40,16 @@ options:
         type: bool
         default: false
       address:
-        description: That host's address, at which an answer is no sign of the former one.
+        description: That host's address. It is refused if Nova knows a hypervisor of another name there.
         type: str
       chassis:
         description: That host's own chassis in OVN, if it has one yet. Its agents stay.
         type: str
+  empty_hosts:
+    description: The addresses of hosts that have never run C(nova-compute). An answer there is no sign of a lost one.
+    type: list
+    elements: str
+    default: []
   evacuate:
     description: Whether to rebuild their servers elsewhere. Those lose their local disks.
     type: bool
@@ -118,6 +123,7 @@ ARGUMENT_SPEC: dict[str, Any] = {
             "chassis": {"type": "str"},
         },
     },
+    "empty_hosts": {"type": "list", "elements": "str", "default": []},
     "evacuate": {"type": "bool", "default": False},
     "ovn": {"type": "bool", "default": True},
     "timeout": {"type": "int", "default": 3600},

@@ -33,6 +33,7 @@ _EVACUATION = "2.94"
 _NOVA_WITHOUT_UPTIMES = replace(NOVA, newest="2.87")
 # Nova and Neutron take up to 75 s to notice that a host has died.
 _NOTICE_SECONDS = 100
+_AGENT_DELETIONS = 30
 
 
 def converge(host: Host, cloud: Mapping[str, Any], password: str, name: str, state: str, timeout: int) -> None:
@@ -50,6 +51,7 @@ def forget(
     cloud: Mapping[str, Any],
     password: str,
     hypervisors: Sequence[Mapping[str, Any]],
+    empty_hosts: Sequence[str],
     evacuate: bool,
     ovn: bool,
     timeout: int,
@@ -57,20 +59,21 @@ def forget(
     with _connected(cloud, password, timeout) as api:
         services = {lost["name"]: _service(api, lost["name"]) for lost in hypervisors}
         nodes = list_all(api, _NOVA_WITHOUT_UPTIMES, "/os-hypervisors/detail", "hypervisors")
+        _check_addresses(hypervisors, nodes, empty_hosts)
         for lost in hypervisors:
-            for address in {node["host_ip"] for node in nodes if node["service"]["host"] == lost["name"]}:
-                if address != lost["address"] and _answers(address):
-                    raise HostError(f"{lost['name']} is not dead, as {address} answers. Shut the host down first.")
             _await_death(api, lost, services[lost["name"]], ovn)
-            check_evacuation(lost["name"], _servers(api, lost["name"]), evacuate)
+            waiting = [server for server in _servers(api, lost["name"]) if not _is_being_evacuated(api, server)]
+            check_evacuation(lost["name"], waiting, evacuate)
+        # First, as a gateway that OVN could not move by itself stays down while the lost chassis is listed.
+        for lost in hypervisors:
+            for agent in _former_agents(api, lost) if ovn else ():
+                if host.change(f"delete {agent['binary']} of {lost['name']} in Neutron"):
+                    _delete_agent(api, agent)
         for lost in hypervisors:
             name, service = lost["name"], services[lost["name"]]
             for server in _servers(api, name):
                 if host.change(f"evacuate {_label(server)} from {name}, which loses its local disks"):
                     _evacuate(api := api.view(timeout=timeout, writable=True), server)
-            for agent in _former_agents(api, lost) if ovn else ():
-                if host.change(f"delete {agent['binary']} of {name} in Neutron"):
-                    api.remove(NEUTRON, path("agents", agent["id"]))
             if service and not lost["reinstalled"] and host.change(f"delete nova-compute of {name} in Nova"):
                 api.remove(NOVA, path("os-services", service["id"]))
     return {
@@ -104,7 +107,7 @@ def check_evacuation(name: str, servers: Sequence[Resource], allowed: bool) -> N
             "evacuation with nova_replace_evacuate. That rebuilds each on another hypervisor. It keeps its addresses "
             "and volumes, and loses what is on its local disks."
         )
-    if stuck := [one for one in servers if not _is_evacuable(one) and one["status"] != "REBUILD"]:
+    if stuck := [one for one in servers if not _is_evacuable(one)]:
         raise HostError(
             f"Nova evacuates only active, stopped and failed servers without a task, and {name} has "
             f"{_with_statuses(stuck)}. Run `openstack server set --state error` for each, or delete it."
@@ -148,6 +151,21 @@ def _enable(host: Host, api: OpenStack, service: Resource) -> None:
         api.put(NOVA, path("os-services", service["id"]), {"status": "enabled"})
 
 
+def _check_addresses(
+    hypervisors: Sequence[Mapping[str, Any]], nodes: Sequence[Resource], empty_hosts: Sequence[str]
+) -> None:
+    names = {lost["name"] for lost in hypervisors}
+    successors = {lost["address"]: lost["name"] for lost in hypervisors if lost["reinstalled"]}
+    for name, address in ((node["service"]["host"], node["host_ip"]) for node in nodes):
+        if name in names and address not in empty_hosts and _answers(address):
+            raise HostError(f"{name} is not dead, as {address} answers. Shut the host down first.")
+        if name not in names and address in successors:
+            raise HostError(
+                f"Nova knows the hypervisor at {address} as {name}, but the host is now called {successors[address]}. "
+                f"Give it the former host name. Or give it a new name in the inventory too, and name {name} as lost."
+            )
+
+
 def _answers(address: str) -> bool:
     """A host whose services cannot report may still run its guests. A refusal is an answer too."""
     try:
@@ -172,10 +190,32 @@ def _await_death(api: OpenStack, lost: Mapping[str, Any], service: Resource | No
         )
 
 
+def _delete_agent(api: OpenStack, agent: Resource) -> None:
+    """Each of Neutron's workers has its own list of agents, and can miss the deletion.
+
+    Such a worker would bind no port to a new host of that name. Repeats reach other workers, and most get a 404.
+    """
+    for _attempt in range(_AGENT_DELETIONS):
+        api.remove(NEUTRON, path("agents", agent["id"]))
+
+
 def _evacuate(api: OpenStack, server: Resource) -> None:
-    if server["status"] != "REBUILD":  # by an interrupted run
+    if not _is_being_evacuated(api, server):  # by an interrupted run
         api.request(NOVA, "POST", path("servers", server["id"], "action"), {"evacuate": {}}, microversion=_EVACUATION)
+    # Nova ends the server's task first. It records the new host a moment later, and only then closes the migration.
+    api.wait(f"Nova to evacuate {_label(server)}", lambda: not _has_open_evacuation(api, server) or None)
     _require_moved(api, server, "evacuate")
+
+
+def _is_being_evacuated(api: OpenStack, server: Resource) -> bool:
+    """Its status does not tell, as its owner may have asked the dead host for a rebuild."""
+    return states.is_busy(server) and _has_open_evacuation(api, server)
+
+
+def _has_open_evacuation(api: OpenStack, server: Resource) -> bool:
+    query = {"instance_uuid": server["id"], "migration_type": "evacuation"}
+    newest_first = list_all(api, NOVA, "/os-migrations", "migrations", query)
+    return bool(newest_first) and newest_first[0]["status"] in ("accepted", "pre-migrating")
 
 
 def _require_moved(api: OpenStack, server: Resource, verb: str) -> None:

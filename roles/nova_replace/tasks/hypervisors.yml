@@ -21,6 +21,9 @@
         cloud: "{{ _nova_ha_nova.cloud }}"
         password: "{{ nova_ha_secrets.nova }}"
         hypervisors: "{{ _nova_replace_hypervisors }}"
+        empty_hosts: >-
+          {{ ansible_play_hosts | map('extract', hostvars) | rejectattr('ansible_facts.cluster_host.has_compute_id')
+             | map(attribute='inventory_hostname') | map('extract', nova_ha_layout.address) | list }}
         evacuate: "{{ nova_replace_evacuate }}"
         ovn: "{{ nova_ha_layout.network_backend == 'ovn' }}"
         timeout: "{{ nova_replace_timeout }}"

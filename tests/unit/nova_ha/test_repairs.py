@@ -262,7 +262,7 @@ def test_a_hypervisor_that_an_interrupted_run_has_disabled_does_not_keep_the_rer
 
 def test_servers_are_evacuated_only_when_allowed_and_all_can_be():
     hypervisors.check_evacuation("one", [], allowed=False)
-    hypervisors.check_evacuation("one", [server("ACTIVE", 1), server("REBUILD", 1, "rebuilding")], allowed=True)
+    hypervisors.check_evacuation("one", [server("ACTIVE", 1), server("ERROR", 0)], allowed=True)
     with pytest.raises(HostError, match="loses what is on its local disks"):
         hypervisors.check_evacuation("one", [server("SHUTOFF", 4)], allowed=False)
     with pytest.raises(HostError, match="in PAUSED"):

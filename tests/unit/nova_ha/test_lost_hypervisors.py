@@ -1,0 +1,110 @@
+"""Forgetting a hypervisor, against a stand-in for the moments that real services show only now and then."""
+
+from contextlib import nullcontext
+from itertools import cycle
+from types import SimpleNamespace
+
+import pytest
+from ansible_collections.plumbline.cloud.plugins.module_utils._hosts import hypervisors
+from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.host import Host, HostError
+
+HOST, TASK, ADDRESS = "OS-EXT-SRV-ATTR:host", "OS-EXT-STS:task_state", "192.0.2.22"
+
+
+class Cloud:
+    """One dead hypervisor with one server. Time passes only between two polls."""
+
+    def __init__(self):
+        self.server = {"id": "s", "name": "two", "status": "ACTIVE", HOST: "old", TASK: None}
+        self.migrations, self.writes, self.steps = [], [], []
+        agent = {"id": "a", "host": "old", "binary": "ovn", "alive": False, "configurations": {"chassis_name": "c"}}
+        self.workers = [[agent] for _worker in range(12)]
+        self._turns = cycle(self.workers)
+
+    def view(self, **_options):
+        return self
+
+    def get(self, _service, path, _query=None):
+        node = {"id": "n", "host_ip": ADDRESS, "state": "down", "service": {"host": "old"}}
+        return {
+            "/os-services": {"services": [{"id": "v", "host": "old", "state": "down"}]},
+            "/os-hypervisors/detail": {"hypervisors": [node]},
+            "/os-migrations": {"migrations": self.migrations},
+            "/servers/detail": {"servers": [dict(self.server)]},
+            "/servers/s": {"server": dict(self.server)},
+            "/agents": {"agents": list(self.workers[0])},
+        }[path]
+
+    def request(self, *_details, **_options):
+        self.writes.append("evacuate")
+        self.begin_evacuation()
+
+    def begin_evacuation(self):
+        self.server |= {"status": "REBUILD", TASK: "rebuilding"}
+        self.migrations.insert(0, migration := {"status": "pre-migrating"})
+        self.steps = [
+            (self.server, {"status": "ACTIVE", TASK: None}),
+            (self.server, {HOST: "other"}),
+            (migration, {"status": "done"}),
+        ]
+
+    def remove(self, _service, path):
+        if path == "/agents/a":
+            next(self._turns).clear()
+        self.writes += [] if path in self.writes else [path]
+
+    def wait(self, _what, probe):
+        while not (outcome := probe()):
+            record, changes = self.steps.pop(0)
+            record.update(changes)
+        return outcome
+
+
+@pytest.fixture
+def cloud(monkeypatch):
+    cloud = Cloud()
+    monkeypatch.setattr(hypervisors, "_connected", lambda *_login: nullcontext(cloud))
+    monkeypatch.setattr(hypervisors, "_answers", lambda _address: True)
+    return cloud
+
+
+def forget(empty_hosts=(ADDRESS,), **changes):
+    lost = {"name": "old", "reinstalled": False, "address": None, "chassis": None} | changes
+    host = Host(SimpleNamespace(check_mode=False))
+    return hypervisors.forget(host, {}, "", [lost], empty_hosts, evacuate=True, ovn=True, timeout=1)
+
+
+def test_an_evacuation_is_judged_once_nova_has_recorded_the_new_host(cloud):
+    cloud.migrations.append({"status": "accepted"})  # an earlier one, whose message was lost
+    assert forget()["node_ids"] == {"old": "n"}
+    assert (cloud.writes, cloud.steps) == (["/agents/a", "evacuate", "/os-services/v"], [])
+
+
+def test_the_evacuation_of_an_interrupted_run_is_awaited(cloud):
+    cloud.begin_evacuation()
+    forget()
+    assert (cloud.writes, cloud.server[HOST]) == (["/agents/a", "/os-services/v"], "other")
+
+
+def test_a_rebuild_that_waits_for_the_dead_host_is_refused(cloud):
+    cloud.server |= {"status": "REBUILD", TASK: "rebuilding"}
+    with pytest.raises(HostError, match="in REBUILD"):
+        forget()
+    assert not cloud.writes
+
+
+def test_no_worker_of_neutron_keeps_the_agent(cloud):
+    forget(reinstalled=True, address=ADDRESS)
+    assert (cloud.writes, any(cloud.workers)) == (["/agents/a", "evacuate"], False)
+
+
+def test_an_answer_is_a_sign_of_life_unless_an_empty_host_has_the_address(cloud):
+    with pytest.raises(HostError, match="old is not dead"):
+        forget(empty_hosts=["192.0.2.23"])
+    assert not cloud.writes
+
+
+def test_a_host_that_was_reinstalled_under_another_name_is_refused(cloud):
+    with pytest.raises(HostError, match="as old, but the host is now called new"):
+        forget(name="new", reinstalled=True, address=ADDRESS)
+    assert not cloud.writes
