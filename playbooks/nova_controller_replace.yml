@@ -32,6 +32,8 @@
 # It also records the new roster. Until then a rerun finds the same hosts lost, and from then on it only deploys.
 - name: Deploy the hosts of the inventory
   ansible.builtin.import_playbook: nova_controller_ha.yml
+  # Check mode cannot look into clusters that it has not started. localhost has no plan.
+  when: not ansible_check_mode or _nova_replace_plan.serves | default(true)
 
 - name: Finish the replacement
   hosts: nova_controllers:nova_computes

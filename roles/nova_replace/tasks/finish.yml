@@ -37,6 +37,11 @@
     members: "{{ nova_ha_controllers }}"
   when: nova_ha_vip_manager == 'pacemaker' and inventory_hostname == nova_ha_layout.survivors | first and not ansible_check_mode
 
+- name: Ask the controllers which images they lack
+  plumbline.cloud.nova_health_info:
+  when: nova_replace_force | bool and inventory_hostname in nova_ha_controllers and not ansible_check_mode
+  register: _nova_replace_deployed
+
 - name: Wait until every controller does its share
   ansible.builtin.include_role:
     name: plumbline.cloud.nova_status
@@ -45,12 +50,20 @@
     nova_status_awaited: ["{{ inventory_hostname }}"]
     nova_status_members: "{{ nova_ha_controllers | length if nova_ha_controllers | length > 2 and not nova_ha_layout.absent else 0 }}"
     # Images that were lost with the host would be waited for in vain.
-    nova_status_await_images: "{{ not nova_replace_force | bool }}"
+    nova_status_await_images: "{{ _nova_replace_lost_images | length == 0 }}"
     nova_status_await_timeout: "{{ nova_replace_timeout }}"
   when: inventory_hostname in nova_ha_controllers and not ansible_check_mode
 
 - name: Repeat what may be lost
   ansible.builtin.debug:
-    msg: "{{ _nova_replace_plan.losses + ['plumbline.cloud.nova_controller_status lists any image that has no copy.'] }}"
+    msg: "{{ _nova_replace_plan.losses }}"
   run_once: true  # noqa: run-once[task]
-  when: _nova_replace_plan.losses | length > 0
+  when: _nova_replace_plan.losses | length > 0 and not ansible_check_mode
+
+- name: Name the images that are lost
+  ansible.builtin.debug:
+    msg: >-
+      No controller that is up has the data of the images {{ _nova_replace_lost_images | join(', ') }}, so their downloads fail.
+      plumbline.cloud.nova_controller_status tells when the other images have all their copies.
+  run_once: true  # noqa: run-once[task]
+  when: _nova_replace_lost_images | length > 0

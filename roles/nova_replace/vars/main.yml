@@ -12,3 +12,12 @@ _nova_replace_hypervisors: >-
     {%- set _ = found.append({'name': _nova_replace_recorded[name].nodename | default(name)}) -%}
   {%- endfor -%}
   {{ found + ansible_play_hosts | map('extract', hostvars) | map(attribute='_nova_replace_reinstalled', default={}) | select | list }}
+# Those that every controller lacks after the deployment. Only a forced run asks, as any other would have been refused.
+_nova_replace_lost_images: >-
+  {%- set lacking = nova_ha_layout.present | map('extract', hostvars, '_nova_replace_deployed')
+                    | map(attribute='health.images.missing', default=[]) | flatten -%}
+  {%- set found = [] -%}
+  {%- for file in lacking | unique if lacking.count(file) == nova_ha_layout.present | length -%}
+    {%- set _ = found.append(file | split('.') | first) -%}
+  {%- endfor -%}
+  {{ found }}
