@@ -38,6 +38,24 @@ def hosts_of_services(cloud):
     return {service["host"] for service in cloud.call("GET", "nova", "/os-services")["services"]}
 
 
+def boot_and_delete(cloud, name):
+    """A deletion that is still under way would never end if the next check took its hypervisor away."""
+    guest = real_guests.boot(cloud, name)
+    guest.delete()
+    eventually(f"{name} to be gone", lambda: cloud.send("GET", "nova", f"/servers/{guest.id}").status_code == 404)
+
+
+def migrate(cloud, guest, host):
+    """The source still needs the destination for a moment after the server is active there."""
+    guest.act("os-migrateLive", {"host": host.name, "block_migration": "auto"}, "ACTIVE")
+    assert guest.hypervisor == host.name
+    eventually("its end", lambda: not cloud.call("GET", "nova", f"/servers/{guest.id}/migrations")["migrations"])
+
+
+def hypervisors(cloud):
+    return cloud.call("GET", "nova", "/os-hypervisors")["hypervisors"]
+
+
 def without(cloud, directory, name):
     """The arguments for the deployment's inventory without a hypervisor."""
     example = yaml.safe_load(EXAMPLE.read_text())
@@ -86,7 +104,7 @@ def test_after_a_replacement_the_cloud_outlives_the_crash_of_another_controller(
     try:
         for service, path in (("nova", "/servers/detail"), ("neutron", "/ports"), ("glance", "/images")):
             eventually(service, lambda at=(service, path): all(cloud.call("GET", *at) for _n in range(4)))
-        real_guests.boot(cloud, "replaced").delete()
+        boot_and_delete(cloud, "replaced")
     finally:
         machine.boot(crashed)
     cluster.await_whole(cloud)
@@ -103,10 +121,11 @@ def test_a_forced_start_after_a_power_cut_shuts_out_the_host_that_returns_later(
 
     assert "ctl3 is forgotten and has no replacement" in replace(cloud, "ctl3", FORCE, CONTROLLERS_ONLY)
     assert "ctl3" not in hosts_of_services(cloud)
+    eventually("reports over the new queue", lambda: all(node["state"] == "up" for node in hypervisors(cloud)))
 
     machine.boot(lost)
     eventually("its verdict", lambda: "too few" in cloud.shell(lost, "journalctl --boot -u virtual-ip-witness"), 60)
-    real_guests.boot(cloud, "forced").delete()
+    boot_and_delete(cloud, "forced")
     assert "ctl3 has the data of a controller that is replaced" in words(cloud.playbook(PLAYBOOK, refused=True))
     assert cluster.holder(cloud) != lost
     assert cloud.shell(lost, "cat /run/virtual-ip/unfit") == "1"
@@ -128,15 +147,19 @@ def test_one_survivor_is_enough(cloud):
     """ctl3 also returns to its usual address."""
     lost = [cloud.controllers[0], cloud.controllers[2]]
     machine.at_once(machine.wipe, lost)
+    said = replace(cloud, "ctl1,ctl3", FORCE, CONTROLLERS_ONLY, refused=True)
+    assert "--limit leaves out compute1, compute2" in said
+    assert not has_changed(said)
+
     assert "if ctl2 has missed it" in replace(cloud, "ctl1,ctl3", FORCE)
     assert_members(cloud, usual_addresses(cloud))
     cluster.await_whole(cloud)
-    real_guests.boot(cloud, "survived").delete()
+    boot_and_delete(cloud, "survived")
 
 
 def test_a_reinstalled_hypervisor_takes_the_former_ones_place_once_its_servers_may_be_evacuated(cloud, guests):
     (host,) = (host for host in cloud.hypervisors if host.name == guests[1].hypervisor)
-    nodes = cloud.call("GET", "nova", "/os-hypervisors")["hypervisors"]
+    nodes = hypervisors(cloud)
     machine.wipe(host)
     said = replace(cloud, host.name, refused=True)
     assert f"'two' ({guests[1].id})" in said
@@ -145,9 +168,8 @@ def test_a_reinstalled_hypervisor_takes_the_former_ones_place_once_its_servers_m
     replace(cloud, host.name, EVACUATE)
     assert guests[1].hypervisor != host.name
     assert guests[1].await_answer()
-    assert cloud.call("GET", "nova", "/os-hypervisors")["hypervisors"] == nodes
-    guests[1].act("os-migrateLive", {"host": host.name, "block_migration": "auto"}, "ACTIVE")
-    assert guests[1].hypervisor == host.name
+    assert hypervisors(cloud) == nodes
+    migrate(cloud, guests[1], host)
     assert guests[1].await_answer()
 
 
@@ -163,5 +185,4 @@ def test_a_removed_hypervisor_is_in_no_list_and_can_be_added_anew(cloud, guests,
     finally:
         machine.wipe(host)
     cloud.playbook(PLAYBOOK, f"--limit={host.name}")
-    guests[1].act("os-migrateLive", {"host": host.name, "block_migration": "auto"}, "ACTIVE")
-    assert guests[1].hypervisor == host.name
+    migrate(cloud, guests[1], host)
