@@ -252,6 +252,23 @@ def test_what_is_in_use_stays_shared_until_its_own_project_has_a_policy(admin_mo
         assert not modules.run(kind, **name, is_shared=False)["changed"]
 
 
+def test_a_qos_policy_stays_for_the_networks_and_gateways_of_other_projects(
+    admin_modules, shared_modules, admin_sdk, project
+):
+    name = {"name": project.name}
+    policy = admin_modules.run("qos_policy", **name, is_shared=True)
+    shared_modules.run("network", **name, qos_policy=policy["id"])
+    router = shared_modules.run("router", **name, network="public")["router"]
+    gateway = {"network_id": router["external_gateway_info"]["network_id"], "qos_policy_id": policy["id"]}
+    admin_sdk.network.update_router(router["id"], external_gateway_info=gateway)
+    for change in ({"is_shared": False}, {"state": "absent"}):
+        message = admin_modules.is_blocked("qos_policy", **name, **change)
+        assert f"used by network '{project.name}'" in message
+        assert f"used by the gateway of router '{project.name}'" in message
+    shared_modules.run_all(*({kind: name | {"state": "absent"}} for kind in ("router", "network")))
+    assert admin_modules.run("qos_policy", **name, is_shared=False)["changed"]
+
+
 def test_a_policy_is_pruned_once_its_users_have_another(admin_modules):
     def stack(policy):
         return [{"qos_policy": {"name": policy, "is_default": True}}, {"network": {"name": "a", "qos_policy": policy}}]

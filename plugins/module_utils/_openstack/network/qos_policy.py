@@ -19,7 +19,8 @@ from . import qos_rules
 from .base import QOS_POLICY, ExtensionKind, tags_field, used_by
 from .extensions import lacks, needs
 from .port_holders import holder_of
-from .sharing import IS_SHARED, SHARED, ShareableQuery, SharedById
+from .router_gateway import gateway_of
+from .sharing import IS_SHARED, SHARED, ShareableQuery, SharedById, policies_on
 
 _TAGGED_AT = "/policies"  # Neutron serves their tags without the prefix
 
@@ -47,7 +48,7 @@ class QosPolicy(SharedById, ExtensionKind):
         return (_TAGGED_AT if more[:1] == ("tags",) else self.collection) + path(resource["id"], *more)
 
     def order(self, values: Values) -> Order:
-        return Order(outlasts=("server",))  # its `nics` may give their ports a policy
+        return Order(outlasts=("server", "router"))  # a server's `nics` and a router's gateway may have a policy
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:
         yield from super().blockers(cloud, proposal)
@@ -61,12 +62,24 @@ class QosPolicy(SharedById, ExtensionKind):
                     yield Blocker(message, frozenset({(self.name, other["id"])}), or_clearing=("is_default",))
 
     def users(self, cloud: OpenStack, resource: Resource) -> Iterator[tuple[Resource, Blocker]]:
+        """Neutron cannot filter these by their policy, so other projects' are listed only for one that is shared."""
+        is_shared = resource.get("shared") or policies_on(cloud, resource["id"])
+
+        def listed(name: str) -> list[Resource]:
+            kind = rest_kind(cloud, name)
+            return cloud.where(kind.visible() if is_shared else kind.listing(cloud))
+
         for kind in ("network", "port", "floating_ip"):
-            for user in cloud.where(rest_kind(cloud, kind).listing(cloud)):
+            for user in listed(kind):
                 if user.get(QOS_POLICY.api_name) == resource["id"]:
                     blocker = used_by(kind, user, QOS_POLICY.name)
                     goes_with = [holder_of(user)] if kind == "port" and not user["name"] else []
                     yield user, blocker._replace(lifted_by=blocker.lifted_by.union(goes_with))
+        for router in listed("router"):
+            if gateway_of(router).get(QOS_POLICY.api_name) == resource["id"]:
+                words = f"the gateway of router {quoted(router['name'])} ({router['id']})"
+                message = f"it is used by {words}. Take it off first, with `openstack router unset --qos-policy`."
+                yield router, Blocker(message, frozenset({("router", router["id"])}))
 
 
 class QosPolicyInfo(ShareableQuery):
