@@ -9,4 +9,6 @@ bugfixes:
     router - an interface whose address another router or a port has, or whose subnet overlaps another of the router's, is
     refused before the first write. If the same run takes the subnet off the other router, that happens first.
   - >-
+    router - a gateway on a network that is not external is refused before the first write, and shows in check mode.
+  - >-
     The error for an empty option no longer advises leaving it out where that would widen access.

@@ -212,6 +212,27 @@ def test_a_policy_is_an_entry_or_else_drift_and_no_export_widens_it(admin_module
     assert drift(modules, stack) == []
 
 
+def test_a_gateway_needs_a_network_that_is_external_by_then(admin_modules, project):
+    modules, router = admin_modules, {"router": {"name": "edge", "network": "out"}}
+    internal, subnet = network("out", "198.51.100.0/24")
+    external = {"network": {"name": "out", "external": True}}
+    policy = {
+        "neutron_rbac_policy": {"network": "out", "action": "access_as_external", "target_project_id": project.id}
+    }
+    refusal = "network 'out' is not an external network"
+
+    def is_refused(*entries):
+        return refusal in " ".join(modules.check("topology", name="shop", resources=[router, *entries])["blockers"])
+
+    for _network_exists in (False, True):
+        assert [is_refused(internal), is_refused(external), is_refused(internal, policy)] == [True, False, False]
+        modules.run_all(internal, subnet)
+    modules.run("router", name="edge")
+    assert refusal in modules.is_blocked("router", **router["router"])
+    assert run(modules, [router, internal, subnet, policy])["changed"]
+    assert not modules.run("router", **router["router"])["changed"]
+
+
 def test_what_only_an_admin_changes_is_seen_and_put_back(admin_modules, shared_modules, project):
     modules, name = admin_modules, {"name": project.name}
     stack = [

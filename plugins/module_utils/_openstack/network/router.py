@@ -158,6 +158,9 @@ class Router(NeutronKind):
             yield from self._foreign_subnets(cloud, proposal)
         if proposal.action is Action.UPDATE:
             yield from (one for one in stranded_routes(cloud, proposal) if isinstance(one, Blocker))
+        is_moving = proposal.action is Action.UPDATE and "network" in proposal.changing
+        if (proposal.action is Action.CREATE or is_moving) and (network := proposal.values.get("network")):
+            yield from router_gateway.blockers(cloud, network)
         if proposal.action is Action.CREATE or (proposal.builds and "interfaces" in proposal.changing):
             yield from self._cannot_join(cloud, proposal)
 

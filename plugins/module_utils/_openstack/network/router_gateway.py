@@ -4,17 +4,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
+from ..._engine.errors import quoted
+from ..._engine.plan import Blocker
 from ..._engine.schema.containers import Record
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field
-from ..._engine.schema.references import Ref
+from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Boolean, Resource, Values
 from ..api.cloud import OpenStack, path
 from ..api.rest import to_api
 from .port_values import FixedAddresses
 from .service import NEUTRON
+from .sharing import EXTERNAL, policies_on
 
 _ADDRESS = Record(
     (
@@ -47,6 +51,19 @@ def gateway_of(router: Resource) -> Resource:
 
 def observe(router: Resource) -> dict[str, Any]:
     return {field.name: gateway_of(router).get(field.api_name) for field in FIELDS}
+
+
+def blockers(cloud: OpenStack, network: Link) -> Iterator[Blocker]:
+    """The same plan may make the network external first, by its option or by an RBAC policy."""
+    if network.assumed or network.resource.get("router:external", not network.pending):
+        return
+    if all(policy["action"] != EXTERNAL for policy in policies_on(cloud, network.id)):
+        yield Blocker(
+            f"network {quoted(network.resource['name'])} is not an external network, so it cannot be the gateway. "
+            "To join one of its subnets, use `interfaces`.",
+            frozenset({network.target}),
+            or_updating=("external",),
+        )
 
 
 def body(values: Values) -> dict[str, Any]:
