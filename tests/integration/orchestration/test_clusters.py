@@ -90,10 +90,17 @@ def test_a_smaller_cluster_does_not_lose_a_protected_worker_of_its_stack(magnum_
     assert magnum_modules.run("coe_cluster", node_count=1, **cluster)["changed"]
 
 
-def test_the_protected_nodes_of_cluster_api_are_known_by_their_names(magnum_modules):
-    cluster = {"name": "capi", "cluster_template_id": "small", "labels": {"lab_stack_id": "kube-x7k2p"}}
+@pytest.mark.parametrize(
+    ("stack_id", "ending"),
+    [
+        pytest.param("kube-x7k2p", "-default-worker-f9c4d", id="whole"),
+        pytest.param("payments-production-europe-wes-q3zk7w2mxv5a", "-default-workerf9c4d", id="cut"),
+    ],
+)
+def test_the_protected_nodes_of_cluster_api_are_known_by_their_names(magnum_modules, stack_id, ending):
+    cluster = {"name": stack_id, "cluster_template_id": "small", "labels": {"lab_stack_id": stack_id}}
     magnum_modules.run("coe_cluster", node_count=2, **cluster)
-    worker = {"name": "kube-x7k2p-default-worker-f9c4d"}
+    worker = {"name": stack_id + ending}
     magnum_modules.run("server", protect=True, nics=[], **worker, **TINY)
     for change in ({"node_count": 1}, {"state": "absent"}, {"master_count": 3, "allow_replace": True}):
         message = magnum_modules.is_blocked("coe_cluster", **cluster, **change)

@@ -19,6 +19,7 @@ from .service import MAGNUM
 _NODE_GROUPS = "1.9"  # a microversion
 _DEFAULT_WORKERS = "default-worker"
 _WORKER_PARTS = ("kube_minions", "swarm_nodes", "mesos_slaves")  # in the templates of the Heat drivers
+_LONGEST_PREFIX = 58  # Cluster API cuts a name here, before it appends five random characters
 
 
 def _worker_groups(cloud: OpenStack, cluster: Resource) -> list[Resource]:
@@ -70,7 +71,7 @@ def protected_workers(cloud: OpenStack, cluster: Resource, group: Resource) -> I
 
 def _protected_servers(cloud: OpenStack, prefix: str) -> Iterator[Loss]:
     """With the protected volumes that are deleted with a server."""
-    kind = cloud.kinds["server"]
+    kind, prefix = cloud.kinds["server"], prefix[:_LONGEST_PREFIX]
     for server in (one for one in kind.everything(cloud.as_found()) if one["name"].startswith(prefix)):
         effects = [Found(kind, server).loss(server["name"]), *kind.effects(cloud, Proposal(Action.DELETE, {}, server))]
         yield from (one for one in effects if isinstance(one, Loss) and one.is_protected)
