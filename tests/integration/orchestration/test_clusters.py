@@ -132,6 +132,25 @@ def test_a_cluster_that_is_losing_its_node_groups_fails_no_read(magnum_modules, 
     assert rule.fired == 2
 
 
+@pytest.mark.exhaustive
+def test_after_a_lost_answer_a_resize_is_awaited_and_a_deletion_is_not_repeated(magnum_modules, shared_project, proxy):
+    made = magnum_modules.run("coe_cluster", name="unheard", cluster_template_id="small")
+    flaky, url = magnum_modules.through(proxy), f"/clusters/{made['id']}"
+    proxy.add(faults.after_forwarding(faults.drop()), write=True)
+    # Magnum shows the cluster as it was for as long as the driver takes to accept the resize.
+    proxy.add(
+        faults.edit_json(lambda cluster: cluster.update(status="CREATE_COMPLETE")),
+        path=f"{url}$",
+        when=lambda request: all(write.method != "DELETE" for write in (request, *proxy.writes)),
+    )
+    assert flaky.run("coe_cluster", name="unheard", node_count=2)["changed"]
+    groups = call_magnum(shared_project.sdk, "GET", f"{url}/nodegroups")["nodegroups"]
+    assert [(one["node_count"], one["status"]) for one in groups if one["role"] == "worker"] == [(2, "UPDATE_COMPLETE")]
+    magnum_modules.run("coe_cluster", name="unheard")  # which waits for the cluster's own status
+    assert flaky.run("coe_cluster", name="unheard", state="absent")["changed"]
+    assert [write.method for write in proxy.writes] == ["POST", "DELETE"]
+
+
 def test_passwords_in_labels_and_proxies_are_never_shown(magnum_modules):
     def task(password):
         secrets = {"labels": {"grafana_admin_passwd": password}, "http_proxy": f"http://ops:{password}@proxy.test:3128"}

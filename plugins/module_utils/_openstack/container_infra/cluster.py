@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.errors import InvalidInput
+from ..._engine.applying.operations import took_effect
+from ..._engine.errors import InvalidInput, Uncertain
 from ..._engine.kind import Health, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
@@ -59,7 +60,13 @@ def _resize(cloud: OpenStack, cluster: Resource, count: int) -> None:
         return bool(workers and workers["node_count"] == count and not workers["status"].endswith("_IN_PROGRESS"))
 
     url, microversion = path("clusters", cluster["id"], "actions", "resize"), _RESIZE if count else _NO_WORKERS
-    cloud.request(MAGNUM, "POST", url, {"node_count": count}, microversion=microversion)
+    before = nodes.default_workers(cloud, cluster)
+    try:
+        cloud.request(MAGNUM, "POST", url, {"node_count": count}, microversion=microversion)
+    except Uncertain as error:
+        # The group has its new count while the cluster still looks ready, so a retry would find nothing to wait for.
+        if not took_effect(cloud, error, lambda: nodes.default_workers(cloud, cluster) != before):
+            raise
     _await_start(cloud, cluster, "resizing", is_done)
 
 
@@ -198,7 +205,8 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         if resource["status"] not in ("DELETE_IN_PROGRESS", "DELETE_COMPLETE"):
-            super().delete(cloud, resource, values)
+            # A repeat would have the driver delete it twice at once, so a lost answer calls for a look.
+            cloud.request(MAGNUM, "DELETE", self.url(resource), repeatable=False)
             _await_start(cloud, resource, "deleting", lambda latest: False)
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
