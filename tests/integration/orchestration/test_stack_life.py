@@ -150,3 +150,11 @@ def test_a_stack_in_a_topology(modules, save):
     modules.run("stack", name="app", protect=False)
     modules.run("topology", state="absent", **topology)
     assert modules.run("topology_info")["resources"] == []
+
+
+def test_a_deletion_whose_answer_is_lost_is_not_sent_again(modules, save, proxy):
+    modules.run("stack", name="unheard", template=save("unheard.yaml", resources={"word": value("hello")}))
+    lost_answer = proxy.add(faults.after_forwarding(faults.drop()), service="heat", method="DELETE")
+    assert modules.through(proxy).run("stack", name="unheard", state="absent")["changed"]
+    assert lost_answer.fired == 1
+    assert modules.run("stack_info", name="unheard")["stacks"] == []

@@ -7,10 +7,12 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..._engine.errors import InvalidInput, ServiceError, joined, quoted
+from ..._engine.applying.operations import took_effect
+from ..._engine.errors import InvalidInput, NotFound, ServiceError, Uncertain, joined, quoted
 from ..._engine.kind import Health, Order, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import HIDDEN, Action, Blocker, Loss, SideEffect
@@ -255,6 +257,20 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
 
     def recover(self, cloud: OpenStack, resource: Resource) -> None:
         update_as_it_is(cloud, resource, {})
+
+    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
+        """A repeat would cancel the first deletion and start over, so a lost answer calls for a look."""
+
+        def has_begun() -> bool:
+            latest = self.refresh(cloud, resource)
+            return latest is None or latest["status"] in ("DELETE_IN_PROGRESS", "DELETE_COMPLETE")
+
+        try:
+            with suppress(NotFound):
+                cloud.request(HEAT, "DELETE", self.url(resource), repeatable=False)
+        except Uncertain as error:
+            if not took_effect(cloud, error, has_begun):
+                raise
 
     # Reporting.
 
