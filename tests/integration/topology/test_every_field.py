@@ -60,6 +60,7 @@ def contents(project, services):
         # The export names a port's device as left out.
         unshared = POOL_DEFAULTS if key.kind == "lb_pool" else ("device_owner",) if row.get("name") == "min" else ()
         unshared += ("status",) if key.kind == "coe_cluster" else ()  # it names the last action, such as a resize
+        unshared += ("http_proxy", "https_proxy")  # a Magnum template's, which may hold passwords and are not exported
         if row.get("device_owner") != "network:router_gateway":
             shared = {name: item for name, item in row.items() if name not in unshared}
             held.append(f"{key.kind} {json.dumps(comparable(shared))}")
