@@ -98,7 +98,7 @@ def test_each_change_is_seen_copied_and_repaired(sample, request, tmp_path):
 
     assert not modules.run("topology", **stack)["changed"]
     count = sum(len(one["fields"]) if one["action"] == "update" else 1 for one in audit["undeclared"])
-    assert any(f"Left {count} undeclared differences" in warning for warning in modules.warnings)
+    assert any(f"Left {count} undeclared difference" in warning for warning in modules.warnings)
 
     exported = modules.run("topology_info")
     assert modules.run("topology", audit=True, name="min", resources=exported["resources"])["changes"] == []
