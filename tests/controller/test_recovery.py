@@ -16,6 +16,19 @@ def test_the_crashed_host_rejoins_unaided_and_fetches_the_image_that_it_missed(c
     eventually("three copies", lambda: cluster.copies(cloud, image, cloud.controllers) == 3, 120)
 
 
+def test_a_valid_token_is_accepted_while_one_keystone_cannot_read_its_database(cloud):
+    """A new token is in no cache. HAProxy takes seconds to find that Keystone unhealthy."""
+    headers = {"X-Subject-Token": cloud.log_in("admin", cloud.settings["auth"]["password"])}
+    token = cloud.token
+    cloud.shell("ctl3", "systemctl stop database-router")
+    try:
+        answers = [cloud.send("GET", "keystone", "/auth/tokens", token, headers=headers) for _n in range(9)]
+    finally:
+        cloud.shell("ctl3", "systemctl start database-router")
+    assert [answer.status_code for answer in answers] == [200] * 9
+    cluster.await_whole(cloud)
+
+
 def test_a_standby_that_loses_its_internal_network_leaves_the_public_address_alone(cloud):
     holder = cluster.holder(cloud)
     standby = next(host for host in cloud.controllers if host != holder)

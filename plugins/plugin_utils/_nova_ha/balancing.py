@@ -22,6 +22,7 @@ _DEFAULTS: dict[str, Any] = {
     "check_path": "/",
     "check_seconds": 1,
     "check_status": "200-399",
+    "retry_errors": False,
     "timeout": 120,
 }
 

@@ -22,6 +22,8 @@ def frontends(
     if "keystone" in services:
         # It has twice the workers and no threads to spare. A check waits for one request at most.
         served["keystone-api"]["backend_limits"] = {host: count * 2 for host, count in workers.items()}
+        # A worker can fail once more after the database's writer has changed, and Glance would call the token invalid.
+        served["keystone-api"]["retry_errors"] = True
     if "glance" in services:
         # It answers an upload only when the other controllers have their copies.
         served["glance-api"]["timeout"] = 3600

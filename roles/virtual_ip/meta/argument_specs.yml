@@ -68,6 +68,10 @@ argument_specs:
             description: Whether a request waits in HAProxy for the first 128 KiB of its body, so that a slow client
               occupies no backend. By default it does not.
             type: bool
+          retry_errors:
+            description: Whether a request that changes nothing goes to another backend after status 500. By default
+              it does not.
+            type: bool
           check:
             description: V(tcp) only connects. By default V(http).
             type: str
