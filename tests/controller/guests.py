@@ -90,7 +90,12 @@ def boot(cloud: Deployment, name: str, network: str = "inside") -> Guest:
     guest = Guest(
         cloud, server, cloud.call("POST", "neutron", "/floatingips", request)["floatingip"]["floating_ip_address"]
     )
-    if (lease := guest.await_answer("lease")) != port["fixed_ips"][0]["ip_address"]:
+    try:
+        lease = guest.await_answer("lease")
+    except HostsError as error:
+        log = cloud.call("POST", "nova", f"/servers/{server}/action", {"os-getConsoleOutput": {"length": 20}})
+        raise HostsError(f"{error}\nIts console shows:\n{log['output']}") from error
+    if lease != port["fixed_ips"][0]["ip_address"]:
         raise HostsError(f"{name} got the lease {lease}, which is not its port's")
     return guest
 

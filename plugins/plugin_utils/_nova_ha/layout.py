@@ -90,6 +90,7 @@ def nova_ha_layout(settings: Data, controllers: Mapping[str, Data], computes: Ma
     authority = authority_host(present, problems)
     lost = roster.lost(present, absent, networks["internal"], settings.get("replaced", ()), problems)
     roster.check_no_former_member({**present, **computes}, lost, problems)
+    roster.check_vips_are_free(present, given_vips, problems)
     vips = assign_vips(given_vips, networks, problems)
     hypervisors = [*computes, *(host for host in controllers if host in settings["hypervisors"])]
     addresses = {}

@@ -88,6 +88,13 @@ class Roster:
                     "that back. Reinstall the host, or shut it down."
                 )
 
+    def check_vips_are_free(self, reached: Facts, vips: Collection[IPv4Address], problems: Problems) -> None:
+        """A host's addresses alone do not tell, as a former virtual IP that it holds would pass for its own."""
+        for host in reached.keys() & self.controllers.keys():
+            own = _held(reached[host]) & set(self.controllers[host]["addresses"].values())
+            for vip in (vip for vip in vips if str(vip) in own):
+                problems.add(f"The virtual IP {vip} is {host}'s own address. Choose a free one.")
+
     def after(self, controllers: Facts, addresses: Addresses, lost: Collection[str], reached: Facts) -> Roster:
         """An address is no longer retired once another host has it."""
         entries = {

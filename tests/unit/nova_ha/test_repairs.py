@@ -47,6 +47,14 @@ def test_a_first_run_that_was_cut_short_is_no_loss():
     assert run(deployed() | {"ctl2": facts(2, authority="a")})["lost"] == {}
 
 
+def test_the_holders_own_address_is_refused_as_a_new_virtual_ip():
+    controllers = deployed()
+    controllers["ctl1"]["addresses"] |= {"192.0.2.10/24": "eth"}
+    assert run(controllers)["members"]["public"]["ctl1"] == "192.0.2.1"
+    slip = SETTINGS | {"vips": "192.0.2.1 10.0.0.10"}
+    assert "192.0.2.1 is ctl1's own address" in refusal(slip, controllers, {}, function=nova_ha_layout)
+
+
 def test_a_newer_format_is_refused():
     assert "newer release" in refusal(deployed(roster={"version": 2}))
 
