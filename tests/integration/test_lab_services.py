@@ -178,3 +178,15 @@ def test_neutron_keeps_dns_names_and_domains(project):
     assert neutron.get_network(network.id).dns_domain == "example.net."
     for found in (neutron.get_port(port.id), neutron.get_ip(address.id)):
         assert {key: found[key] for key in names} == names
+
+
+def test_a_connection_outlasts_the_revocation_of_its_users_tokens(project, admin_sdk):
+    """Leaving a group revokes them. Several rounds, so that one renews its token within the same second."""
+    user, group = project.sdk.current_user_id, admin_sdk.identity.create_group(name=project.name)
+    try:
+        for _round in range(4):
+            admin_sdk.identity.add_user_to_group(user, group)
+            admin_sdk.identity.remove_user_from_group(user, group)
+            assert project.sdk.identity.get(f"/users/{user}").status_code == 200
+    finally:
+        admin_sdk.identity.delete_group(group)

@@ -1,6 +1,7 @@
 """A throwaway project with a user of its own, removed afterwards with everything in it."""
 
 import subprocess
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -21,6 +22,15 @@ def connect(user: str, domain: str = "Default") -> Any:
     entry: dict[str, Any] = cloud_entry(user, domain)
     connection = openstack.connect(load_yaml_config=False, load_envvars=False, **entry)
     connection.session.session.trust_env = False  # Loopback traffic must not go to the user's HTTP proxy.
+    auth = connection.session.auth
+    forget_token = auth.invalidate
+
+    def forget_token_and_wait() -> bool:
+        """Keystone counts whole seconds, so a revocation also voids a token that is issued just after it."""
+        time.sleep(1)
+        return bool(forget_token())
+
+    auth.invalidate = forget_token_and_wait
     return connection
 
 
@@ -57,7 +67,7 @@ def temporary_project(prefix: str, *, quick_login: bool = False) -> Iterator[Pro
 def grant(project: Project, role: str) -> None:
     """Give the project's user another role. A token from before may not show it, so do this before any task."""
     admin_connection().identity.assign_project_role_to_user(project.id, project.sdk.current_user_id, find_role(role))
-    project.sdk.session.invalidate()
+    project.sdk.session.auth.auth_ref = None
 
 
 def _set_quick_password(user_id: str) -> None:
