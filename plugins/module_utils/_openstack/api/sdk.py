@@ -33,6 +33,8 @@ else:
     # What follows happens once here, before the controller forks, and would otherwise happen in every task.
     with suppress(auth_errors.NoMatchingPlugin):
         get_plugin_loader("password")  # the first plugin costs a scan of all entry points
+        get_plugin_loader("v3applicationcredential")  # its file also holds the other v3 plugins
+    import_module("encodings.utf_8_sig")  # for clouds.yaml
     import_module("netrc")  # for the first request
 
     class _QuickServiceTypes(ServiceTypes):
