@@ -9,7 +9,7 @@ import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.planning.item import Goal
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.reconcile import reconcile
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.run_cache import RunCache
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import Record
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import Struct
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.declaration import declare
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs12
@@ -120,7 +120,7 @@ def test_a_renewal_that_is_cut_off_at_any_write_needs_no_journal(project, module
     """Through the engine alone and with no board, so that only the marks in Barbican tell a rerun what to do."""
     authority, entries = Authority(), tls_entries(tmp_path)
     with FaultProxy(omit=["octavia"]) as proxy:
-        connection = Record(OPENSTACK.options).parse(modules.through(proxy).connection)
+        connection = Struct(OPENSTACK.options).parse(modules.through(proxy).connection)
 
         def succeeds():
             declarations = [declare(OPENSTACK.kinds[kind], one) for entry in entries for kind, one in entry.items()]

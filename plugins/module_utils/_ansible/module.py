@@ -15,7 +15,7 @@ from .._engine.cloud import Cloud
 from .._engine.errors import Failure, InvalidInput, concerning, explain
 from .._engine.provider import Provider
 from .._engine.run_cache import RunCache
-from .._engine.schema.containers import Record, check_known
+from .._engine.schema.containers import Struct, check_known
 from .._engine.schema.declaration import TIMEOUT
 from .._engine.schema.fields import Field
 from .._engine.schema.pending import without_serials
@@ -84,7 +84,7 @@ class Module:
             with concerning(self.name):
                 check_known(arguments, spellings([*self.options, *self.connection_options]))
                 for fields in (self.options, self.connection_options):
-                    Record(tuple(fields)).parse(given(arguments, fields))
+                    Struct(tuple(fields)).parse(given(arguments, fields))
                 check_with_ansible(arguments, self.argument_spec)
         except InvalidInput as error:
             return self.mask(arguments).text(str(error))
@@ -99,7 +99,7 @@ class Module:
         discreet = replace(context, progress=lambda line: context.progress(mask.text(line)), masked=mask.text)
         try:
             refuse_references(without(dict(arguments), self.takes_references), context.reference_key)
-            connection = Record(self.provider.options).parse(given(arguments, self.connection_options))
+            connection = Struct(self.provider.options).parse(given(arguments, self.connection_options))
             work = self.prepare(given(arguments, self.options), connection, discreet)
             if isinstance(work, dict):
                 result = work

@@ -10,7 +10,7 @@ from dataclasses import replace
 from .._engine.cloud import Cloud
 from .._engine.errors import concerning
 from .._engine.provider import KeyedQuery, OfflineQuery, Provider
-from .._engine.schema.containers import Record
+from .._engine.schema.containers import Struct
 from .._engine.schema.declaration import TIMEOUT
 from .._engine.schema.fields import Field, Unset
 from .._engine.schema.values import Boolean, Values
@@ -33,7 +33,7 @@ class QueryModule(Module):
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result] | Result:
         with concerning(self.name):
-            values = Record(tuple(self.options)).parse(options)
+            values = Struct(tuple(self.options)).parse(options)
             if isinstance(self.query, OfflineQuery):
                 answer = self.query.offline_answer(values, context.cache, connection[TIMEOUT.name])
                 return {"changed": False, self.query.returned_as: answer}

@@ -11,7 +11,7 @@ from .._engine.cloud import Cloud
 from .._engine.contrast import Pointed, narrowed, type_of
 from .._engine.kind import Kind
 from .._engine.plan import HIDDEN, STATUS, Action, Difference
-from .._engine.schema.containers import ListOf, Record
+from .._engine.schema.containers import ListOf, Struct
 from .._engine.schema.values import Value, Values
 
 _NONE = "none"
@@ -74,7 +74,7 @@ def _words(value_type: Value, value: Any) -> str:
     if isinstance(value, list):
         item_type = value_type.item if isinstance(value_type, ListOf) else Value()
         return (" and " if isinstance(value[0], dict) else ", ").join(_words(item_type, item) for item in value)
-    if isinstance(value, dict) and isinstance(value_type, Record) and value_type.title:
+    if isinstance(value, dict) and isinstance(value_type, Struct) and value_type.title:
         # What its title does not say: the points of difference, or else all that is not as usual.
         usual = {field.name: field.implied for field in value_type.fields if field.implied is not None}
         points = (
@@ -82,6 +82,6 @@ def _words(value_type: Value, value: Any) -> str:
         )
         return value_type.title(value) + (f" with {_words(Value(), points)}" if points else "")
     if isinstance(value, dict):
-        types = {field.name: field.type for field in value_type.fields} if isinstance(value_type, Record) else {}
+        types = {field.name: field.type for field in value_type.fields} if isinstance(value_type, Struct) else {}
         return ", ".join(f"{key}={_words(types.get(key, Value()), item)}" for key, item in value.items())
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from .._engine.schema.containers import ListOf, Record
+from .._engine.schema.containers import ListOf, Struct
 from .._engine.schema.fields import Field, Role
 from .._engine.schema.values import Value
 
@@ -22,11 +22,11 @@ def argument_spec(fields: Iterable[Field], *, nested: bool = False) -> dict[str,
 
 def suboptions(value_type: Value) -> tuple[Field, ...]:
     item = value_type.item if isinstance(value_type, ListOf) else value_type
-    return item.fields if isinstance(item, Record) else ()
+    return item.fields if isinstance(item, Struct) else ()
 
 
 def _shape(value_type: Value) -> str:
-    return "raw" if isinstance(value_type, Record) and value_type.shorthand else value_type.shape
+    return "raw" if isinstance(value_type, Struct) and value_type.shorthand else value_type.shape
 
 
 def _option(field: Field, nested: bool) -> dict[str, Any]:

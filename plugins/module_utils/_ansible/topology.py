@@ -22,7 +22,7 @@ from .._engine.planning.survey import Found, inventory, surveyed_kinds, unaccoun
 from .._engine.provider import Provider
 from .._engine.reconcile import Report, reconcile
 from .._engine.scheduler import State
-from .._engine.schema.containers import ListOf, MapOf, Record
+from .._engine.schema.containers import ListOf, MapOf, Struct
 from .._engine.schema.declaration import ADOPT, ALLOW_REPLACE, CONCURRENCY, STATE
 from .._engine.schema.entries import DEEPEST, MOST_ENTRIES, MOST_VALUES, declare_all
 from .._engine.schema.fields import Field, Role, Unset
@@ -165,7 +165,7 @@ class TopologyModule(_StackModule):
     )
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
-        values = Record(self.options).parse(options)
+        values = Struct(self.options).parse(options)
         files = PlanFiles(values, context.check_mode or _is_audit(values, context))
         asked = self._goal(values, connection, context)
 
@@ -248,7 +248,7 @@ class TopologyInfoModule(_StackModule):
     )
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:
-        values = Record(self.options).parse(options)
+        values = Struct(self.options).parse(options)
         name, adopt = values.get("name"), values["adopt"]
         return lambda cloud: {"changed": False, **asdict(export(cloud.reading_many(), name, adopt=adopt))}
 

@@ -9,16 +9,16 @@ from typing import Any
 
 from .kind import Kind
 from .plan import STATUS, Difference
-from .schema.containers import ListOf, Record
+from .schema.containers import ListOf, Struct
 from .schema.values import Value, Values
 
 
 class Pointed(dict[str, Any]):
-    """A record, with the keys that its title would not show and that make the difference."""
+    """A struct, with the keys that its title would not show and that make the difference."""
 
-    def __init__(self, record: Values, keys: Iterable[str]) -> None:
-        super().__init__(record)
-        self.points = {key: record.get(key) for key in sorted(keys)}
+    def __init__(self, struct: Values, keys: Iterable[str]) -> None:
+        super().__init__(struct)
+        self.points = {key: struct.get(key) for key in sorted(keys)}
 
 
 def type_of(kind: Kind[Any], name: str) -> Value:
@@ -47,7 +47,7 @@ def _differing_keys(one: Values, other: Values) -> Values:
 
 
 def _differing_items(list_type: ListOf, before: list[Any], after: list[Any]) -> Difference:
-    if not isinstance(list_type.item, Record):
+    if not isinstance(list_type.item, Struct):
         return Difference(
             [item for item in before if item not in after], [item for item in after if item not in before]
         )
@@ -68,7 +68,7 @@ def _differing_items(list_type: ListOf, before: list[Any], after: list[Any]) -> 
 
 
 def _without_met(before: list[Values], after: list[Values]) -> Difference:
-    """A declared record is met by any that has all that it says."""
+    """A declared struct is met by any that has all that it says."""
     found, declared = list(before), []
     for item in after:
         if partner := next((one for one in found if all(one.get(key) == part for key, part in item.items())), None):

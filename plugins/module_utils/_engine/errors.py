@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 _LONGEST_QUOTE = 80
-_MOST_LISTED = 10
+_MOST_SHOWN = 10
 
 NO_ANSWER = "no answer in time"  # the `code` of a ServiceError for a request that was given up
 TOO_OLD = 406  # the `status` of a ServiceError for a service that lacks the version which a request needs
@@ -103,8 +103,8 @@ def quoted(value: object) -> str:
 
 def joined(parts: Sequence[str], separator: str = ", ") -> str:
     """The first few parts as one text, and how many more there are."""
-    rest = len(parts) - _MOST_LISTED
-    return separator.join([*parts[:_MOST_LISTED], *([f"and {rest} more"] if rest > 0 else [])])
+    rest = len(parts) - _MOST_SHOWN
+    return separator.join([*parts[:_MOST_SHOWN], *([f"and {rest} more"] if rest > 0 else [])])
 
 
 def explain(error: BaseException) -> str:

@@ -31,8 +31,8 @@ def watch(
 
     def probe() -> bool:
         nonlocal latest, since
-        listed = poll.look(resource["id"], since, lambda: source.read(cloud, {})) if source else None
-        latest = listed or kind.refresh(cloud, resource)
+        polled = poll.look(resource["id"], since, lambda: source.read(cloud, {})) if source else None
+        latest = polled or kind.refresh(cloud, resource)
         since = time.monotonic()
         return latest is None or done(latest)
 

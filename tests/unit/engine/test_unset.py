@@ -8,7 +8,7 @@ from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.resource 
 from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.specs import suboptions
 from ansible_collections.plumbline.cloud.plugins.module_utils._ansible.topology import TOPOLOGY_MODULES
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import ListOf, Record
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import ListOf, Struct
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.declaration import declare
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.fields import Role
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.references import Ref
@@ -51,7 +51,7 @@ OPTIONS = dict(pair for module in MODULES for pair in walk(module.name, module.o
 def outcome(field, given):
     """The value in a list, LEFT_OUT or the message of the refusal."""
     try:
-        values = Record((field,)).parse({field.name: given})
+        values = Struct((field,)).parse({field.name: given})
     except InvalidInput as error:
         return str(error)
     return list(values.values()) or LEFT_OUT

@@ -3,7 +3,7 @@ import itertools
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import InvalidInput
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.marks import mark_value
-from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import ListOf, MapOf, Record
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.containers import ListOf, MapOf, Struct
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.fields import Field
 from ansible_collections.plumbline.cloud.plugins.module_utils._engine.schema.values import (
     Address,
@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 seeded = settings(derandomize=True, deadline=None, database=None)
-POINT = Record((Field("x", Integer(), "", aliases=("across",)), Field("y", Integer(), "")))
+POINT = Struct((Field("x", Integer(), "", aliases=("across",)), Field("y", Integer(), "")))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..cloud import Cloud
 from ..contrast import type_of
 from ..errors import InvalidInput, Unresolved, concerning, quoted
-from ..schema.containers import ListOf, Record
+from ..schema.containers import ListOf, Struct
 from ..schema.pending import has_pending
 from ..schema.templates import Attribute
 from ..schema.values import Value, suggestion
@@ -126,8 +126,8 @@ def _may_move(source: _Source, attribute: Attribute) -> bool:
 
 def _follow(value: Any, attribute: Attribute, first_type: Value) -> Any:
     """None where the path leads past what is there, as it does in the forecast of a new resource."""
-    record = first_type.item if isinstance(first_type, ListOf) else first_type
-    declarable = [name for field in record.fields for name in field.result_names] if isinstance(record, Record) else []
+    struct = first_type.item if isinstance(first_type, ListOf) else first_type
+    declarable = [name for field in struct.fields for name in field.result_names] if isinstance(struct, Struct) else []
     for step in attribute.path.split("."):
         if isinstance(value, list) and not step.isdecimal():
             raise InvalidInput(f"refers to the {attribute}, but {quoted(step)} is no position in a list.")

@@ -30,14 +30,14 @@ def early_names(kind: Kind[Any]) -> list[str]:
     return [field.name for field in kind.fields if not field.late]
 
 
-def record_differences(cloud: Cloud, item: Item, fields: Iterable[Field]) -> None:
+def add_differences(cloud: Cloud, item: Item, fields: Iterable[Field]) -> None:
     for field in fields:
         before, after = item.observed.get(field.name), item.values[field.name]
         before = before if before is None else field.type.relevant(before, after)
         item.differences[field.name] = Difference(shown(cloud, field, before), shown(cloud, field, after))
 
 
-def record_deletion(cloud: Cloud, item: Item, resource: Resource) -> None:
+def plan_deletion(cloud: Cloud, item: Item, resource: Resource) -> None:
     item.action, item.resource = Action.DELETE, resource
     item.observed = item.kind.describe(cloud, resource)
     for name, value in all_shown(cloud, item.kind, item.observed).items():
@@ -45,7 +45,7 @@ def record_deletion(cloud: Cloud, item: Item, resource: Resource) -> None:
             item.differences[name] = Difference(value, None)
 
 
-def record_unchecked(cloud: Cloud, item: Item, compared_by_mark: Container[Field]) -> None:
+def add_unchecked(cloud: Cloud, item: Item, compared_by_mark: Container[Field]) -> None:
     for field in (field for field in item.kind.fields if field.name in item.values and field not in compared_by_mark):
         if field.role is Role.CREATE_ONLY:
             item.unchecked[field.name] = "It is used only on creation and cannot be read back."

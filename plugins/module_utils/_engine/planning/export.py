@@ -14,7 +14,7 @@ from ..cloud import Cloud
 from ..errors import quoted
 from ..kind import Kind, Tenancy
 from ..marks import PROTECT, mark_value
-from ..schema.containers import ListOf, Record
+from ..schema.containers import ListOf, Struct
 from ..schema.declaration import ADOPT, IGNORE_CHANGES, MARKED_BY, PROTECT_OPTION, TWIN_ID
 from ..schema.fields import Role
 from ..schema.references import Link, OnDelete, Ref, Target
@@ -67,9 +67,9 @@ def _without_lossy_lists(cloud: Cloud, everything: list[tuple[Found, Values]]) -
         references = found.kind.references(values)
         own = values.keys() - {field.name for field, ref, link in references}
         for ref, link in ((ref, link) for field, ref, link in references if ref.exact_list):
-            listed = cloud.kinds[ref.kind].field[ref.exact_list].type
-            record = listed.item if isinstance(listed, ListOf) else None
-            if isinstance(record, Record) and own - {field.name for field in record.fields}:
+            list_type = cloud.kinds[ref.kind].field[ref.exact_list].type
+            struct = list_type.item if isinstance(list_type, ListOf) else None
+            if isinstance(struct, Struct) and own - {field.name for field in struct.fields}:
                 lossy[link.target].add(ref.exact_list)
     return [(found, without(values, *lossy[found.target])) for found, values in everything]
 
@@ -185,10 +185,10 @@ class _Writer:
 
 
 def brief(value_type: Value, value: Any) -> Any:
-    """The value without what its records would get anyway."""
+    """The value without what its structs would get anyway."""
     if isinstance(value_type, ListOf):
         return [brief(value_type.item, item) for item in value]
-    if isinstance(value_type, Record):
+    if isinstance(value_type, Struct):
         said = (
             field for field in value_type.fields if field.name in value and value[field.name] != field.cloud_default
         )

@@ -27,11 +27,11 @@ from .composite import Composite
 from .creation import begin_replacement, creation_defaults, inherit, plan_creation
 from .differences import (
     AS_BUILT,
+    add_differences,
+    add_unchecked,
     compared_names,
     early_names,
-    record_deletion,
-    record_differences,
-    record_unchecked,
+    plan_deletion,
     without_incomparable,
     without_lost_sources,
 )
@@ -86,7 +86,7 @@ class Inspector:
         self._observe(cloud, cloud, item, resource)
         with suppress(InvalidInput):  # values that this resource could not take still differ from it
             self._complete(cloud, cloud, item, resource)
-        record_differences(cloud, item, kind.differing(item.values, item.observed))
+        add_differences(cloud, item, kind.differing(item.values, item.observed))
         by_mark = unreadable_differences(kind, resource, declared)
         return item.differences | {field.name: AS_BUILT for field, differs in by_mark.items() if differs}
 
@@ -138,11 +138,9 @@ class Inspector:
         late = [field.name for field in kind.fields if field.late and field.name in item.values]
         item.values = self._resolver.resolve(cloud, kind, item.values, late, None if item.draft else item.observed)
         if item.action is Action.CREATE:
-            record_differences(cloud, item, (f for f in kind.fields if f.name in item.values and _is_shown_as_new(f)))
+            add_differences(cloud, item, (f for f in kind.fields if f.name in item.values and _is_shown_as_new(f)))
         else:
-            record_differences(
-                cloud, item, (field for field in kind.differing(item.values, item.observed) if field.late)
-            )
+            add_differences(cloud, item, (field for field in kind.differing(item.values, item.observed) if field.late))
         plan_marks(cloud, item)
         if item.differences and item.action is Action.NONE:
             item.action = Action.UPDATE
@@ -223,10 +221,10 @@ class Inspector:
         kind = item.kind
         item.reset = kind.reset_values(cloud, resource, item.values) if isinstance(kind, Resettable) else None
         if item.reset is None:
-            record_deletion(cloud, item, resource)
+            plan_deletion(cloud, item, resource)
             return
         item.values, item.observed = item.values | item.reset, kind.describe(cloud, resource)
-        record_differences(cloud, item, kind.differing(item.reset, item.observed))
+        add_differences(cloud, item, kind.differing(item.reset, item.observed))
         item.action = Action.DELETE if item.differences else Action.NONE
 
     def _plan_change(self, cloud: Cloud, reader: Cloud, item: Item, resource: Resource) -> None:
@@ -240,19 +238,19 @@ class Inspector:
         if not has_failed:
             self._complete(cloud, reader, item, resource)
         differing = [field for field in kind.differing(item.values, item.observed) if not field.late]
-        record_differences(cloud, item, differing)
+        add_differences(cloud, item, differing)
         causes = [f for f in differing if f.needs_replacement(item.values[f.name], item.observed[f.name])]
         renewed = ((f, ref) for f, ref, link in kind.references(item.values) if self._is_new(link))
         causes += [f for f, ref in renewed if f.role is Role.KEY or (ref.cascades and f.type is ref and f.compared)]
         by_mark = unreadable_differences(kind, resource, item.values)
         causes += [field for field, differs in by_mark.items() if differs]
         if not causes and not has_failed:
-            record_unchecked(cloud, item, by_mark)
+            add_unchecked(cloud, item, by_mark)
             _plan_renaming(cloud, item, resource)
             if kind.mark_store and kind.mark_store.is_provisional(resource):
                 item.differences[PROVISIONAL] = Difference("provisional", "final")
             return
-        record_differences(cloud, item, causes)
+        add_differences(cloud, item, causes)
         item.differences |= {field.name: AS_BUILT for field, differs in by_mark.items() if differs}
         # Allowing a parent to be replaced allows it for whatever cannot outlive that parent.
         reasons = {f.name: item.differences[f.name] for f in causes if not self._follows_replacement(item, f)}
@@ -331,7 +329,7 @@ def _plan_renaming(cloud: Cloud, item: Item, resource: Resource) -> None:
     ):
         return
     item.observed |= observed
-    record_differences(cloud, item, [field])
+    add_differences(cloud, item, [field])
     if source:
         cloud.store.hide(kind.name, resource["id"])
         cloud.store.assume(source, resource | {field.api_name: name})

@@ -10,7 +10,7 @@ from ..cloud import Cloud
 from ..errors import ServiceError
 from ..kind import Kind
 from ..plan import Difference
-from ..schema.containers import ListOf, Record
+from ..schema.containers import ListOf, Struct
 from ..schema.fields import Field, Role
 from ..schema.values import Resource, Values, without
 from ..traits import Implying, PartlyExported, Stack, Unwatched
@@ -76,9 +76,9 @@ def _expected(cloud: Cloud, item: Item, resource: Resource, stack: Stack) -> Val
 
 
 def _with_usual_parts(field: Field, value: Any) -> Values:
-    """A given list of records, such as a pool's members, with what its records omit."""
-    record = field.type.item if isinstance(field.type, ListOf) else None
-    parts = {f.name: f.implied for f in record.fields if f.implied is not None} if isinstance(record, Record) else {}
+    """A given list of structs, such as a pool's members, with what its structs omit."""
+    struct = field.type.item if isinstance(field.type, ListOf) else None
+    parts = {f.name: f.implied for f in struct.fields if f.implied is not None} if isinstance(struct, Struct) else {}
     return {field.name: [parts | one for one in value]} if parts and value else {}
 
 

@@ -152,11 +152,11 @@ class _Recording:
 
     def pruned(self) -> list[Item]:
         cloud, pruned = self._cloud, []
-        listed = {item.found for item in self._items}
+        planned = {item.found for item in self._items}
         covered = Coverage(cloud, with_resources(self._items), enclosed=False)
         removed = {item.found for item in self._items if item.removes}
-        # A kind whose records all belong to entries need not be listed, which for some takes a request a user.
-        unexplained = self._own - {Made.of(cloud, *target) for target in listed if target}
+        # A kind whose records all belong to entries needs no listing, which for some takes a request a user.
+        unexplained = self._own - {Made.of(cloud, *target) for target in planned if target}
         scopes = scopes_to_search(cloud, self._mark, self._items, self._reading)
         # What the user may not look for stays on record, for one who may.
         hidden = {one for one in self._own if one.scope_kind in cloud.refused_kinds}
@@ -171,7 +171,7 @@ class _Recording:
                 continue
             for record in self._own.intersection(recorded):
                 view, found = recorded[record]
-                if found.target not in listed and (not self._goal.only or self._goal.only.picks(view, found)):
+                if found.target not in planned and (not self._goal.only or self._goal.only.picks(view, found)):
                     self._spent.add(record)
                     parents = found.links(
                         view, [f.name for f, ref in kind.single_refs if ref.on_delete is OnDelete.PARENT]
@@ -184,7 +184,7 @@ class _Recording:
                 self._spent |= {
                     one for one in self._own if one.kind == kind.name and one not in recorded
                 } - self._wanted
-        accounted = listed | {item.found for item in pruned}
+        accounted = planned | {item.found for item in pruned}
         return pruned + [deletion(cloud, found) for found in self._superseded() if found.target not in accounted]
 
     def _candidates(self, kind: Kind[Any], scopes: Sequence[Link]) -> dict[Made, tuple[Cloud, Found]]:

@@ -17,7 +17,7 @@ from ..schema.fields import Role
 from ..schema.references import OnDelete
 from ..schema.values import Values
 from ..traits import Occupiable
-from .differences import record_differences
+from .differences import add_differences
 from .graph import Reliance
 from .item import Item
 from .stack import PlannedStack
@@ -100,5 +100,5 @@ def removal(cloud: Cloud, stack: PlannedStack, stray: Stray) -> Item | str:
     item = unlisted(cloud, found, found.kind.identity(observed) | dict.fromkeys(names, "") | kept)
     item.declaration = replace(item.declaration, present=True)
     item.action, item.observed = Action.UPDATE, observed
-    record_differences(cloud, item, (found.kind.field[name] for name in sorted(names)))
+    add_differences(cloud, item, (found.kind.field[name] for name in sorted(names)))
     return item

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ..cloud import Cloud
 from ..errors import TOO_OLD, NotOffered, ServiceError, concerning
 from ..kind import Kind, Tenancy
-from ..marks import HEIR, LISTED, OWNER, PROTECT
+from ..marks import BY_EXACT_LIST, HEIR, OWNER, PROTECT
 from ..plan import Loss
 from ..registry import Registration
 from ..scheduler import Job, run_jobs
@@ -41,7 +41,7 @@ class Found(NamedTuple):
     @property
     def is_part_of_parent(self) -> bool:
         """Whether it is so much a part of its parent that no topology can own it apart from that, like a rule."""
-        return not self.kind.mark_store or self.kind.is_link or LISTED in self.kind.marks(self.resource)
+        return not self.kind.mark_store or self.kind.is_link or BY_EXACT_LIST in self.kind.marks(self.resource)
 
     def naming(self, cloud: Cloud) -> Values:
         """Values from which the kind makes its label. A resource that would have none goes by its id."""

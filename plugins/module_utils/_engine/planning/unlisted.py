@@ -12,7 +12,7 @@ from ..schema.declaration import Declaration
 from ..schema.fields import Role
 from ..schema.references import Ref
 from ..schema.values import Values
-from .differences import record_deletion
+from .differences import plan_deletion
 from .item import Item
 from .survey import Found
 
@@ -28,7 +28,7 @@ def deletion(cloud: Cloud, found: Found, values: Values | None = None) -> Item:
     scope, refs = cloud.scope, ((field.name, field.type) for field in found.kind.fields if field.role is Role.SCOPE)
     place = {name: scope for name, ref in refs if scope and isinstance(ref, Ref) and ref.kind == scope.kind}
     item = unlisted(cloud, found, place | (values or {}))
-    record_deletion(cloud, item, found.resource)
+    plan_deletion(cloud, item, found.resource)
     return item
 
 

@@ -1,6 +1,6 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Types of lists, mappings and records."""
+"""Types of lists, mappings and structs."""
 
 from __future__ import annotations
 
@@ -116,7 +116,7 @@ class ListOf(Value):
     """A list whose order does not matter. An item given twice counts once, unless `repeats` is set."""
 
     item: Value
-    key: Callable[[Any], Hashable] | None = None  # what makes two records the same item
+    key: Callable[[Any], Hashable] | None = None  # what makes two structs the same item
     repeats: bool = False
     most: int = MOST_ITEMS
 
@@ -151,7 +151,7 @@ class ListOf(Value):
 
     def pair(self, wanted: list[Any], current: list[Any]) -> Pairing:
         wanted = self._distinct(wanted)  # a name and an id may have turned out to be one thing
-        if self.key or not isinstance(self.item, Record):
+        if self.key or not isinstance(self.item, Struct):
             identify = self.key or _as_text
             places = {identify(item): place for place, item in enumerate(current)}
             partners = {places[key]: index for index, key in enumerate(map(identify, wanted)) if key in places}
@@ -165,7 +165,7 @@ class ListOf(Value):
         )
 
     def _assign(self, wanted: list[Any], current: list[Any]) -> dict[int, int]:
-        """Pair as many as can be paired: a vague record must not take the only partner of a precise one."""
+        """Pair as many as can be paired: a vague struct must not take the only partner of a precise one."""
         partners: dict[int, int] = {}
 
         def seat(index: int, tried: set[int]) -> bool:
@@ -237,14 +237,14 @@ class PartialMap(MapOf):
 
 
 @dataclass(frozen=True)
-class Record(Value):
+class Struct(Value):
     """Named values. One that the user leaves out is not compared."""
 
     fields: tuple[Field, ...]
     canonical: Callable[[Values], Values] = dict  # checks across fields, and folds spellings into one
-    shorthand: Callable[[Any], Mapping[str, Any]] | None = None  # what plain text in the record's place means
+    shorthand: Callable[[Any], Mapping[str, Any]] | None = None  # what plain text in the struct's place means
 
-    title: Callable[[Values], str] | None = None  # how a person would say the whole record
+    title: Callable[[Values], str] | None = None  # how a person would say the whole struct
     shape = "dict"
 
     @cached_property

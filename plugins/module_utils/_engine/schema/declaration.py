@@ -12,7 +12,7 @@ from typing import Any, cast
 from ..errors import InvalidInput, concerning, quoted
 from ..kind import Kind
 from ..marks import fingerprint
-from .containers import ListOf, Record
+from .containers import ListOf, Struct
 from .fields import Field, Role, Unset
 from .pending import without_serials_in
 from .templates import Attribute, Template
@@ -149,8 +149,8 @@ class Declaration:
 
 
 @lru_cache(maxsize=None)  # noqa: UP033 (one entry a kind)
-def _options(kind: Kind[Any]) -> Record:
-    return Record((*kind.fields, *(field for field in _STEERING if field.name not in kind.field)))
+def _options(kind: Kind[Any]) -> Struct:
+    return Struct((*kind.fields, *(field for field in _STEERING if field.name not in kind.field)))
 
 
 def declare(kind: Kind[Any], options: Any, inherited: Mapping[str, Any] | None = None, origin: str = "") -> Declaration:

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
-from .containers import ListOf, Record
+from .containers import ListOf, Struct
 from .fields import Field, Role
 from .references import Link, Ref, Target, references
 from .values import Value, Values, Visitor
@@ -76,5 +76,5 @@ def _refs_in(value_type: Value) -> Iterator[Ref]:
         yield value_type
     elif isinstance(value_type, ListOf):
         yield from _refs_in(value_type.item)
-    elif isinstance(value_type, Record):
+    elif isinstance(value_type, Struct):
         yield from (ref for field in value_type.fields for ref in _refs_in(field.type))

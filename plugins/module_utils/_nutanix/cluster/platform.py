@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import cast
 
 from ..._engine.cloud import Cloud
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Resource, Text, Values
 from ..._pools.platform import Platform
@@ -23,14 +23,14 @@ DOMAINS = "failure_domains"
 _PLACE = ("prism_element", "subnets")
 _NOT_IN_TEMPLATE = ("name", LABELS.name, *_PLACE)
 # A pool notices a change even in what cannot be read back from a machine.
-_TEMPLATE = Record(
+_TEMPLATE = Struct(
     tuple(
         one if one.role is Role.SETTING else replace(one, role=Role.FIXED)
         for one in Machine.fields
         if one.option and one.name not in _NOT_IN_TEMPLATE
     )
 )
-_DOMAIN = Record(
+_DOMAIN = Struct(
     (
         Field("name", Text(), "What messages call it.", Role.FIXED),
         *(replace(one, required=True, required_to_create=False) for one in Machine.fields if one.name in _PLACE),

@@ -7,7 +7,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._engine.errors import InvalidInput
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.declaration import FOLLOW_IMAGE
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import OnDelete, Ref
@@ -61,7 +61,7 @@ class _Tally(ListOf):
         return sorted(wanted) == sorted(current)
 
 
-_DATA_DISK = Record(
+_DATA_DISK = Struct(
     (
         Field("size_gib", Integer(least=1), "Its size in GiB. Without it, that of its image.", Role.FIXED),
         Field("image", Ref("image"), "The image that it is a copy of. Without it the disk is empty.", Role.FIXED),

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, cast, final
 from ..._engine.errors import NotFound
 from ..._engine.kind import Health, Kind, Tenancy
 from ..._engine.marks import Marks, is_bookkeeping
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
@@ -249,6 +249,6 @@ def rest_kind(cloud: OpenStack, name: str) -> RestKind:
 def to_api(value_type: Value, value: Any) -> Any:
     if isinstance(value_type, ListOf):
         return [to_api(value_type.item, item) for item in value]
-    if isinstance(value_type, Record) and value is not None:
+    if isinstance(value_type, Struct) and value is not None:
         return {f.api_name: to_api(f.type, value[f.name]) for f in value_type.fields if f.name in value}
     return value

@@ -7,7 +7,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._engine.errors import Failure
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.fields import Field
 from ..._engine.schema.values import Integer, Resource, Text, Values
 from ..._engine.store import Filters
@@ -17,7 +17,7 @@ from ..features import Feature
 from .base import EXTRA, ID, IronicKind
 from .values import Document, Trait, secrets_in
 
-_STEP = Record(
+_STEP = Struct(
     (
         Field("interface", Text(), "The driver's interface that has the step, such as V(raid).", required=True),
         Field("step", Text(), "The step's name.", required=True),

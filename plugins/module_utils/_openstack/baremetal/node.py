@@ -13,7 +13,7 @@ from ..._engine.marks import OWNER, Marks, is_bookkeeping
 from ..._engine.plan import Action, Blocker, Loss
 from ..._engine.planning.scopes import login_mark
 from ..._engine.planning.survey import Found
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Target
@@ -105,7 +105,7 @@ class _Provisioning(Facet[OpenStack]):
         states.move(cloud, resource, verbs, wait=delta.wait)
 
 
-_PROPERTIES = Record(
+_PROPERTIES = Struct(
     (
         Field("cpu_arch", Text(), "The architecture, such as V(x86_64)."),
         Field("cpus", Text(), "The number of cores."),
@@ -175,7 +175,7 @@ class Node(IronicKind, Enclosing[OpenStack], NeedsProjectLogin):
         Field("traits", ListOf(Trait(), most=50), "The exact traits.", facet=_Traits()),
         Field(
             "nics",
-            _AtLeast(Record((Field("mac", Mac(), "The MAC address.", required=True),))),
+            _AtLeast(Struct((Field("mac", Mac(), "The MAC address.", required=True),))),
             "Ports that it must have. Others stay, as inspection and M(plumbline.cloud.baremetal_port) add some too.",
             facet=_Nics(),
             described=False,

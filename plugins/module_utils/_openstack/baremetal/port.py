@@ -10,7 +10,7 @@ from typing import Any
 from ..._engine.errors import InvalidInput
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker
-from ..._engine.schema.containers import Record
+from ..._engine.schema.containers import Struct
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import OnDelete, Ref
@@ -34,7 +34,7 @@ class _SwitchId(Text):
         return super().parse(given).lower().replace("-", ":")
 
 
-_LINK = Record(
+_LINK = Struct(
     (
         Field("switch_id", _SwitchId(), "The switch's MAC address or OpenFlow datapath id."),
         Field("port_id", Text(), "The port on the switch."),

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Values
@@ -24,7 +24,7 @@ _SETTINGS = (
 )
 USUAL_SETTINGS = {field.name: field.cloud_default for field in MEMBER_SETTINGS if field.role is Role.UPDATABLE}
 
-_ITEM = Record(
+_ITEM = Struct(
     (
         Field("load_balancer", Ref("loadbalancer"), "The load balancer, if several have such a pool.", Role.KEY),
         Field("pool", Ref("lb_pool", within=IN_LOAD_BALANCER), "The load balancer's pool.", required=True),

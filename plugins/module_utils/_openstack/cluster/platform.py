@@ -11,7 +11,7 @@ from ..._engine.cloud import Cloud
 from ..._engine.errors import InvalidInput, concerning, joined, quoted
 from ..._engine.planning.composite import Planning
 from ..._engine.planning.item import Item
-from ..._engine.schema.containers import ListOf, MapOf, Record
+from ..._engine.schema.containers import ListOf, MapOf, Struct
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Resource, Text, Value, Values, Visitor
 from ..._pools.platform import Platform
@@ -35,7 +35,7 @@ class _Template(Value):
     """A server's options, which the documentation does not repeat."""
 
     shape = "dict"
-    _options = Record(tuple(field for field in Server.fields if field.name != "name"))
+    _options = Struct(tuple(field for field in Server.fields if field.name != "name"))
 
     def parse(self, given: Any) -> Values:
         return self._options.parse(given)

@@ -14,7 +14,7 @@ from ..._engine.files import can_create
 from ..._engine.kind import Order, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, SideEffect
-from ..._engine.schema.containers import ListOf, MapOf, Record
+from ..._engine.schema.containers import ListOf, MapOf, Struct
 from ..._engine.schema.fields import Field, Note, Role, Unset
 from ..._engine.schema.moment import Moment, has_passed
 from ..._engine.schema.pending import is_pending
@@ -41,7 +41,7 @@ def _checked_rule(rule: Values) -> Values:
     return rule
 
 
-_ACCESS_RULE = Record(
+_ACCESS_RULE = Struct(
     (
         Field("service", Text(longest=64), "The service's type in the catalog, such as V(compute).", required=True),
         Field("path", Text(longest=225), "The path, in which C(*) is one segment and C(**) any.", required=True),

@@ -7,7 +7,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._engine.errors import InvalidInput, unless_refused
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.values import Text, Values
 from ..api.cloud import OpenStack
@@ -28,7 +28,7 @@ def _named(role: Values) -> Values:
 
 
 # These are no references, as only admins may look a role up.
-ROLE = Record(
+ROLE = Struct(
     (
         Field("name", _RoleName(), "The role's name."),
         Field("id", Text(), "The role's id."),

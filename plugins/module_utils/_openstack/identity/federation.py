@@ -14,7 +14,7 @@ from ..._engine.errors import Failure, InvalidInput, quoted
 from ..._engine.kind import Order, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
-from ..._engine.schema.containers import ListOf, MapOf, Record
+from ..._engine.schema.containers import ListOf, MapOf, Struct
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Link, OnDelete, Ref
@@ -188,7 +188,7 @@ class IdentityProviderInfo(KindQuery):
 
 
 _CLAUSES = _Sequence(MapOf(Value()), repeats=True)
-_RULE = Record(
+_RULE = Struct(
     (
         Field("local", _CLAUSES, "The user, groups and projects that the login becomes.", required=True),
         Field("remote", _CLAUSES, "What the identity provider must assert.", required=True),

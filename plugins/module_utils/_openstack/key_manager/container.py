@@ -12,7 +12,7 @@ from ..._engine.errors import Failure, InvalidInput, concerning, joined, quoted
 from ..._engine.kind import Proposal
 from ..._engine.marks import Marks, fingerprint
 from ..._engine.plan import Action, Blocker
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link
 from ..._engine.schema.values import Resource, Text, Values
@@ -37,7 +37,7 @@ _TYPES = {
     "certificate": (("certificate",), ("private_key", "private_key_passphrase", "intermediates")),
     "rsa": (("public_key", "private_key"), ("private_key_passphrase",)),
 }
-_MEMBER = Record(
+_MEMBER = Struct(
     (
         Field("name", Text(), "What the container calls it.", required=True),
         Field("secret", TO_SECRET, "The secret, or its URL.", required=True, wire="secret_ref"),

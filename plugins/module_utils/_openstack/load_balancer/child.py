@@ -11,7 +11,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from ..._engine.errors import Conflict, Failure, quoted
 from ..._engine.kind import Health, Proposal
-from ..._engine.marks import LISTED, OWNER, SUCCEEDS, TWIN, Marks
+from ..._engine.marks import BY_EXACT_LIST, OWNER, SUCCEEDS, TWIN, Marks
 from ..._engine.plan import Blocker
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending, without_serials
@@ -207,7 +207,7 @@ class NestedChild(Child):
 
     def list_entry_marks(self, cloud: OpenStack, parent: Resource) -> Marks:
         """What an exact list adds gets no owner, or it would be pruned once the list is omitted."""
-        return {LISTED: "true"} if OWNER in cloud.kinds[self.parent_kind].marks(parent) else {}
+        return {BY_EXACT_LIST: "true"} if OWNER in cloud.kinds[self.parent_kind].marks(parent) else {}
 
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         return {key: value for key, value in super().create_body(cloud, values).items() if key != self.parent_key}

@@ -13,7 +13,7 @@ from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal
 from ..._engine.marks import CLUSTER
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
-from ..._engine.schema.containers import Record
+from ..._engine.schema.containers import Struct
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Link, Ref
@@ -47,7 +47,7 @@ def _checked_persistence(values: Values) -> Values:
     return values
 
 
-class _Persistence(Record):
+class _Persistence(Struct):
     def matches(self, wanted: Any, current: Any) -> bool:
         return bool(wanted == current)
 

@@ -12,7 +12,7 @@ from typing import Any
 from ..._engine.errors import Failure, InvalidInput, joined
 from ..._engine.plan import Blocker, Loss
 from ..._engine.planning.survey import Found
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
@@ -62,7 +62,7 @@ def endpoint(member: Values) -> str:
     return f"{member['address']} port {member['protocol_port']}"
 
 
-class Healthy(Record):
+class Healthy(Struct):
     """An entry of an exact list. One in ERROR differs from whatever is wanted."""
 
     def load(self, observed: Any) -> Values:

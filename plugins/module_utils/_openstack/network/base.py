@@ -12,7 +12,7 @@ from ..._engine.kind import Proposal, Tenancy
 from ..._engine.plan import Action, Blocker
 from ..._engine.planning.resolver import name_of
 from ..._engine.planning.survey import unchecked_if_refused
-from ..._engine.schema.containers import PartialMap, Record
+from ..._engine.schema.containers import PartialMap, Struct
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Ref, Target
@@ -215,7 +215,7 @@ def tags_field(collection: str) -> Field:
     return Field("tags", marks.Tags(Text(), most=48), "The exact tags.", facet=_Tagging(collection))
 
 
-ROUTE = Record(
+ROUTE = Struct(
     (
         Field("destination", Cidr(), "The network to reach.", required=True),
         Field("nexthop", Address(), "The address to send its traffic to.", required=True),

@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.schema.containers import ListOf, Pairing, Record
+from ..._engine.schema.containers import ListOf, Pairing, Struct
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Address, Integer, Text, Values, check_host_bits, is_mistyped
@@ -86,7 +86,7 @@ def _with_ip_version(option: Values) -> Values:
 
 
 FIXED_IPS = FixedAddresses(
-    Record(
+    Struct(
         (
             Field("ip_address", Address(), "The address. Without it, any address of the subnet will do."),
             Field("subnet_id", Ref("subnet", within=(("network", "network"),)), "The subnet.", aliases=("subnet",)),
@@ -98,7 +98,7 @@ FIXED_IPS = FixedAddresses(
     most=256,
 )
 ADDRESS_PAIRS = ListOf(
-    Record(
+    Struct(
         (
             Field("ip_address", _AddressOrNetwork(), "An address or a network.", required=True),
             Field("mac_address", MacAddress(), "The MAC address, if not the port's own."),
@@ -108,7 +108,7 @@ ADDRESS_PAIRS = ListOf(
     most=256,
 )
 DHCP_OPTIONS = ListOf(
-    Record(
+    Struct(
         (
             Field("opt_name", Text(longest=64), "The option's name.", required=True),
             Field("opt_value", Text(free=True), "Its value.", required=True),

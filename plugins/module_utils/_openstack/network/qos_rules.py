@@ -7,7 +7,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..._engine.errors import InvalidInput, joined
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Unset
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
@@ -39,7 +39,7 @@ def _checked(rule: Values) -> Values:
     return defaults | rule
 
 
-class _Rule(Record):
+class _Rule(Struct):
     def load(self, observed: Any) -> Values:
         """Older releases know no direction."""
         return _TYPES.get(observed["type"], ("", {}))[1] | super().load(observed)

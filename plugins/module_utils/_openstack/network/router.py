@@ -12,7 +12,7 @@ from ..._engine.errors import InvalidInput, joined, quoted
 from ..._engine.kind import Order, Proposal
 from ..._engine.marks import OWNER
 from ..._engine.plan import Action, Blocker, Loss, SideEffect
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import PENDING
@@ -91,7 +91,7 @@ class Router(NeutronKind):
         *(replace(field, facet=_LINKS) for field in router_gateway.FIELDS),
         Field(
             "external_gateway_info",
-            Record(router_gateway.FIELDS),
+            Struct(router_gateway.FIELDS),
             "The gateway's options as one mapping.",
             Role.SETTING,
         ),

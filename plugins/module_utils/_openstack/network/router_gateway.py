@@ -9,7 +9,7 @@ from typing import Any
 
 from ..._engine.errors import quoted
 from ..._engine.plan import Blocker
-from ..._engine.schema.containers import Record
+from ..._engine.schema.containers import Struct
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Link, Ref
@@ -20,7 +20,7 @@ from .port_values import FixedAddresses
 from .service import NEUTRON
 from .sharing import EXTERNAL, policies_on
 
-_ADDRESS = Record(
+_ADDRESS = Struct(
     (
         Field("subnet_id", Ref("subnet"), "A subnet of the external network.", aliases=("subnet",), required=True),
         Field("ip_address", Address(), "The address there.", aliases=("ip",)),

@@ -11,7 +11,7 @@ from typing import Any
 from ..._engine.errors import Failure, NotFound, ServiceError
 from ..._engine.plan import Loss
 from ..._engine.planning.survey import Found
-from ..._engine.schema.containers import ListOf, Pairing, Record
+from ..._engine.schema.containers import ListOf, Pairing, Struct
 from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Link, Ref
@@ -32,7 +32,7 @@ INTERFACE_OWNERS = (
 )
 
 INTERFACES = ListOf(
-    Record(
+    Struct(
         (
             Field("net", Ref("network"), "Narrows the subnet's name.", Role.SETTING),
             Field("subnet", Ref("subnet", within=(("network", "net"),)), "The subnet.", required=True),

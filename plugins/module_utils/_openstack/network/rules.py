@@ -8,7 +8,7 @@ import ipaddress
 from typing import Any, NamedTuple
 
 from ..._engine.errors import InvalidInput, quoted
-from ..._engine.schema.containers import Record
+from ..._engine.schema.containers import Struct
 from ..._engine.schema.fields import Field, Unset
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
@@ -176,7 +176,7 @@ def _check_ports(protocol: str, first: int | None, last: int | None) -> None:
         raise InvalidInput(f"port_range_min {first} and port_range_max {last} are not a range within 1 to 65535.")
 
 
-class _Rule(Record):
+class _Rule(Struct):
     def load(self, observed: Any) -> Values:
         return _canonical(super().load(observed))
 

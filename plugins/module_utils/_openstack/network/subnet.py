@@ -13,7 +13,7 @@ from typing import Any
 from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker, SideEffect
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
@@ -31,7 +31,7 @@ from .usage import WithOwnPorts
 
 _IPV6_MODE = Text(("dhcpv6-stateful", "dhcpv6-stateless", "slaac"))
 _RELEASES_DIFFER = Unwatched("For such a subnet, releases of Neutron differ in what they choose.")
-_POOL = Record(
+_POOL = Struct(
     (
         Field("start", Address(), "The first address.", required=True),
         Field("end", Address(), "The last address.", required=True),

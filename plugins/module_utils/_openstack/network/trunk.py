@@ -13,7 +13,7 @@ from ..._engine.errors import InvalidInput, quoted
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.planning.resolver import name_of
-from ..._engine.schema.containers import ListOf, Record
+from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
@@ -43,7 +43,7 @@ def _checked(sub_port: Values) -> Values:
     return {"segmentation_type": "vlan"} | sub_port
 
 
-_SUB_PORT = Record(
+_SUB_PORT = Struct(
     (
         Field("port", Ref("port"), "A port that nothing else uses.", required=True, wire="port_id"),
         Field(

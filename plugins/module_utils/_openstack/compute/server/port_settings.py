@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...._engine.applying import operations
-from ...._engine.schema.containers import ListOf, Record
+from ...._engine.schema.containers import ListOf, Struct
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field
 from ...._engine.schema.references import Ref
@@ -31,7 +31,7 @@ def _title(port: Values) -> str:
     return f"the port on {port['network']}" + (f" ({which})" if which else "")
 
 
-_PORT = Record(
+_PORT = Struct(
     (
         Field("network", Ref("network"), "The port's network."),
         Field("number", Integer(), "Its number among the ports that Nova made for the server on that network."),

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...._engine.errors import InvalidInput, joined
 from ...._engine.planning.resolver import name_of
-from ...._engine.schema.containers import ListOf, Record
+from ...._engine.schema.containers import ListOf, Struct
 from ...._engine.schema.fields import Field, Role, Unset
 from ...._engine.schema.pending import PENDING
 from ...._engine.schema.references import Ref
@@ -78,7 +78,7 @@ def _spelled_out(items: Sequence[Any]) -> list[Any]:
     return nics
 
 
-class Nic(Record):
+class Nic(Struct):
     """A wanted interface matches any port that fits what it says."""
 
     def matches(self, wanted: Any, current: Any) -> bool:
