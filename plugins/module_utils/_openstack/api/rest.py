@@ -84,6 +84,8 @@ class RestKind(Kind[OpenStack], WithCandidates[OpenStack]):
     project_attribute: ClassVar[str] = "project_id"
     busy_states: ClassVar[tuple[str, ...]] = ()
     failed_states: ClassVar[tuple[str, ...]] = ()
+    # False where a second DELETE fails or does harm. A lost answer then raises Uncertain, and the engine looks first.
+    deletion_is_repeatable: ClassVar[bool] = True
     id_pattern = UUID
     polls_by_listing = True
 
@@ -225,7 +227,10 @@ class RestKind(Kind[OpenStack], WithCandidates[OpenStack]):
         self.send_update(cloud, resource, self.update_body(resource, delta))
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        cloud.remove(self.service, self.url(resource))
+        if self.deletion_is_repeatable:
+            cloud.remove(self.service, self.url(resource))
+        else:
+            cloud.request(self.service, "DELETE", self.url(resource), repeatable=False)
 
     # Reporting.
 

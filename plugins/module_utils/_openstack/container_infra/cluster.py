@@ -94,6 +94,7 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
     can_be_renamed = False
     deletable_while_busy = True
     deletion_clears_failure = True
+    deletion_is_repeatable = False  # the driver would delete it twice at once
     can_be_protected = True
     fields = (
         replace(NAME, type=StackName(longest=242, blank=True)),
@@ -205,8 +206,7 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         if resource["status"] not in ("DELETE_IN_PROGRESS", "DELETE_COMPLETE"):
-            # A repeat would have the driver delete it twice at once, so a lost answer calls for a look.
-            cloud.request(MAGNUM, "DELETE", self.url(resource), repeatable=False)
+            super().delete(cloud, resource, values)
             _await_start(cloud, resource, "deleting", lambda latest: False)
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:

@@ -64,6 +64,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
     can_be_renamed = False
     deletable_while_busy = True
     deletion_clears_failure = True
+    deletion_is_repeatable = False  # Heat would cancel the first deletion and start over
     fields = (
         replace(NAME, type=StackName(blank=True)),
         Field(
@@ -259,7 +260,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
         update_as_it_is(cloud, resource, {})
 
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        """A repeat would cancel the first deletion and start over, so a lost answer calls for a look."""
+        """After a lost answer the engine would call this again at once, as a busy stack can be deleted."""
 
         def has_begun() -> bool:
             latest = self.refresh(cloud, resource)
@@ -267,7 +268,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
 
         try:
             with suppress(NotFound):
-                cloud.request(HEAT, "DELETE", self.url(resource), repeatable=False)
+                super().delete(cloud, resource, values)
         except Uncertain as error:
             if not took_effect(cloud, error, has_begun):
                 raise

@@ -134,6 +134,7 @@ class Share(ManilaKind, Coexisting[OpenStack]):
     collection, singular, plural = "/shares", "share", "shares"
     sdk_class = "shared_file_system.v2.share.Share"
     usage = _Usage()
+    deletion_is_repeatable = False  # Manila refuses to delete what it is already deleting
     holds_data = deletion_clears_failure = True
     busy_states = (
         *("creating", "creating_from_snapshot", "deleting", "deferred_deleting", "extending", "shrinking"),
@@ -228,10 +229,6 @@ class Share(ManilaKind, Coexisting[OpenStack]):
     def update_body(self, resource: Resource, delta: Delta) -> dict[str, Any]:
         """Manila ignores `name` and `description` here."""
         return {key if key == "is_public" else f"display_{key}": item for key, item in self.body(delta.changed).items()}
-
-    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        # Manila refuses to delete what it is already deleting, so a lost answer calls for a look.
-        cloud.request(MANILA, "DELETE", self.url(resource), repeatable=False)
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         url = self.url(resource, "export_locations")

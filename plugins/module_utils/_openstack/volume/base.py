@@ -111,6 +111,7 @@ class CinderKind(RestKind):
     service, list_suffix = CINDER, "/detail"
     holds_data = True
     deletion_clears_failure = shows_deletion = True
+    deletion_is_repeatable = False  # Cinder answers 400 to deleting what it is already deleting
 
     def query(self, listing: Listing, filters: Filters) -> dict[str, Any]:
         scope = {} if listing.project_id else {"all_tenants": True}
@@ -135,10 +136,6 @@ class CinderKind(RestKind):
     def create_body(self, cloud: OpenStack, values: Values) -> dict[str, Any]:
         body = self.body(values) | {"metadata": values.get("metadata", {})}
         return {key: value for key, value in body.items() if value}
-
-    def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
-        # Cinder answers 400 to deleting what it is already deleting, so a lost answer calls for a look.
-        cloud.request(self.service, "DELETE", self.url(resource), repeatable=False)
 
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         shown = super().present(cloud, resource, values)
