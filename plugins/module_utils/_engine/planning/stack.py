@@ -5,9 +5,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import permutations
 
 from ..board import Reading
 from ..cloud import Cloud
@@ -34,8 +33,6 @@ class PlannedStack:
         self.owned_kinds = {item.kind.name for item in self.owned.values()}
         self.unread: list[Exception] = []
         self.repairs: dict[Target | None, Values] = {}
-        self._ties: set[tuple[Target, Target]] = set()
-        self.add_ties(items)
 
     def _is_owned(self, item: Item) -> bool:
         if not (item.declared and item.declaration.present and item.resource) or item.draft:
@@ -71,15 +68,6 @@ class PlannedStack:
 
     def is_removed(self, target: Target) -> bool:
         return target in self._planned and self._planned[target].removes
-
-    def add_ties(self, items: Iterable[Item]) -> None:
-        for item in (item for item in items if item.kind.is_link):
-            values = item.values if item.declared else item.values | item.observed
-            self._ties.update(permutations({one.target for one in reliances(item, values)}, 2))
-
-    def ties(self, first: Target, second: Target) -> bool:
-        """Whether an entry, listed or dropped, links the two, as one joins a subnet to someone else's router."""
-        return (first, second) in self._ties
 
     def is_enclosed(self, target: Target) -> bool:
         return self._covered.encloses(target)

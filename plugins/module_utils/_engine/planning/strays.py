@@ -4,8 +4,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple
 
 from ..cloud import Cloud
@@ -14,11 +15,11 @@ from ..marks import PROTECT
 from ..plan import Action, UndeclaredDrift
 from ..schema.containers import ListOf
 from ..schema.fields import Role
-from ..schema.references import OnDelete
+from ..schema.references import OnDelete, Target
 from ..schema.values import Values
 from ..traits import Occupiable
 from .differences import add_differences
-from .graph import Reliance
+from .graph import Reliance, reliances
 from .item import Item
 from .stack import PlannedStack
 from .survey import Found, unchecked_if_refused
@@ -31,15 +32,25 @@ class Stray(NamedTuple):
     holds: list[Reliance]  # its references to the topology's resources
 
 
-def as_stray(cloud: Cloud, stack: PlannedStack, found: Found) -> Stray | None:
-    """Data, such as a snapshot, is what a stack is for, and so is never a stray."""
+def joined_pairs(items: Iterable[Item]) -> Iterator[tuple[Target, Target]]:
+    """The resources that these items join, in both orders, as an interface joins a subnet to someone else's router."""
+    for item in (item for item in items if item.kind.is_link):
+        values = item.values if item.declared else item.values | item.observed
+        yield from permutations({one.target for one in reliances(item, values)}, 2)
+
+
+def as_stray(cloud: Cloud, stack: PlannedStack, found: Found, pairs: Container[tuple[Target, Target]]) -> Stray | None:
+    """Data, such as a snapshot, is what a stack is for, and so is never a stray.
+
+    `pairs` are the `joined_pairs` of the topology's entries, listed or dropped, which account for those references.
+    """
     kind = found.kind
     if kind.holds_data or kind.referred_kinds.isdisjoint(stack.owned_kinds) or stack.accounts_directly_for(found):
         return None
     observed = kind.describe(cloud, found.resource)
     links = [Reliance(field, ref, link.target) for field, ref, link in kind.references(observed)]
     holds = [one for one in links if one.target in stack.owned and one.ref.on_delete is not OnDelete.KEEP]
-    holds = [one for one in holds if not stack.ties(found.target, one.target)]
+    holds = [one for one in holds if (found.target, one.target) not in pairs]
     parents = [one for one in links if one.ref.on_delete is OnDelete.PARENT]
     # Someone's own rule may name the topology's group, and their own pool may reach a member through its subnet.
     is_part_of_anothers = parents and not kind.is_link and not any(one in holds for one in parents)

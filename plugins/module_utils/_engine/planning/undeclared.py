@@ -26,7 +26,7 @@ from .patterns import ignores, matches_any
 from .recording import unlisted_records
 from .resolver import Resolver
 from .stack import PlannedStack
-from .strays import Stray, as_stray, finding_of, removal, stray_finding, unsurveyed_children
+from .strays import Stray, as_stray, finding_of, joined_pairs, removal, stray_finding, unsurveyed_children
 from .survey import Found
 from .unlisted import deletion
 
@@ -69,6 +69,7 @@ class Undeclared:
         self.findings: list[UndeclaredDrift] = []
 
     def look(self, held: Held, failed: Callable[[Exception], None]) -> None:
+        pairs = set(joined_pairs(self._items))
         jobs = {item: Job(str(item), partial(self._compare, item)) for item in self._stack.owned.values()}
         run_jobs(list(jobs.values()), self._goal.concurrency)
         for error in filter(None, (job.error for job in jobs.values())):
@@ -83,10 +84,10 @@ class Undeclared:
         unlisted: dict[Target | None, Item] = {}
         with _reporting(failed):
             unlisted = {} if self._goal.prune else self._no_longer_listed(held)
-        self._stack.add_ties(unlisted.values())
+        pairs.update(joined_pairs(unlisted.values()))
         for cloud, found in self._candidates(held, failed):
             with _reporting(failed):
-                stray = as_stray(cloud, self._stack, found)
+                stray = as_stray(cloud, self._stack, found, pairs)
                 # Only a prune deletes what the topology made, unless that is just a part of what it still lists.
                 if stray and (found.is_part_of_parent or found.owner != self._goal.mark):
                     unlisted.pop(found.target, None)
