@@ -32,7 +32,7 @@ from .recording import plan_records
 from .resumption import plan_journal
 from .review import check_references, review
 from .scopes import scopes_to_search, takes_scope
-from .steps import build_steps
+from .steps.ordering import build_steps
 from .survey import Found, inventory, marked_kinds, marked_kinds_outside_projects, read_together, surveyed_kinds
 from .undeclared import Undeclared
 from .unlisted import leftover_deletions
