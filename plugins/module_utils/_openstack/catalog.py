@@ -197,7 +197,7 @@ def _server() -> Any:
 
 
 def _server_info() -> Any:
-    from .compute.server.server import ServerInfo
+    from .compute.server.server_info import ServerInfo
 
     return ServerInfo()
 
@@ -916,12 +916,6 @@ def _volume() -> Any:
     return Volume()
 
 
-def _volume_info() -> Any:
-    from .volume.volume import VolumeInfo
-
-    return VolumeInfo()
-
-
 def _volume_backup() -> Any:
     from .volume.volume_backup import VolumeBackup
 
@@ -938,6 +932,12 @@ def _volume_image_metadata() -> Any:
     from .volume.volume_image_metadata import VolumeImageMetadata
 
     return VolumeImageMetadata()
+
+
+def _volume_info() -> Any:
+    from .volume.volume_info import VolumeInfo
+
+    return VolumeInfo()
 
 
 def _volume_manage() -> Any:
@@ -1212,8 +1212,8 @@ QUERIES = {
     "share_access_info": Registration(_share_access_info),
     "share_network_info": Registration(_share_network_info),
     "share_type_info": Registration(_share_type_info),
-    "volume_info": Registration(_volume_info),
     "volume_backup_info": Registration(_volume_backup_info),
+    "volume_info": Registration(_volume_info),
     "volume_service_info": Registration(_volume_service_info),
     "volume_snapshot_info": Registration(_volume_snapshot_info),
     "volume_type_info": Registration(_volume_type_info),

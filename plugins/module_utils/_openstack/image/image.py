@@ -6,51 +6,34 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any
 
 from ..._engine.errors import Conflict, InvalidInput, NotFound, ServiceError, quoted
 from ..._engine.kind import Proposal
-from ..._engine.marks import OWNER, Marks, mark_value
+from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker, SideEffect
-from ..._engine.schema.containers import ListOf
-from ..._engine.schema.declaration import STATE
-from ..._engine.schema.facets import Delta, Facet
-from ..._engine.schema.fields import Field, Note, Role, Unset
-from ..._engine.schema.references import OnDelete, Ref
-from ..._engine.schema.values import Boolean, Integer, Path, Resource, Text, Values, without
+from ..._engine.schema.facets import Delta
+from ..._engine.schema.fields import Field, Note
+from ..._engine.schema.values import Resource, Values, without
 from ..._engine.store import Filters
 from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Resumable, Selecting, Stack, Unwatched
-from ..api.cloud import OpenStack, path
-from ..api.marks import Tags
-from ..api.rest import NAME, PROJECT, UUID, Listing, RestKind
+from ..api.cloud import OpenStack
+from ..api.rest import Listing, RestKind
 from . import from_volume, rotation
-from .content import SOURCES, Content, file_of, has_data, has_source, with_content
-from .hashes import Checksum, Hashes, file_hash, has_checksum, known_digests, known_hashes
+from .content import has_data, has_source, with_content
 from .interim import ImageMarks
-from .members import SharedWith, visible_members
-from .properties import Properties, describes_data, patch, properties_of
+from .members import visible_members
+from .namesakes import joins_namesakes, may_be_another, select_among
+from .options import FIELDS, prepared
+from .properties import describes_data, patch
 from .service import GLANCE
 from .source import FORMATS, VOLUME, recorded, source_formats
 from .visibility import is_offered
 
-FIXED, SETTING = Role.FIXED, Role.SETTING
 _PAGE = 1000  # Glance's own default is 25
-_CONTENT = Content()
 # The keys of the properties that a replacement takes over. Property protections may let a user read but not set them.
 _INHERITED: Note[Sequence[str]] = Note("inherited_properties", ())
-
-
-class _Lowercase(Text):
-    def parse(self, given: Any) -> str:
-        return super().parse(given).strip().lower()
-
-
-class _Activation(Facet[OpenStack]):
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        action = "reactivate" if delta.changed["is_active"] else "deactivate"
-        cloud.post(GLANCE, path("images", resource["id"], "actions", action), None)
 
 
 def _protect_again(cloud: OpenStack, image: Resource) -> None:
@@ -60,22 +43,6 @@ def _protect_again(cloud: OpenStack, image: Resource) -> None:
             patch(cloud, image, {"protected": True})
     except ServiceError as error:
         cloud.warn(f"image {quoted(image['name'])} was not deleted, and has lost its `is_protected`. {error}")
-
-
-def _is_by_id(values: Values, image: Resource) -> bool:
-    return image["id"] in (values.get("id"), values.get("name"))
-
-
-def _holding_file(cloud: OpenStack, images: list[Resource], values: Values) -> list[Resource]:
-    """Those that hold the declared file, or else those that may: as their upload was cut, or as they have no hash."""
-    if not (file := file_of(cloud, values)):
-        return images
-    filled = [one for one in images if has_data(one)]
-    return (
-        [one for one in filled if known_hashes(one) and file_hash(file, one, values) in known_hashes(one)]
-        or [one for one in images if not has_data(one)]
-        or [one for one in filled if not known_hashes(one)]
-    )
 
 
 class Image(
@@ -97,146 +64,10 @@ class Image(
     polls_by_listing = False  # the listing holds every image that the project can see
     busy_states = ("saving", "uploading", "importing")
     failed_states = ("killed",)
-    fields = (
-        NAME,
-        Field(
-            "id",
-            _Lowercase(),
-            "The id of the image, which is then created with it, or renamed to O(name).",
-            Role.KEY,
-            described=False,
-        ),
-        Field("image_name", Text(), "The name, where the id finds it.", wire="name", option=False, described=False),
-        Field("owner_domain", Ref("identity_domain"), "Narrows O(owner).", Role.SCOPE, aliases=("project_domain",)),
-        replace(PROJECT, name="owner", type=Ref("project", within=(("domain", "owner_domain"),)), aliases=("project",)),
-        replace(
-            STATE,
-            type=Text(("present", "absent", "inactive")),
-            doc="Whether the image should exist. V(inactive) keeps it but lets nobody use it.",
-        ),
-        Field("disk_format", _Lowercase(), "Such as V(qcow2), V(raw) or V(iso).", FIXED, default="qcow2"),
-        Field("container_format", _Lowercase(), "Such as V(bare) or V(ova).", FIXED, default="bare"),
-        Field(
-            "visibility",
-            Text(("public", "private", "shared", "community")),
-            "Who may use it.",
-            cloud_default="shared",
-            unset=Unset.REFUSED,
-        ),
-        Field(
-            "is_public",
-            Boolean(),
-            "Short for a O(visibility) of V(public) or V(private).",
-            SETTING,
-            unset=Unset.REFUSED,
-        ),
-        Field(
-            "is_protected",
-            Boolean(),
-            "Whether deleting it fails. To delete or replace a protected image, set this to V(false).",
-            aliases=("protected",),
-            cloud_default=False,
-            wire="protected",
-        ),
-        Field("is_hidden", Boolean(), "Whether listings leave it out.", cloud_default=False, wire="os_hidden"),
-        Field("min_disk", Integer(), "The disk that it needs, in GiB.", cloud_default=0),
-        Field("min_ram", Integer(), "The memory that it needs, in MiB.", cloud_default=0),
-        Field("kernel", Ref("image"), "The image of its kernel.", wire="kernel_id", clearable=True),
-        Field("ramdisk", Ref("image"), "The image of its initial RAM disk.", wire="ramdisk_id", clearable=True),
-        Field(
-            "properties",
-            Properties(Text(longest=65535, free=True)),
-            "Properties to set. Others stay, as clouds add their own.",
-            read=properties_of,
-            unwatched="Clouds add properties of their own.",
-        ),
-        Field("tags", Tags(Text()), "The exact tags."),
-        Field(
-            "filename", Path(), "The file to upload. Once the image has data, another file means replacing it.", SETTING
-        ),
-        Field(
-            "rotate",
-            Boolean(),
-            "With another O(filename) or O(checksum), upload a new image and then give the old one a dated name, such "
-            "as V(debian-20250131-3fa85f64). The old one is kept, and the new one gets what the task leaves out.",
-            SETTING,
-        ),
-        Field("uri", Text(longest=8192), "A URL from which Glance fetches the data.", Role.CREATE_ONLY, secret=True),
-        Field("use_import", Boolean(), "Send the file through Glance's import, which may convert it.", SETTING),
-        Field(
-            "import_method",
-            Text(("web-download", "glance-download")),
-            "O(uri) implies V(web-download). V(glance-download) is refused, as no option names its source.",
-            SETTING,
-        ),
-        Field(
-            VOLUME,
-            Ref("volume", on_delete=OnDelete.KEEP),
-            "The volume that Cinder copies, which must not be attached. The task waits for the copy, even with "
-            "O(wait=false). Another volume means replacing the image, and later writes to this one do not.",
-            FIXED,
-            facet=_CONTENT,
-            described=False,
-        ),
-        Field(
-            "checksum",
-            Checksum(),
-            "The MD5, SHA-256 or SHA-512 that the data must have. It also selects among images of one name. If none "
-            "has it, a new one is uploaded beside them, unless O(allow_replace) is set or a topology made the image.",
-            FIXED,
-            facet=_CONTENT,
-            described=False,
-            unset=Unset.REFUSED,
-        ),
-        Field("file_hash", Hashes(), "The file's hash.", FIXED, facet=_CONTENT, option=False, described=False),
-        Field("data", Text(), "Whether it has its data.", facet=_CONTENT, option=False, described=False),
-        Field(
-            "is_active",
-            Boolean(),
-            "V(false) is the same as O(state=inactive).",
-            cloud_default=True,
-            read=lambda image: image["status"] != "deactivated",
-            facet=_Activation(),
-        ),
-        Field(
-            "shared_with",
-            ListOf(Text()),
-            "The projects that are its members.",
-            cloud_default=[],
-            facet=SharedWith(),
-            described=False,
-            option=False,
-        ),
-        # It comes last, so that the old image makes way only for one that is complete.
-        Field(
-            rotation.PREDECESSORS,
-            ListOf(Text()),
-            "The older images that still have its name.",
-            facet=rotation.Predecessors(),
-            described=False,
-            option=False,
-        ),
-    )
+    fields = FIELDS
 
     def prepare(self, values: Values) -> Values:
-        if (method := values.pop("import_method", None)) and (method != "web-download" or "uri" not in values):
-            raise InvalidInput("import_method: only web-download is supported, and it needs `uri`.")
-        if len(values.keys() & SOURCES) > 1:
-            raise InvalidInput("give only one of filename, uri and volume.")
-        from_volume.check_options(values)
-        values = rotation.prepared(values)
-        if "owner_domain" in values and "owner" not in values:
-            raise InvalidInput("owner_domain: needs `owner`.")
-        if "id" in values and not UUID.fullmatch(values["id"]):
-            raise InvalidInput("id: must be a UUID.")
-        if (is_public := values.pop("is_public", None)) is not None:
-            visibility = values.setdefault("visibility", "public" if is_public else "private")
-            if is_public != (visibility == "public"):
-                raise InvalidInput("is_public and visibility disagree.")
-        is_inactive = values.get("state") == "inactive"
-        if values.setdefault("is_active", not is_inactive) and is_inactive:
-            raise InvalidInput("is_active and state disagree.")
-        return values | ({"state": "present"} if is_inactive else {})
+        return prepared(values)
 
     # Reading. The project's images are picked from all that it sees, so a reference needs one listing.
 
@@ -259,21 +90,7 @@ class Image(
         return bool(values.get("rotate"))
 
     def select(self, cloud: OpenStack, namesakes: list[Resource], values: Values) -> list[Resource]:
-        if _is_by_id(values, namesakes[0]):
-            return namesakes
-        if "checksum" not in values:
-            return _holding_file(cloud, namesakes, values) if values.get("rotate") else namesakes
-        hidden = cloud.where(self.visible(), name=values["name"], os_hidden=True, owner=cloud.project_id)
-        for images in (namesakes, hidden):
-            if certain := [one for one in images if has_data(one) and values["checksum"] in known_digests(one)]:
-                return certain
-        file, filled = file_of(cloud, values), {one["id"]: one for one in (*namesakes, *hidden) if has_data(one)}
-        verdicts = [(one, has_checksum(cloud, one, values, file)) for one in filled.values()]
-        return (
-            [one for one, verdict in verdicts if verdict]
-            or [one for one in (*namesakes, *hidden) if not has_data(one)]  # its upload was interrupted
-            or [one for one, verdict in verdicts if verdict is None]
-        )
+        return select_among(cloud, namesakes, values)
 
     def lookup(self, cloud: OpenStack, text: str, within: Values) -> list[Resource]:
         def rank(image: Resource) -> tuple[bool, ...]:
@@ -370,32 +187,16 @@ class Image(
             and not self.is_unfinished(image, values)
         ):
             yield Blocker("its `is_protected` is set in Glance. Add `is_protected: false` to delete it all the same.")
-        elif proposal.deletes and not proposal.replaced and self._may_be_another(cloud, proposal):
+        elif proposal.deletes and not proposal.replaced and may_be_another(cloud, proposal):
             yield Blocker("nothing tells whether it has this checksum. Give its id, or leave `checksum` out.")
-        elif not has_source(values) and self._joins_namesakes(cloud, proposal):
+        elif not has_source(values) and joins_namesakes(cloud, proposal):
             yield Blocker("the image of this name has another checksum. To add one, give `filename` or `uri`.")
-
-    def _may_be_another(self, cloud: OpenStack, deletion: Proposal) -> bool:
-        image, values = deletion.resource, deletion.values
-        is_owned = deletion.owner and self.marks(image).get(OWNER) == mark_value(deletion.owner)
-        if "checksum" not in values or is_owned or _is_by_id(values, image):
-            return False
-        if not has_data(image):  # the next release may be on its way in
-            return image["status"] in self.busy_states
-        is_known = values["checksum"] in known_digests(image)
-        return not is_known and has_checksum(cloud, image, values, file_of(cloud, values)) is None
-
-    def _joins_namesakes(self, cloud: OpenStack, proposal: Proposal) -> bool:
-        values = proposal.values
-        if proposal.action is not Action.CREATE or proposal.replaced or "checksum" not in values:
-            return False
-        return any(map(has_data, cloud.as_found().where(self.visible(), name=values["name"], owner=cloud.project_id)))
 
     def effects(self, cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect]:
         yield from from_volume.effects(cloud, proposal)
         if proposal.values.get("rotate"):
             yield from rotation.effects(cloud, proposal)
-        elif not proposal.values.get("is_hidden") and self._joins_namesakes(cloud, proposal):
+        elif not proposal.values.get("is_hidden") and joins_namesakes(cloud, proposal):
             yield SideEffect(
                 "An image with another checksum has this name too. Until that is hidden, renamed or deleted, "
                 "references need an id."

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from ..._engine.kind import Proposal
 from ..._engine.plan import Action
 from ..._engine.quotas import Share, Usage
-from ..._engine.schema.references import Link
-from ..._engine.schema.values import Resource, Values
+from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from ..api.quotas import Counted
 from .service import CINDER
+from .sources import copied_source
 
 
 def _shares(
@@ -22,11 +22,6 @@ def _shares(
     """Where Cinder chooses the type, only the totals are known."""
     for suffix in ("", f"_{volume_type}") if volume_type else ("",):
         yield from (Counted(CINDER, name + suffix).share(cloud, amount, of=of) for name, amount in amounts.items())
-
-
-def copied_source(values: Values) -> Link | None:
-    """The source of a new volume, if it is one that gives the size."""
-    return values.get("snapshot") or values.get("volume") or values.get("backup")
 
 
 def new_volume(cloud: OpenStack, size: int, volume_type: str | None = None) -> Iterator[Share]:

@@ -7,123 +7,36 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
-from ..._engine.errors import Failure, InvalidInput, quoted
-from ..._engine.kind import Health, Order, Proposal
+from ..._engine.errors import InvalidInput, quoted
+from ..._engine.kind import Order, Proposal
 from ..._engine.marks import Marks
 from ..._engine.plan import Action, Blocker
 from ..._engine.schema.containers import MapOf
 from ..._engine.schema.declaration import FOLLOW_IMAGE
-from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
-from ..._engine.schema.references import Link, OnDelete, Ref
+from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Value, Values, without
 from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Stack, Unwatched
-from ..._engine.waiting import existing, failure_message, settled, watch
+from ..._engine.waiting import settled, watch
 from ..api.cloud import OpenStack
-from ..api.info import NAME_PATTERN, KindQuery
-from ..api.rest import Listing, RestKind, rest_kind
+from ..api.rest import rest_kind
 from ..features import Feature
 from . import server_images, zones
 from .attachments import attached_to, held_by_deleted, holder_ids, holders, ties
-from .base import (
-    DESCRIPTION,
-    DETAILS,
-    NAME,
-    STATUS_FILTER,
-    CinderKind,
-    act,
-    in_whole_units,
-    metadata_field,
-    never_shrinks,
-)
+from .base import DESCRIPTION, NAME, CinderKind, in_whole_units, metadata_field, never_shrinks
 from .restoring import VolumeMarks, backup_of
 from .service import CINDER
-from .usage import VolumeUsage, copied_source
+from .sources import SOURCES, copied_source, image_of, least_size
+from .updating import BootableFlag, Growing, ReadOnlyFlag, Retyping, is_multiattach, unfit_for_update
+from .usage import VolumeUsage
 
 FIXED = Role.FIXED
-_SOURCES = ("image", "snapshot", "volume", "backup")
 _COPIED = Unwatched("It came from the source, which may have changed since.")
 _FAILED_BUT_INTACT = ("error_extending", "error_backing-up")
 
 
-def _confirm(cloud: OpenStack, volume: Resource, attribute: str, wanted: object) -> None:
-    """Cinder accepts work that it then cannot do, and may put the volume back as it was."""
-    kind = cloud.kinds["volume"]
-    latest = watch(cloud, kind, volume, f"to get its {attribute}", lambda now: kind.health(now) is not Health.BUSY)
-    latest = existing(kind, volume, latest)
-    if latest[attribute] != wanted:
-        raise Failure(f"{attribute} is still {quoted(latest[attribute])}. The {failure_message(cloud, kind, latest)}")
-
-
-def retype(cloud: OpenStack, volume: Resource, wanted: Link, migration_policy: str, *, wait: bool) -> None:
-    act(cloud, volume, {"os-retype": {"new_type": wanted.id, "migration_policy": migration_policy}})
-    if wait:
-        _confirm(cloud, volume, "volume_type", wanted)
-
-
-class _Size(Facet[OpenStack]):
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        microversion = Feature.GROWING_IN_USE.since if resource["attachments"] else ""
-        act(cloud, resource, {"os-extend": {"new_size": delta.changed["size"]}}, microversion)
-        if delta.wait:
-            _confirm(cloud, resource, "size", delta.changed["size"])
-
-
-class _Type(Facet[OpenStack]):
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        retype(cloud, resource, delta.changed["volume_type"], "on-demand", wait=delta.wait)
-
-
-class _Bootable(Facet[OpenStack]):
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        act(cloud, resource, {"os-set_bootable": {"bootable": delta.changed["is_bootable"]}})
-
-
-class _ReadOnly(Facet[OpenStack]):
-    def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
-        act(cloud, resource, {"os-update_readonly_flag": {"readonly": delta.changed["is_read_only"]}})
-
-
-def _image_of(volume: Resource) -> str | None:
-    """A copy inherits its source's image metadata, but was not made from that image."""
-    is_copy = volume.get("snapshot_id") or volume.get("source_volid")
-    return None if is_copy else volume.get("volume_image_metadata", {}).get("image_id")
-
-
-def _least_size(values: Values) -> int:
-    """The GiB that the source needs, as far as is known."""
-    if image := values.get("image"):
-        content = image.resource.get("virtual_size") or image.resource.get("size") or 0
-        snapshot = server_images.root_disk(image.resource).get("volume_size") or 0
-        return int(max(image.resource.get("min_disk") or 0, -(-content // 2**30), snapshot))
-    source = copied_source(values)
-    return int(source.resource.get("size", 0)) if source else 0
-
-
 def _snapshots_of(cloud: OpenStack, volume: Resource) -> list[Resource]:
     return cloud.where(rest_kind(cloud, "volume_snapshot").listing(cloud), volume_id=volume["id"])
-
-
-def _is_multiattach(volume_type: Link | None) -> bool | None:
-    """None where no type is given, or the cloud does not tell."""
-    specs = volume_type.resource.get("extra_specs") if volume_type else None
-    return None if specs is None else specs.get("multiattach") == "<is> True"
-
-
-def _unfit_for_update(cloud: OpenStack, update: Proposal) -> Iterator[Blocker]:
-    """A disk is never pulled out of a server unasked, so a change that needs that is refused."""
-    volume = update.resource
-    if "size" in update.changing and volume["status"] == "reserved":
-        yield Blocker("Cinder cannot grow the volume of a shelved server. Unshelve that first.")
-    elif "size" in update.changing and volume["attachments"]:
-        yield from Feature.GROWING_IN_USE.blockers(cloud)
-    shares = _is_multiattach(update.values["volume_type"]) if "volume_type" in update.changing else None
-    for server in holders(cloud, volume) if shares not in (None, volume["multiattach"]) else ():
-        yield Blocker(
-            f"{attached_to(volume, [server])} Cinder changes the type to or from a multiattach one only while no "
-            "server has the volume. Detach it first.",
-            ties(server, volume),
-        )
 
 
 def _in_use(cloud: OpenStack, deletion: Proposal) -> Iterator[Blocker]:
@@ -177,7 +90,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             "The image to fill it from.",
             FIXED,
             wire="imageRef",
-            read=_image_of,
+            read=image_of,
             remembered=True,
         ),
         FOLLOW_IMAGE,
@@ -210,7 +123,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             Ref("volume_type", by="name"),
             "The type. Changing it may make Cinder move the data to another back end.",
             cloud_chooses=True,
-            facet=_Type(),
+            facet=Retyping(),
         ),
         Field(
             "is_multiattach",
@@ -225,7 +138,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             Integer(least=1),
             "The size in GiB, which creating requires unless O(snapshot), O(volume) or O(backup) gives it. "
             "A volume grows in place, also while attached. A smaller size fails, even with O(allow_replace).",
-            facet=_Size(),
+            facet=Growing(),
             fixed_when=lambda wanted, current: wanted < current,
             rounded=in_whole_units,
         ),
@@ -235,7 +148,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             "Whether a server can boot from it.",
             aliases=("bootable",),
             wire="bootable",
-            facet=_Bootable(),
+            facet=BootableFlag(),
             is_stock=lambda is_bootable: True,  # it follows from the source
         ),
         metadata_field(collection),
@@ -256,14 +169,14 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             "Whether servers can only read it.",
             cloud_default=False,
             read=lambda volume: volume["metadata"].get("readonly"),
-            facet=_ReadOnly(),
+            facet=ReadOnlyFlag(),
             described=False,
             option=False,
         ),
     )
 
     def prepare(self, values: Values) -> Values:
-        if len(sources := [name for name in _SOURCES if values.get(name)]) > 1:
+        if len(sources := [name for name in SOURCES if values.get(name)]) > 1:
             raise InvalidInput(f"a volume has one source, so give only one of {', '.join(sources)}.")
         return values
 
@@ -293,7 +206,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             return values
         if "size" not in values and not copied_source(values):
             raise InvalidInput("creating it requires: size.")
-        if values.get("size", least := _least_size(values)) < least:
+        if values.get("size", least := least_size(values)) < least:
             raise InvalidInput(f"size: {values['size']} GiB cannot hold its source, which needs {least}.")
         return values
 
@@ -305,12 +218,12 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
         else:
             entries = stack.entries("volume_image_metadata", (self.name, resource["id"]))
             is_only_labelled = "image" not in values and any("image_id" in one["image_metadata"] for one in entries)
-            derived = {"is_bootable": bool(_image_of(resource)) and not is_only_labelled}
+            derived = {"is_bootable": bool(image_of(resource)) and not is_only_labelled}
         return usual | {name: value for name, value in (derived | {"size": _COPIED}).items() if name in usual}
 
     @staticmethod
     def _with_agreed_multiattach(values: Values, resource: Resource | None) -> Values:
-        wanted, given = values.get("is_multiattach"), _is_multiattach(values.get("volume_type"))
+        wanted, given = values.get("is_multiattach"), is_multiattach(values.get("volume_type"))
         if wanted is None:
             return values
         if wanted == given:  # so setting the type sees to it
@@ -327,7 +240,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
         resource, values = replacement.resource, replacement.values
         if resource["status"] in _FAILED_BUT_INTACT:
             return "Its data is intact, so `allow_replace` does not apply. Ask an admin to reset its state."
-        possible = (None, resource["multiattach"], _is_multiattach(values.get("volume_type")))
+        possible = (None, resource["multiattach"], is_multiattach(values.get("volume_type")))
         if values.get("is_multiattach") not in possible:
             return "The type decides this, so give a `volume_type` that agrees."
         if resource["status"] != "error" and values.get("size", resource["size"]) < resource["size"]:
@@ -347,22 +260,22 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
     def inherit(self, cloud: OpenStack, replacement: Proposal) -> Values:
         old, declared = replacement.resource, replacement.values
         kept = self.export(cloud, old) | self.read(cloud, old, ["volume_type"])
-        sources = (kept[name] for name in _SOURCES if name in kept)
-        if declared.keys() & _SOURCES or not all(cloud.kinds[one.kind].lookup(cloud, one.id, {}) for one in sources):
-            kept = without(kept, *_SOURCES, "is_bootable")
-        return kept | {"size": max(old["size"], _least_size(declared))} | declared
+        sources = (kept[name] for name in SOURCES if name in kept)
+        if declared.keys() & SOURCES or not all(cloud.kinds[one.kind].lookup(cloud, one.id, {}) for one in sources):
+            kept = without(kept, *SOURCES, "is_bootable")
+        return kept | {"size": max(old["size"], least_size(declared))} | declared
 
     def draft(self, cloud: OpenStack, values: Values) -> Resource:
         return super().draft(cloud, values) | {
-            "size": values.get("size", _least_size(values)),
+            "size": values.get("size", least_size(values)),
             "volume_type": values.get("volume_type"),
             "bootable": values.get("is_bootable", bool(values.get("image"))),
-            "multiattach": bool(_is_multiattach(values.get("volume_type"))),
+            "multiattach": bool(is_multiattach(values.get("volume_type"))),
             "attachments": [],
         }
 
     def create(self, cloud: OpenStack, values: Values, marks: Marks) -> Resource:
-        for source in filter(None, map(values.get, _SOURCES)):
+        for source in filter(None, map(values.get, SOURCES)):
             settled(cloud, cloud.kinds[source.kind], source.resource)
         marks = marks | server_images.source_mark(values)
         volume = self.marked_body(cloud, values, marks) | {
@@ -380,7 +293,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
         if proposal.action is Action.REPLACE and (reason := self._why_irreplaceable(cloud, proposal)):
             yield Blocker(reason)
         if proposal.action is Action.UPDATE:
-            yield from _unfit_for_update(cloud, proposal)
+            yield from unfit_for_update(cloud, proposal)
         if proposal.action is Action.CREATE:
             yield from zones.blockers(cloud, proposal.values)
         if proposal.action is Action.CREATE and server_images.wanted_root_disk(proposal.values):
@@ -404,18 +317,3 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
         if holder_ids(resource):
             watch(cloud, self, resource, "to be let go by its deleted server", lambda now: not holder_ids(now))
         super().delete(cloud, resource, values)
-
-
-class VolumeInfo(KindQuery):
-    name = "volume_info"
-    summary = "List volumes"
-    kind, returned_as = "volume", "volumes"
-    fields = (
-        NAME_PATTERN,
-        STATUS_FILTER,
-        Field("all_projects", Boolean(), "List the volumes of every project, for admins.", Role.SETTING, default=False),
-        DETAILS,
-    )
-
-    def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
-        return [kind.visible() if values.get("all_projects") else kind.listing(cloud)]

@@ -19,8 +19,9 @@ from ..._engine.schema.values import Resource, Text, Values
 from ..api.cloud import OpenStack
 from ..api.rest import UUID
 from .actions import VolumeAction, volumes_called
+from .updating import retype
 from .usage import VolumeUsage
-from .volume import Volume, retype
+from .volume import Volume
 
 _IN_CINDERS_WORDS = ("bootable", "consistencygroup_id", "encrypted", "source_volid")  # openstack.cloud documents these
 

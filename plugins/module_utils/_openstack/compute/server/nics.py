@@ -12,7 +12,7 @@ from ...._engine.errors import InvalidInput, concerning, joined, quoted
 from ...._engine.kind import Proposal
 from ...._engine.plan import Action, Blocker
 from ...._engine.planning.resolver import Resolver, created_at, name_of
-from ...._engine.schema.containers import PartialMap
+from ...._engine.schema.containers import ListOf, PartialMap
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Note, Role, Unset
 from ...._engine.schema.references import Ref
@@ -90,7 +90,7 @@ class _Access(Facet[OpenStack]):
             set_mark(cloud, port, ACCESS, "yes" if nic.get("access") else None)
 
 
-class FurtherAddresses(Facet[OpenStack]):
+class _FurtherAddresses(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         return {
             "further_addresses": [one for port in ordered_ports(cloud, resource) for one in crowded_addresses(port)]
@@ -122,6 +122,17 @@ SECOND_ADDRESSES = Field(
     PartialMap(Address()),
     "For a nic's fixed IP, the address of the other family that the server which this one replaces had beside it.",
     facet=_SecondAddresses(),
+    described=False,
+    option=False,
+)
+
+FURTHER_ADDRESSES = Field(
+    "further_addresses",
+    ListOf(Address()),
+    "The addresses of a port that Nova made, where it has more than Neutron gives unasked.",
+    Role.FIXED,
+    cloud_default=[],
+    facet=_FurtherAddresses(),
     described=False,
     option=False,
 )

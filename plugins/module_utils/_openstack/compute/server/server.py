@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-import base64
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,11 +13,10 @@ from ...._engine.errors import InvalidInput
 from ...._engine.kind import Health, Order, Proposal
 from ...._engine.marks import Marks, belonging
 from ...._engine.plan import Action, Blocker, Loss, SideEffect
-from ...._engine.schema.containers import ListOf
 from ...._engine.schema.fields import Field, Role
 from ...._engine.schema.pending import PENDING, is_pending
 from ...._engine.schema.references import OnDelete, Ref, Target
-from ...._engine.schema.values import Address, Boolean, Resource, Text, Values, without
+from ...._engine.schema.values import Resource, Text, Values, without
 from ...._engine.store import Filters
 from ...._engine.traits import (
     Beside,
@@ -35,17 +33,14 @@ from ...._engine.traits import (
     Stack,
     Unwatched,
 )
-from ...._engine.waiting import ACTIVITY, ready
+from ...._engine.waiting import ACTIVITY
 from ...api.cloud import OpenStack
-from ...api.info import FILTERS, NAME_PATTERN, KindQuery
-from ...api.marks import InTags, with_marks
-from ...api.rest import DESCRIPTION, NAME, Listing, RestKind
+from ...api.rest import DESCRIPTION, NAME, Listing
 from ...network.floating.addresses import ROUTING_KINDS, addresses_of
 from ...network.port import crowded_addresses, group_loans, ports_of
 from ...volume.server_images import source_mark
 from .. import soft_deletion
 from ..base import NovaKind
-from ..service import NOVA
 from . import (
     access,
     addresses,
@@ -63,37 +58,14 @@ from . import (
     size,
     states,
     subnets,
+    userdata,
 )
+from .marks import ROOT_UNMARKED, ServerMarks
 from .usage import ServerUsage
-
-_MOST_USER_DATA = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
-# Nova takes no metadata for a volume that it makes, so the server bears this tag until the volume is marked.
-_ROOT_UNMARKED = "plumbline.root-volume-unmarked"
 
 
 def _is_undeleted(server: Resource) -> bool:
     return server["status"] not in ("DELETED", soft_deletion.SOFT_DELETED)
-
-
-class _UserData(Text):
-    def parse(self, given: Any) -> str:
-        if isinstance(given, (dict, list)):
-            raise InvalidInput("must be text. To send a mapping or a list as JSON, pass it through `to_json`.")
-        return super().parse(given)
-
-
-class _ServerMarks(InTags):
-    def is_provisional(self, resource: Resource) -> bool:
-        return _ROOT_UNMARKED in resource.get("tags", ())
-
-    def can_write(self, resource: Resource) -> bool:
-        return states.accepts(resource, "tags")
-
-    def write(self, cloud: OpenStack, kind: RestKind, resource: Resource, marks: Marks) -> None:
-        if self.is_provisional(resource):
-            resource = ready(cloud, kind, resource)
-            disks.mark_root_volume(cloud, resource)
-        cloud.put(NOVA, kind.url(resource, "tags"), {"tags": with_marks(resource["tags"], marks)})
 
 
 class Server(
@@ -121,43 +93,19 @@ class Server(
     reads = frozenset({"floating_ip"})
     sdk_class = "compute.v2.server.Server"
     project_attribute = "tenant_id"
-    mark_store = _ServerMarks()
+    mark_store = ServerMarks()
     deletable_while_busy = True
     # Changes are made in this order. What Nova refuses a shelved server comes first, and its power state last.
     fields = (
         replace(NAME, type=Text()),
-        Field(
-            "locked",
-            Boolean(),
-            "Whether it is locked.",
-            cloud_default=False,
-            facet=states.Lock(),
-            described=False,
-            option=False,
-        ),
-        Field(
-            "built",
-            Boolean(),
-            "Whether it has booted. It makes a task without `wait` stay for what can only be set afterwards.",
-            read=states.is_built,
-            described=False,
-            option=False,
-        ),
+        states.LOCKED,
+        states.BUILT,
         *size.FIELDS,
         *labels.FIELDS,
         *nics.FIELDS,
         security.FIELD,
         port_settings.FIELD,
-        Field(
-            "further_addresses",
-            ListOf(Address()),
-            "The addresses of a port that Nova made, where it has more than Neutron gives unasked.",
-            Role.FIXED,
-            cloud_default=[],
-            facet=nics.FurtherAddresses(),
-            described=False,
-            option=False,
-        ),
+        nics.FURTHER_ADDRESSES,
         *addresses.FIELDS,
         *disks.FIELDS,
         *placement.FIELDS,
@@ -168,30 +116,15 @@ class Server(
             "The keypair to install.",
             Role.FIXED,
         ),
-        Field(
-            "userdata",
-            _UserData(longest=_MOST_USER_DATA, free=True),
-            "User data for cloud-init, as text. Pass a mapping through C(to_json).",
-            Role.CREATE_ONLY,
-            secret=True,
-            remembered=True,
-            unwatched="A rebuild can set it, and it cannot be read back.",
-        ),
+        userdata.FIELD,
         config_drive.FIELD,
-        Field(
-            "power_state",
-            Text(("running", "stopped", "shelved")),
-            "Whether it runs. If it is given, a shelved or suspended server is woken for changes that need that.",
-            cloud_default="running",
-            facet=states.Power(),
-        ),
+        states.POWER_STATE,
     )
 
     def prepare(self, values: Values) -> Values:
         if values["name"] != values["name"].strip():
             raise InvalidInput("name: Nova allows no space at either end.")
-        if (length := len(values.get("userdata", "").encode())) > _MOST_USER_DATA:
-            raise InvalidInput(f"userdata: is {length} bytes long; Nova's limit is {_MOST_USER_DATA}.")
+        userdata.check(values)
         size.check(values)
         nics.check(values)
         return placement.prepare(disks.prepare(addresses.prepare(values)))
@@ -368,7 +301,7 @@ class Server(
         hints = placement.hints(values)
         server = self.marked_body(cloud, values, marks | source_mark(values) | config_drive.marks(values))
         if belonging(marks) and boot.makes_lasting_root(values):
-            server["tags"].append(_ROOT_UNMARKED)
+            server["tags"].append(ROOT_UNMARKED)
         body = {"server": server} | ({"os:scheduler_hints": hints} if hints else {})
         return {"id": cloud.post(self.service, self.collection, body)["server"]["id"]}
 
@@ -377,7 +310,7 @@ class Server(
             "flavorRef": values["flavor"].id,
             "networks": nics.for_boot(values),
             "security_groups": [{"name": group} for group in security.for_boot(cloud, values)],
-            "user_data": base64.b64encode(values.get("userdata", "").encode()).decode(),
+            "user_data": userdata.for_boot(values),
         }
         plain = ("name", "description", "key_name", "metadata", "tags", "config_drive", "availability_zone")
         return {key: value for key, value in (body | {name: values.get(name) for name in plain}).items() if value}
@@ -413,24 +346,3 @@ class Server(
 
     def reached_at(self, cloud: OpenStack, resource: Resource, values: Values) -> tuple[Sequence[str], Sequence[str]]:
         return addresses_of(cloud, ports.ordered_ports(cloud, resource))
-
-
-class ServerInfo(KindQuery):
-    name = "server_info"
-    summary = "List servers"
-    kind, returned_as = "server", "servers"
-    fields = (
-        replace(NAME_PATTERN, aliases=("server",)),
-        FILTERS,
-        Field("all_projects", Boolean(), "List the servers of every project, for admins.", Role.SETTING, default=False),
-        Field("detailed", Boolean(), "Has no effect, as servers always come in full.", Role.SETTING, default=False),
-    )
-
-    def listings(self, cloud: OpenStack, kind: RestKind, values: Values) -> list[Listing]:
-        return [kind.visible() if values.get("all_projects") else kind.listing(cloud)]
-
-    def reader(self, cloud: OpenStack, listed: list[Resource]) -> OpenStack:
-        return super().reader(cloud, listed).reading_projects(len({server["tenant_id"] for server in listed}))
-
-    def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
-        return super().present(cloud.within(Ref("project").link({"id": resource["tenant_id"]})), resource, values)

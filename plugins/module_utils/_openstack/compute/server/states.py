@@ -12,7 +12,7 @@ from ...._engine.kind import Health
 from ...._engine.plan import Blocker, SideEffect
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field
-from ...._engine.schema.values import Resource, Values
+from ...._engine.schema.values import Boolean, Resource, Text, Values
 from ...._engine.waiting import existing, refreshed, settled, watch
 from ...api.cloud import OpenStack, path
 from ..service import NOVA
@@ -177,7 +177,7 @@ def fit_to_change(cloud: OpenStack, server: Resource, wanted: Values, name: str)
     return bring_to(cloud, server, "running") if _refused_fields(server, [name]) else server
 
 
-class Power(Facet[OpenStack]):
+class _Power(Facet[OpenStack]):
     def observe(self, cloud: OpenStack, resource: Resource, fields: Sequence[Field]) -> dict[str, Any]:
         return {"power_state": power_state(resource)}
 
@@ -185,6 +185,32 @@ class Power(Facet[OpenStack]):
         bring_to(cloud, resource, delta.changed["power_state"], wait=delta.wait)
 
 
-class Lock(Facet[OpenStack]):
+class _Lock(Facet[OpenStack]):
     def update(self, cloud: OpenStack, resource: Resource, delta: Delta) -> None:
         send(cloud, resource, "unlock")
+
+
+LOCKED = Field(
+    "locked",
+    Boolean(),
+    "Whether it is locked.",
+    cloud_default=False,
+    facet=_Lock(),
+    described=False,
+    option=False,
+)
+BUILT = Field(
+    "built",
+    Boolean(),
+    "Whether it has booted. It makes a task without `wait` stay for what can only be set afterwards.",
+    read=is_built,
+    described=False,
+    option=False,
+)
+POWER_STATE = Field(
+    "power_state",
+    Text(("running", "stopped", "shelved")),
+    "Whether it runs. If it is given, a shelved or suspended server is woken for changes that need that.",
+    cloud_default="running",
+    facet=_Power(),
+)
