@@ -1,9 +1,10 @@
 ---
 breaking_changes:
   - >-
-    project - a project that still holds resources, has child projects, or owns or leases a bare-metal node is not
-    deleted. Delete them first, or in the same topology run. If the catalog has more than Keystone, log in to another
-    project with the role ``admin``.
+    project - a project that still holds resources in any region, has child projects, or owns or leases a bare-metal
+    node is not deleted. Delete them first, or in the same topology run. If the catalog has more than Keystone, log in
+    to another project with the role ``admin``. A region that does not answer also stops the deletion. List it in
+    ``skip_regions``, which orphans what the project holds there.
   - >-
     project - if the cloud has Swift or Barbican, an admin who logs in with an application credential can no longer
     delete a project, as that login cannot check that it is empty. Log in with a password. Or set ``has_object_store:
@@ -11,6 +12,9 @@ breaking_changes:
   - >-
     identity_user - with ``update_password: always``, check mode and audits no longer log in as a user whom failed
     logins could lock out. To have the password compared there, set ``ignore_lockout_failure_attempts: true``.
+  - >-
+    identity_user, project - with a login that is scoped to a domain, a task about another domain fails, as Keystone
+    hides what is there. The resource used to count as absent. Log in to a project or the system.
 minor_changes:
   - >-
     tenant - a new role that onboards a project, and offboards it without leaving orphans.
@@ -18,6 +22,8 @@ minor_changes:
     identity_user, identity_role - a plan lists the application credentials that Keystone deletes with a change.
   - >-
     quota - ``gigabytes_types``, ``volumes_types`` and ``snapshots_types`` limit single volume types.
+  - >-
+    project_contents - a new module that lists all that a project holds, in every service and region.
 bugfixes:
   - >-
     project - its default security group, its quotas and the application credentials for it are deleted with it.
@@ -29,5 +35,9 @@ bugfixes:
   - >-
     role_assignment - a user or group that does not exist no longer makes the task list the whole directory.
   - >-
-    quota - a refusal to change a quota is no longer reported as an exhausted quota, and the warning about a limit that
-    Neutron does not keep names the missing extension.
+    quota - a refusal to change a quota is no longer reported as an exhausted quota. A limit whose Neutron extension is
+    missing is reported as unchecked, with a warning that names the extension.
+  - >-
+    identity_role, project - changing or deleting an immutable one is refused before the first write.
+  - >-
+    identity_user_info, project_info - a listing that Keystone cuts at 1,000 rows without saying so is read to its end.

@@ -64,6 +64,10 @@ breaking_changes:
   - >-
     lb_rolling_update - an empty ``lb_rolling_update_cloud`` or ``lb_rolling_update_load_balancer`` is an error, and is
     no longer the default. To upgrade, leave the variable undefined.
+  - >-
+    security_group, security_group_rule, lb_listener, port, router, server, subnet - a network with host bits and a
+    prefix length below 8, or below 16 in IPv6, is refused. ``192.0.2.7/2`` used to let in a quarter of all addresses.
+    Correct the length, or write the network that the error names. Longer prefixes may still have host bits.
 minor_changes:
   - >-
     clouds.yaml - with ``has_load_balancer: false``, or the like for another service, that service gets no requests.
@@ -95,3 +99,6 @@ bugfixes:
     modules - a vendor profile is fetched once a run and with retries, and a failure names its cause.
   - >-
     modules - a wait that times out during a slow response says what it waited for.
+  - >-
+    modules - after a 401, a task waits a second before it logs in again, as Keystone also refuses a token from the
+    second in which a password was set.

@@ -8,7 +8,8 @@ minor_changes:
   - >-
     floating_ip - ``subnet`` chooses the subnet of the external network.
   - >-
-    Neutron's ``_info`` modules and ``loadbalancer_info`` take ``all_projects``.
+    ``_info`` modules for Neutron and for load balancers and their children - the new option ``all_projects`` lists
+    every project's resources.
   - >-
     network, router, security_group - an admin who gives no ``project`` is told which other project has a resource of
     that name.
@@ -19,10 +20,11 @@ minor_changes:
     loadbalancer - a disabled flavor is refused before any write.
 bugfixes:
   - >-
-    Servers, the inventory and topologies work where Neutron has no routers or no security groups. Only entries and
+    server, topology, openstack inventory - work where Neutron has no routers or no security groups. Only entries and
     options that need them are refused.
   - >-
-    An admin's task with ``project`` finds the networks and security groups that RBAC shares with that project.
+    modules - an admin's task with ``project`` finds the networks and security groups that RBAC shares with that
+    project.
   - >-
     network - fails at once if Neutron has no segment left.
   - >-
@@ -76,3 +78,8 @@ bugfixes:
     topology - a load balancer of the OVN provider is built part by part, as older releases drop parts of a single call.
   - >-
     topology - a new load balancer with a pool that has ``tls_enabled`` no longer makes Octavia answer 500 at first.
+  - >-
+    router - an interface whose address another router or a port has, or whose subnet overlaps another of the router's,
+    is refused before the first write. If the same run takes the subnet off the other router, that happens first.
+  - >-
+    router - a gateway on a network that is not external is refused before the first write, and shows in check mode.

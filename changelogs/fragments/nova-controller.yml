@@ -9,6 +9,18 @@ major_changes:
   - >-
     nova_controller_ha - the backends, the database, the queue, OVN and migrations use TLS, and a firewall guards the
     internal ports.
+  - >-
+    nova_controller_replace - a new playbook that replaces or removes a lost controller or hypervisor, and can force a
+    start from the survivors.
+  - >-
+    nova_controller_maintain - a new playbook that updates and reboots one host at a time, after draining it or
+    migrating its guests.
+  - >-
+    nova_controller_status - a new playbook that prints the cloud's state, writes it as JSON, and fails when the next
+    failure would be an outage.
+  - >-
+    nova_controller_backup, nova_controller_restore - new playbooks that save the databases, keys and images, and bring
+    them back.
 breaking_changes:
   - >-
     nova_controller_ha - the first run on a cloud from 0.1.0 interrupts the APIs until it ends, as the database, the
@@ -40,8 +52,8 @@ breaking_changes:
   - >-
     galera - a silent member is dropped after 2 s instead of 3 s. On a slow network, set ``galera_suspect_seconds: 3``.
   - >-
-    glance - ``web-download`` is off, a project may have 500 GiB of images, and uploads leave 2 to 20 GiB free. To change
-    these, set ``glance_overrides``, ``glance_project_quota_gb`` and ``glance_reserved_gb``.
+    glance - ``web-download`` is off, a project may have 500 GiB of images, and uploads leave 2 to 20 GiB free. To
+    change these, set ``glance_overrides``, ``glance_project_quota_gb`` and ``glance_reserved_gb``.
   - >-
     nova_compute - the role replaces ``/etc/libvirt/libvirtd.conf``. Before the run, save your changes to that file, and
     move your own certificates out of ``/etc/pki/libvirt`` and ``/etc/pki/qemu``.
@@ -49,9 +61,29 @@ breaking_changes:
     nova_compute - a controller that is also a hypervisor reserves 3072 MiB for its services, and 1536 MiB more for each
     worker. For Nova's own default, set ``nova_compute_reserved_memory_mb: 512``.
   - >-
+    nova_controller_ha - timers archive Nova's deleted rows after 30 days, and purge them and Glance's after 90. To keep
+    them forever, as for billing, set ``nova_timers_archive_days`` and ``nova_timers_purge_days`` to 0 before the run.
+  - >-
+    nova_controller_ha - a misspelt variable of a service, such as ``keystone_override``, is an error, where it was
+    ignored. To upgrade, correct or remove it.
+  - >-
+    nova_controller_ha - a controller that has been reinstalled, has a new address or has left the inventory is refused.
+    The former member used to stay in RabbitMQ's cluster, so that the next failure stopped the queue. To replace or
+    remove a controller, run ``nova_controller_replace``.
+  - >-
+    nova_controller_ha - each controller copies the databases every day, and keeps seven copies in
+    ``/var/backups/plumbline``. Make room for them, or set ``nova_timers_backups_kept: 0``.
+  - >-
+    nova_controller_ha - a service's database query times out after 55 s instead of 120 s. There is no setting for
+    this, so filter or page any listing that takes longer.
+  - >-
+    keystone - a changed ``keystone_credentials`` is refused, as it made all stored credentials unreadable. Keep the
+    secret with which the cloud was deployed.
+removed_features:
+  - >-
     The helper roles ``debian_packages``, ``cluster_members`` and ``unit_state``, and the entry point ``host`` of
-    ``openstack_service``, are gone. Use the modules ``debian_packages``, ``cluster_member_info`` and ``systemd_units``,
-    or the roles ``running_units`` and ``nova_host``.
+    ``openstack_service``, are gone. To upgrade, use the modules ``debian_packages``, ``cluster_member_info`` and
+    ``systemd_units``, or the roles ``running_units`` and ``nova_host``.
 minor_changes:
   - >-
     nova_controller_ha - ``nova_ha_dns_servers`` names the resolvers for guests.
@@ -63,10 +95,10 @@ minor_changes:
   - >-
     nova_controller_ha - ``ca`` under ``nova_ha_existing.database`` or ``nova_ha_existing.queue`` turns on TLS to it.
   - >-
-    nova_controller_ha - ``nova_ha_existing.keystone.user_suffix`` gives a region users of its own in a shared Keystone.
+    nova_controller_ha - runs while a minority of the controllers is unreachable, once it has run with all of them, and
+    names what it skips.
   - >-
-    virtual_ip - ``backend_limits`` queues requests in HAProxy, and ``virtual_ip_tls_verify`` checks the certificate's
-    chain.
+    nova_controller_ha - ``nova_ha_metrics_from`` turns on Prometheus endpoints for HAProxy, the database and the queue.
 security_fixes:
   - >-
     nova_controller - the console proxy no longer logs the tokens that open consoles.
@@ -89,49 +121,15 @@ bugfixes:
   - >-
     virtual_ip - a network that fails for all members no longer takes the virtual IPs of the other networks down.
   - >-
-    galera - a member whose data the role refused to overwrite no longer joins the cluster at its next start, which lost
-    that data.
-  - >-
-    galera - a member that refuses root's login is no longer treated as stopped.
-  - >-
-    glance - an image no longer depends on the controller that took its upload.
-  - >-
-    keystone - a changed ``keystone_credentials`` is refused, as it made all stored credentials unreadable.
-  - >-
-    nova_controller_ha - a busy API no longer fails its health check, which turned a backlog into 503 errors.
-  - >-
-    nova_controller_ha - check mode continues past a login that needs a password or address which is not applied yet.
-  - >-
-    nova_controller_ha - clients follow a changed port of the database, its router, the queue or memcached.
-  - >-
-    nova_controller_ha - a new network for a running cluster, an untrusted certificate and a malformed package origin
-    are refused before any change.
-  - >-
-    nova_controller_ha - a run that would take over another cloud's user or endpoints in an existing Keystone is
-    refused.
-  - >-
     nova_controller_ha - application credentials with access rules work.
-  - >-
-    nova_controller_ha - schema migrations are no longer cut off after 120 s, nor uploads by a restart.
   - >-
     nova_controller_ha - a run ends only when every hypervisor reports, so a server that is booted at once finds one.
   - >-
     nova_controller_ha - after TLS is turned on, Nova no longer uses the former URLs from a cached catalog.
   - >-
-    nova_controller_ha - a restart leaves no queues behind, and one that fails on a host is not repeated on the others.
-  - >-
-    nova_controller_hosts - spaces around a network or a virtual IP, and a repeated virtual IP, are accepted.
-  - >-
-    nova_compute - Nova reaches libvirt on a new host, and the error names a hypervisor that never registers.
-  - >-
-    nova_compute - check mode works for a controller that is about to become a hypervisor too.
-  - >-
-    nova_compute - servers start when the console protocol is ``spice``.
-  - >-
-    nova_controller, nova_compute - an override is refused if the value does not fit the option's type.
+    nova_controller_ha - a restart leaves no unused queues behind in RabbitMQ.
   - >-
     virtual_ip - a member that loses its internal network no longer claims the public address.
   - >-
-    virtual_ip - Pacemaker starts on networks whose second octet is not 0.
-  - >-
-    virtual_ip - the last working backend is not drained, and the managers wait for each other as they restart.
+    nova_controller_ha - schema migrations are no longer cut off after 120 s, and a restart waits up to an hour for
+    uploads.

@@ -23,8 +23,11 @@ breaking_changes:
     server - a new server follows ``default_interface`` and ``nat_destination`` in the ``networks`` of ``clouds.yaml``,
     which were ignored. To choose otherwise, give ``network`` or ``nics``.
   - >-
-    image - a ``checksum`` that no image of that name has uploads a second image, where the task used to fail. To
-    replace the old image instead, set ``allow_replace: true``.
+    image - if no image of that name has the given ``checksum``, the task uploads a second image, where it used to fail.
+    To replace the old image instead, set ``allow_replace: true``.
+  - >-
+    server - replacing a server that boots from an image first builds and deletes a trial copy, which needs a host with
+    room for it. If the old server takes up the only room, as with a single GPU, delete it with ``state: absent`` first.
 minor_changes:
   - >-
     server - ``volume_type`` sets and changes the type of the boot volume, a nic sets its port's options, and the result
@@ -40,6 +43,8 @@ minor_changes:
     image - a replacement is offered to the projects that the old image was shared with.
   - >-
     image_info - a ``name`` that matches no image of the project is looked up among all images that the user can see.
+  - >-
+    image - ``volume`` has Cinder copy a volume to the image. A rerun continues a copy that was under way.
 bugfixes:
   - >-
     server - ``terminate_volume: false`` keeps the boot volume when the server is deleted or replaced.
@@ -67,8 +72,7 @@ bugfixes:
   - >-
     volume - for an existing volume, an ``availability_zone`` that Cinder lacks is unchecked, with a warning.
   - >-
-    volume - a deletion that Cinder abandons fails at once, and a refused replacement no longer advises deleting a
-    snapshot.
+    volume - a deletion that Cinder abandons fails at once.
   - >-
     compute_flavor_info - works where policy hides the extra specs.
   - >-
@@ -82,3 +86,6 @@ bugfixes:
     image - an image that cannot be deleted because of its clones keeps ``is_protected``, and the error names the cause.
   - >-
     image - a member can name their own ``project`` with ``project_domain``.
+  - >-
+    image - a replacement no longer takes over the id of the old image's encryption key, which Glance deletes with that
+    image.

@@ -1,22 +1,22 @@
 ---
 major_changes:
   - >-
-    A run writes only what it planned. Each change lists its ``side_effects``, ``losses`` and ``blockers``, and a
-    resource that gains an owner, a child or a list item after it was planned is left alone.
+    modules - a run writes only what it planned. Each change lists its ``side_effects``, ``losses`` and ``blockers``,
+    and a resource that gains an owner, a child or a list item after it was planned is left alone.
   - >-
-    A replacement keeps every option that its task omits, and its children. The new resource, or a trial copy, is built
-    before the old one is deleted wherever that is possible.
+    modules - a replacement keeps every option that its task omits, and its children. The new resource, or a trial copy,
+    is built before the old one is deleted wherever that is possible.
   - >-
-    New options ``protect``, ``ignore_changes`` and ``follow_image`` on tasks and entries, ``adopt`` on entries, and
-    ``allow_data_loss`` on topologies.
+    modules - new options ``protect``, ``ignore_changes`` and ``follow_image`` on tasks and entries, ``adopt`` on
+    entries, and ``allow_data_loss`` on topologies.
   - >-
-    Runs on different machines take turns through leases, which are tags on the project's ``default`` security group or,
-    on Nutanix, values of the category ``plumbline.notice``.
+    modules - runs on different machines take turns through leases, which are tags on the project's ``default`` security
+    group or, on Nutanix, values of the category ``plumbline.notice``.
   - >-
-    An audit also checks the options that a topology file omits and what is attached to its resources, and reports
+    audit - also checks the options that a topology file omits and what is attached to its resources, and reports
     differences as ``undeclared``. ``topology_exact`` repairs them, and ``audit_ignore`` names exceptions.
   - >-
-    The new playbook ``plan`` prints a plan for review and saves it in ``plan_file``. Given that file, ``deploy`` and
+    plan - a new playbook that prints a plan for review and saves it in ``plan_file``. Given that file, ``deploy`` and
     ``destroy`` make no other changes.
 breaking_changes:
   - >-
@@ -37,8 +37,8 @@ breaking_changes:
     Until then, a resource that was renamed by hand is not found.
   - >-
     modules - check mode no longer fails if a port, address or volume is in use, or the cloud lacks an extension. It
-    returns ``blockers`` and warns, as it also does for a replacement that is not allowed. To stop on them, assert in
-    a later task that ``result.blockers`` is empty. ``deploy --check`` and ``destroy --check`` fail on any blocker, after
+    returns ``blockers`` and warns, as it also does for a replacement that is not allowed. To stop on them, assert in a
+    later task that ``result.blockers`` is empty. ``deploy --check`` and ``destroy --check`` fail on any blocker, after
     showing the diff.
   - >-
     modules - a task no longer deletes a resource whose children belong to another topology, or a topology's router that
@@ -62,15 +62,19 @@ breaking_changes:
   - >-
     merge_audits - a slice that is more than six hours old is an error. Raise ``audit_max_age`` if a run takes longer.
   - >-
-    export - it replaces only an export that nobody has edited, and cannot tell that of a file from 0.1.0. To upgrade,
-    run it once with ``-e export_overwrite=true``.
+    export - an existing file is replaced only if it is an unedited export, and a file from 0.1.0 is not recognised as
+    one. To upgrade, run it once with ``-e export_overwrite=true``.
   - >-
     AWX - a job slice no longer publishes ``topology`` or ``drift``, which held only the slice that ended last. To
     upgrade, take ``drift`` from ``merge_audits``, and add up ``topology_slice_*`` for ``topology``.
-minor_changes:
   - >-
     modules - a plan that exceeds a quota of Nova, Neutron, Cinder, Octavia or Manila is refused before its first write,
-    with the need, the usage and the limit. Check mode returns this among ``blockers``.
+    where it used to fail midway. The error gives the need, the usage and the limit. Free some of the quota or have it
+    raised, or build a part with ``topology_only``.
+  - >-
+    web_stack - a run that would prune a volume is refused. Before you lower ``web_stack_servers``, or set
+    ``web_stack_volume_size`` to 0, detach and delete those volumes with ``server_volume`` and ``volume`` tasks.
+minor_changes:
   - >-
     modules - the new option ``renamed_from`` renames a resource in place.
   - >-
@@ -78,8 +82,8 @@ minor_changes:
   - >-
     topology - ``only``, or the variable ``topology_only``, changes just some entries.
   - >-
-    topology - time and memory grow linearly with the number of entries, also where thousands share one group, pool or
-    network.
+    topology - large topologies take less CPU time. Time and memory grow linearly with the number of entries, also where
+    thousands share one group, pool or network.
   - >-
     topology - ``return_resources: false`` leaves ``resources`` and ``outputs`` empty, which saves seconds on thousands
     of entries. The ``audit`` playbook sets it.
@@ -91,8 +95,8 @@ minor_changes:
     export - keeps machine pools, the settings of a server's own ports, boot volumes and ``protect``, and names what it
     omits. With ``export_adopt``, the file takes over the resources that no topology owns.
   - >-
-    Drift reports have ``undeclared`` findings in JSON, JUnit, HTML, the published counts and merged fleet reports. They
-    list first what exposes or endangers the stack.
+    drift reports - have ``undeclared`` findings in JSON, JUnit, HTML, the published counts and merged fleet reports.
+    They list first what exposes or endangers the stack.
   - >-
     drift_report - new options ``undeclared_is_drift``, ``console``, ``publish`` and ``max_age``.
   - >-
@@ -109,8 +113,8 @@ minor_changes:
     chooses. It lists every remaining mention of openstack.cloud, and results that are read under the keys of its
     release 1.x.
   - >-
-    migrate - the tasks of the new modules move too, so run it again on a migrated tree. A task with an unsupported
-    option moves, with a warning, if that option's template can give ``omit``.
+    migrate - the tasks of the modules that are new in this release move too, so run it again on a migrated tree. A task
+    with an unsupported option moves, with a warning, if that option's template can give ``omit``.
   - >-
     migrate - a large tree takes seconds, as files that cannot matter are not parsed.
 bugfixes:
@@ -127,8 +131,8 @@ bugfixes:
     topology - one run can move a volume from one server's ``volumes`` to another's, or replace a volume that a server
     lists.
   - >-
-    topology - a volume that was restored from the backup of a topology's volume no longer counts as that topology's, so
-    a destroy leaves it. If it has taken the original's place, give its entry ``adopt: true``.
+    topology - a volume that was restored or cloned from a topology's volume no longer counts as that topology's, so
+    prune and destroy leave it. If it has taken the original's place, give its entry ``adopt: true``.
   - >-
     topology - a service that refuses a listing, as Octavia's older policy does for a plain member, no longer stops a
     prune, destroy, audit or export that does not need it.
@@ -153,3 +157,6 @@ bugfixes:
     migrate - the requirements of a tree in which nothing moves are left alone.
   - >-
     migrate - for ``os_server_facts`` and the like, the report names the ``_info`` module to register.
+  - >-
+    topology - what an entry with ``project`` has made is audited, pruned and destroyed after the entry is dropped.
+    Deploy an existing stack once before you drop such an entry.
