@@ -7,6 +7,7 @@ import openstack
 import pytest
 from keystoneauth1 import exceptions
 
+from tests.lab.layout import APIS
 from tests.support import faults
 from tests.support.fault_proxy import FaultProxy
 
@@ -143,3 +144,12 @@ def test_an_error_in_a_callback_fails_the_test(connect):
 
     with pytest.raises(ZeroDivisionError):
         run()
+
+
+def test_no_proxy_has_the_address_of_an_earlier_one():
+    """Among so many, the kernel all but certainly gives out some port twice."""
+    addresses = set()
+    for _proxy in range(600):
+        with FaultProxy(refuse=APIS) as proxy:
+            assert proxy.auth_url not in addresses
+            addresses.add(proxy.auth_url)

@@ -39,6 +39,7 @@ _PER_CONNECTION = ("connection", "content-length", "expect", "host", "keep-alive
 _SERVICE_AT = {layout.url(service): service for service in layout.APIS}
 # The URL of a secret or container is its identity, which Barbican and Octavia must get back unchanged.
 _LAB_URL = re.compile("(?:" + "|".join(map(re.escape, _SERVICE_AT)) + ")(?!/v1/(?:secrets|containers)/)")
+_USED_PORTS: set[tuple[str, int]] = set()  # by any proxy of this process, each with its service
 
 
 class _Unfinished(Response):
@@ -66,7 +67,7 @@ class FaultProxy:
         self._ports: dict[str, _Port] = {}
 
     def __enter__(self) -> "FaultProxy":
-        self._ports = {service: _Port(self, service, self._tls) for service in layout.APIS}
+        self._ports = {service: self._new_port(service) for service in layout.APIS}
         for service, port in self._ports.items():
             if service not in self._refuse:
                 port.open()
@@ -106,6 +107,15 @@ class FaultProxy:
     def respond(self, request: Request) -> Response:
         self.requests.append(request)
         return self._apply(tuple(self.rules), request, request)
+
+    def _new_port(self, service: str) -> "_Port":
+        """Tests share a cache of tokens by URL, and an earlier proxy's token has a catalog that leads nowhere now."""
+        while True:
+            port = _Port(self, service, self._tls)
+            if (place := (service, port.server_address[1])) not in _USED_PORTS:
+                _USED_PORTS.add(place)
+                return port
+            port.server_close()
 
     def _apply(self, rules: tuple[Rule, ...], recorded: Request, request: Request) -> Response:
         for index, rule in enumerate(rules):
