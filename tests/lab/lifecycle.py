@@ -35,7 +35,7 @@ from .services import CORE, MEMBER_ROLES, OPTIONAL, SERVICES
 from .steps import LabError, locked, once, say, side_by_side, wait_for, write
 
 # Raise this when a core service's settings change. `up` then restarts a lab that runs with the earlier ones.
-_SETTINGS_VERSION = 3
+_SETTINGS_VERSION = 4
 _DONE = DATA / "done"
 _READY = RUN / "ready"  # Holds the version of the settings that the lab was started with.
 

@@ -28,7 +28,8 @@ def connect(user: str, domain: str = "Default") -> Any:
     def forget_token_and_wait() -> bool:
         """Keystone counts whole seconds, so a revocation also voids a token that is issued just after it."""
         time.sleep(1)
-        return bool(forget_token())
+        forget_token()
+        return True  # so that the request is repeated, even if another thread has forgotten the token first
 
     auth.invalidate = forget_token_and_wait
     return connection

@@ -20,7 +20,9 @@ from ..layout import (
 )
 from ..profiles import PROFILE, Sections
 from ..service import Command, Project, Service, config_file, configured, delete_all
+from ..steps import wait_for
 
+_BUSY = ("creating", "downloading", "uploading", "deleting")
 _VOLUME_TYPES = {PROFILE.default_volume_type: {}, "fast": {}, "multiattach": {"multiattach": "<is> True"}}
 
 
@@ -74,4 +76,6 @@ class Cinder(Service):
 
     def empty(self, project: Project, admin: Any) -> None:
         storage = project.sdk.block_storage
+        # Cinder refuses to delete what it is working on, such as the boot volume of a server that has just gone.
+        wait_for(f"the volumes of {project.name}", lambda: not any(one.status in _BUSY for one in storage.volumes()))
         delete_all(storage.volumes, lambda found: storage.delete_volume(found, cascade=True))

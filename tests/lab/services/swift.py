@@ -14,6 +14,9 @@ _CONFIGURATION = DATA / "swift/etc"  # Swift keeps its rings, which belong to th
 _DEVICES = DATA / "swift/devices"
 _SHIM: Command = [BIN / "python", SHIMS / "lab_swift.py"]
 _STORES = ("account", "container", "object")
+# The defaults are too short for a machine that is busy with tests. After one second, for example, the object server
+# answers an upload that its container does not list yet, and after three it leaves that to a daemon that the lab lacks.
+_TIMEOUTS = {"node_timeout": 120, "conn_timeout": 30, "container_update_timeout": 120}
 _MIDDLEWARE: Sections = {
     "catch_errors": {},
     "gatekeeper": {},
@@ -57,8 +60,7 @@ class Swift(Service):
         filters["filter:access_log"] = {"paste.filter_factory": "lab_swift:access_log", "path": access_log("swift")}
         pipeline = list(_MIDDLEWARE)
         pipeline.insert(2, "access_log")  # Swift wants catch_errors and gatekeeper at the very front.
-        # The default timeouts are too short for a machine that is busy with tests.
-        proxy = {"app:proxy-server": {"account_autocreate": True, "node_timeout": 120, "conn_timeout": 30}}
+        proxy = {"app:proxy-server": {"account_autocreate": True}}
         write_ini(_CONFIGURATION / "proxy.conf", _server("proxy", PORTS["swift"], pipeline), proxy, filters)
 
     def setup(self) -> list[Command]:
@@ -109,5 +111,5 @@ def _server(kind: str, port: int, middleware: list[str]) -> Sections:
             "log_requests": False,
         },
         "pipeline:main": {"pipeline": " ".join([*middleware, f"{kind}-server"])},
-        f"app:{kind}-server": {"use": f"egg:swift#{kind}"},
+        f"app:{kind}-server": {"use": f"egg:swift#{kind}", **_TIMEOUTS},
     }
