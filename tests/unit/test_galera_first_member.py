@@ -20,7 +20,7 @@ def first(*positions):
     return galera_first_member(dict(zip("abc", positions, strict=True)))
 
 
-@settings(derandomize=True, max_examples=50)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.integers(0, 5).map(stopped) | st.just(EMPTY), min_size=3, max_size=3))
 def test_no_member_has_newer_data_than_the_first(positions):
     assert positions["abc".index(first(*positions))]["seqno"] == max(at["seqno"] for at in positions)

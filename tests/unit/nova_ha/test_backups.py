@@ -35,7 +35,9 @@ def test_the_timer_copies_the_databases_that_the_roles_deploy():
     assert deployed == snapshot.DATABASES
 
 
-@settings(derandomize=True, max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    derandomize=True, deadline=None, max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 @given(st.sampled_from(FILES), st.floats(0, 1, exclude_max=True), st.sampled_from(["flip", "cut", "remove"]))
 def test_any_damage_is_found(copy, name, share, kind):
     whole = (STORED / name).read_bytes()

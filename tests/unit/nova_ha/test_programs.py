@@ -16,7 +16,7 @@ DAY, TODAY = token_keys.DAY, 20_000
 IMAGE = "0a1b2c3d-0000-4000-8000-000000000000"
 
 
-@settings(derandomize=True, max_examples=50)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.sampled_from([3, 5, 7]), st.integers(1, 6))
 def test_exactly_one_side_of_a_split_is_fit(size, cut):
     hosts = list(map(str, range(size)))

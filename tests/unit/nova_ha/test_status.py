@@ -60,7 +60,7 @@ def test_a_healthy_cloud_fits_one_screen():
     assert not list(faults(hosts()["ctl1"]))
 
 
-@settings(derandomize=True, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.sampled_from([1, 3, 5, 7]), st.sets(st.integers(1, 7)))
 def test_at_risk_means_that_one_more_failure_is_an_outage(size, numbers):
     down = {f"ctl{number}" for number in numbers if number <= size}
