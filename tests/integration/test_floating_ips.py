@@ -11,8 +11,11 @@ from tests.support.scenario import network
 
 pytestmark = pytest.mark.slow
 
+# Neutron picks a server's address at random, so the pool ends before those that the ports ask for.
+FRONT_POOL = {"start": "10.0.0.2", "end": "10.0.0.199"}
 ROUTED = [
-    *network("front", "10.0.0.0/24"),
+    {"network": {"name": "front"}},
+    {"subnet": {"name": "front", "network": "front", "cidr": "10.0.0.0/24", "allocation_pools": [FRONT_POOL]}},
     *network("back", "10.0.1.0/24"),
     {"router": {"name": "edge", "network": "public", "interfaces": ["front", "back"]}},
 ]

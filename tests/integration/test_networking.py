@@ -80,21 +80,22 @@ def test_a_new_gateway_setting_keeps_the_address_and_snat(admin_modules):
 
 @pytest.mark.guard
 def test_an_admin_stays_in_the_task_s_project(admin_modules, shared_modules, shared_project):
-    theirs = shared_modules.run("network", name="theirs")["id"]
-    for name in ("theirs", theirs):
+    their_name = f"{shared_project.name}-theirs"  # an admin sees the networks of the tests that run beside this one
+    theirs = shared_modules.run("network", name=their_name)["id"]
+    for name in (their_name, theirs):
         assert not admin_modules.run("network", name=name, state="absent")["changed"]
         message = admin_modules.refuses("subnet", name="s", network=name, cidr="10.0.0.0/24")
         assert f"there is no network '{name}'. There is one in project '{shared_project.name}'" in message
-    assert admin_modules.run("networks_info", name="theirs")["networks"] == []
+    assert admin_modules.run("networks_info", name=their_name)["networks"] == []
     for module, key in (("networks_info", "networks"), ("security_group_info", "security_groups")):
         shared_modules.run(module)  # Neutron makes the default group on first use
         listed = admin_modules.run(module, all_projects=True)[key]
         assert shared_project.id in {one["project_id"] for one in listed}
     assert admin_modules.warnings == []
-    assert admin_modules.run("network", name="theirs")["id"] != theirs
+    assert admin_modules.run("network", name=their_name)["id"] != theirs
     assert [f"in project '{shared_project.name}'" in warning for warning in admin_modules.warnings] == [True]
 
-    assert admin_modules.run("network", name="theirs", project=shared_project.name)["id"] == theirs
+    assert admin_modules.run("network", name=their_name, project=shared_project.name)["id"] == theirs
     made = admin_modules.run("security_group", name="for-them", project=shared_project.id, security_group_rules=[{}])
     group = made["security_group"]
     assert {group["project_id"], group["security_group_rules"][0]["project_id"]} == {shared_project.id}

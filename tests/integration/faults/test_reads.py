@@ -1,6 +1,7 @@
 """A read is retried within the timeout, and one that fails never counts as "absent"."""
 
 import re
+import threading
 import time
 from email.utils import formatdate
 
@@ -44,7 +45,7 @@ def test_the_login_the_version_document_and_a_lookup_are_retried(flaky, proxy, k
 def test_a_lookup_that_keeps_failing_is_not_absence(flaky, proxy, keypair, fault):
     flaky.run("keypair", **keypair)
     rule = proxy.add(FAULTS[fault], path="/os-keypairs")
-    message = flaky.refuses("keypair", **keypair, timeout=1)
+    message = flaky.refuses("keypair", **keypair, timeout=3)
     assert f"keypair 'kept': Nova (compute) at GET {proxy.url('nova')}" in message
     assert "<" not in message
     assert (rule.fired > 1, proxy.writes) == (True, [])
@@ -121,14 +122,17 @@ def test_a_service_that_is_not_there_is_named(shared_project, tmp_path, trouble,
 
 
 def test_a_topology_lowers_its_concurrency(flaky, proxy, name):
-    """The gateway takes two writes at a time, and holds each long enough for the others to arrive."""
-    admitted, crowds = [], []
+    """The gateway takes two writes at a time, and holds the first ones until five have arrived."""
+    admitted, crowds, five_have_arrived = [], [], threading.Event()
 
     def gateway(request, forward):
         admitted.append(request)
         crowds.append(len(admitted))
         try:
             is_crowded = len(admitted) > 2
+            if len(admitted) >= 5:
+                five_have_arrived.set()
+            assert five_have_arrived.wait(120)
             time.sleep(0.1)
             return (answer(429) if is_crowded else call(id))(request, forward)
         finally:

@@ -58,6 +58,7 @@ def test_a_creation_that_comes_through_beside_its_repeat_leaves_no_twin(flaky, p
         repeated.set()
         while not networks():
             time.sleep(0.05)
+        time.sleep(1)  # Within one second the ids decide which is older, and the run may wait two minutes for a rival.
 
     first = proxy.add(in_flight(answer(503, PAGE), until=lambda: repeated.wait(60)), **CREATE, nth=1)
     proxy.add(call(release_the_first), **CREATE, when=lambda request: request.status is None)

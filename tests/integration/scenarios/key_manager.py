@@ -4,7 +4,9 @@ SECRETS = [{"secret": {"name": name, "payload": f"the {name} one"}} for name in 
 
 
 def change_metadata(sdk, made):
-    sdk.session.put(f"{made['secret']['secret_ref']}/metadata", json={"metadata": {"team": "blog", "by": "hand"}})
+    """Barbican answers 500 where this write deadlocks with one to another secret, of whichever project."""
+    url, body = f"{made['secret']['secret_ref']}/metadata", {"metadata": {"team": "blog", "by": "hand"}}
+    sdk.session.put(url, json=body, status_code_retries=5, retriable_status_codes=[500])
 
 
 SCENARIOS = [

@@ -1,9 +1,13 @@
+from tests.lab.steps import wait_for
 from tests.support.scenario import Scenario
 
 
 def detach(sdk, made):
     volume = sdk.block_storage.get_volume(made["volume"]["id"])
-    sdk.compute.delete_volume_attachment(volume.attachments[0]["server_id"], volume.id)
+    server_id = volume.attachments[0]["server_id"]
+    sdk.compute.delete_volume_attachment(server_id, volume.id)
+    # Nova forgets the attachment only after Cinder has.
+    wait_for("the attachment to go", lambda: not sdk.compute.get_server(server_id).attached_volumes)
     sdk.block_storage.wait_for_status(volume, "available", interval=0.2, wait=60)
 
 

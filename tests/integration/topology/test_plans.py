@@ -152,19 +152,21 @@ def test_the_same_plan_finishes_a_half_finished_run(shop, modules, proxy):
 
 
 def test_a_plan_hides_secrets_and_notices_that_one_changed(shop, project, tmp_path):
+    """The secrets are no hexadecimal numbers, which a plan's random digests would now and then contain."""
+
     def stack(pin):
         return [{"server": {"name": "web", "image": "cirros", "flavor": "m1.tiny", "nics": [], "userdata": pin}}]
 
-    lines = shop.plan(stack("pin-4711"))
+    lines = shop.plan(stack("pin-lynx"))
     first = (tmp_path / "shop.plan").read_text()
     board = project.sdk.network.find_security_group("default").id
     assert not any(
-        text in first + "".join(lines) for text in ("4711", board, hashlib.sha256(b"pin-4711").hexdigest()[:12])
+        text in first + "".join(lines) for text in ("lynx", board, hashlib.sha256(b"pin-lynx").hexdigest()[:12])
     )
-    message = shop.refuses(stack("pin-4712"))
+    message = shop.refuses(stack("pin-lyre"))
     assert "userdata is not as in the plan" in message
-    assert "471" not in message
-    shop.plan(stack("pin-4711"))
+    assert not any(word in message for word in ("lynx", "lyre"))
+    shop.plan(stack("pin-lynx"))
     digests = [
         json.loads(text)["plumbline_plan"]["changes"][0]["options"]
         for text in (first, (tmp_path / "shop.plan").read_text())
