@@ -22,7 +22,7 @@ def connect(user: str, domain: str = "Default") -> Any:
     entry: dict[str, Any] = cloud_entry(user, domain)
     connection = openstack.connect(load_yaml_config=False, load_envvars=False, **entry)
     connection.session.session.trust_env = False  # Loopback traffic must not go to the user's HTTP proxy.
-    auth = connection.session.auth
+    auth: Any = connection.session.auth
     forget_token = auth.invalidate
 
     def forget_token_and_wait() -> bool:
