@@ -12,6 +12,8 @@ author:
   - The plumbline.cloud maintainers (@plumbline)
 description:
   - Run it on a controller.
+  - Where a hypervisor has the name of a removed one, it closes the evacuations from that one. C(nova-compute) would
+    otherwise destroy those servers if they came back to it.
 requirements:
   - PyMySQL
 options:

@@ -185,4 +185,7 @@ def test_a_removed_hypervisor_is_in_no_list_and_can_be_added_anew(cloud, guests,
     finally:
         machine.wipe(host)
     cloud.playbook(PLAYBOOK, f"--limit={host.name}")
+    # With an open evacuation, the next start of nova-compute would destroy the guest that comes back.
+    evacuations = cloud.call("GET", "nova", f"/os-migrations?source_compute={host.name}&status=done")["migrations"]
+    assert not evacuations
     migrate(cloud, guests[1], host)

@@ -9,6 +9,12 @@ from collections.abc import Sequence
 from . import sql
 from .host import Host, HostError, wait_until
 
+# Evacuations from a hypervisor that was removed, and whose name a newer one has.
+_INHERITED_EVACUATIONS = (
+    "migration_type = 'evacuation' AND status = 'done' AND EXISTS (SELECT 1 FROM services WHERE services.deleted = 0 "
+    "AND topic = 'compute' AND host = migrations.source_compute AND services.created_at > migrations.created_at)"
+)
+
 
 def converge(host: Host, names: Sequence[str], api_database: str, cell_database: str, timeout: int) -> None:
     def unmapped() -> list[str]:
@@ -28,6 +34,7 @@ def converge(host: Host, names: Sequence[str], api_database: str, cell_database:
         wait_until(lambda: set(new) <= hosts_with("compute_nodes"), min(timeout, 60))
         if not wait_until(discover, timeout, pause=5):
             raise HostError(f"Nova does not know {', '.join(unmapped())}. See `journalctl -u nova-compute` there.")
+    _close_inherited_evacuations(host, cell_database)
 
     def silent() -> list[str]:
         # nova-compute tells systemd that it is ready before it has reached anything.
@@ -39,3 +46,14 @@ def converge(host: Host, names: Sequence[str], api_database: str, cell_database:
             f"{', '.join(silent())} does not report to Nova. See `journalctl -u nova-compute` there. A host that was "
             "reinstalled needs plumbline.cloud.nova_controller_replace, and needs it again after a forced start."
         )
+
+
+def _close_inherited_evacuations(host: Host, cell_database: str) -> None:
+    """At each start, nova-compute destroys any guest that was evacuated from its host name, and closes the record.
+
+    At its first start it has no compute node yet, and leaves the record open. Its second start would then take a guest
+    that has migrated back for a leftover, and delete it with its disks.
+    """
+    names = sql.column(cell_database, f"SELECT DISTINCT source_compute FROM migrations WHERE {_INHERITED_EVACUATIONS}")
+    if names and host.change(f"close the evacuations from the former {', '.join(sorted(names))}"):
+        sql.column(cell_database, f"UPDATE migrations SET status = 'completed' WHERE {_INHERITED_EVACUATIONS}")
