@@ -13,8 +13,11 @@ author:
 description:
   - Run it on a controller. Before any change it refuses a hypervisor that still reports, and one with servers unless
     O(evacuate) is set.
+  - It also refuses a name of which the cloud has no record. That of a hypervisor that is forgotten already is accepted
+    until Nova archives its deleted rows.
 requirements:
   - openstacksdk
+  - PyMySQL
 options:
   cloud:
     description: Like an entry of C(clouds.yaml), for an admin, and without the password.
@@ -22,6 +25,10 @@ options:
     required: true
   password:
     description: That user's password.
+    type: str
+    required: true
+  cell_database:
+    description: The SQLAlchemy URL of the cell's database, which is only read.
     type: str
     required: true
   hypervisors:
@@ -34,6 +41,10 @@ options:
         description: The name that Nova knows it by.
         type: str
         required: true
+      controller:
+        description: Whether the host was a controller, and so need not have been a hypervisor.
+        type: bool
+        default: false
       reinstalled:
         description: Whether an empty host takes its place. Nova then keeps its service, with its aggregates and
           traits.
@@ -76,6 +87,7 @@ EXAMPLES = r"""
   plumbline.cloud.nova_lost_hypervisors:
     cloud: '{{ admin_login }}'
     password: '{{ admin_password }}'
+    cell_database: '{{ cell_database_url }}'
     hypervisors:
       - name: compute1
 """
@@ -84,16 +96,6 @@ RETURN = r"""
 changes:
   description: What changed, or would in check mode.
   returned: always
-  type: list
-  elements: str
-known:
-  description: Those of the names that Nova knew.
-  returned: success
-  type: list
-  elements: str
-down:
-  description: The other hypervisors that are down.
-  returned: success
   type: list
   elements: str
 node_ids:
@@ -112,12 +114,14 @@ from ..module_utils._hosts.hypervisors import forget
 ARGUMENT_SPEC: dict[str, Any] = {
     "cloud": {"type": "dict", "required": True},
     "password": {"type": "str", "required": True, "no_log": True},
+    "cell_database": {"type": "str", "required": True, "no_log": True},
     "hypervisors": {
         "type": "list",
         "elements": "dict",
         "required": True,
         "options": {
             "name": {"type": "str", "required": True},
+            "controller": {"type": "bool", "default": False},
             "reinstalled": {"type": "bool", "default": False},
             "address": {"type": "str"},
             "chassis": {"type": "str"},

@@ -83,6 +83,12 @@ def test_a_host_that_is_alive_is_not_forgotten(cloud, tmp_path):
     assert not has_changed(said)
 
 
+def test_a_misspelt_name_is_refused(cloud):
+    said = replace(cloud, "comptue2", EVACUATE, refused=True)
+    assert "no record of a controller or hypervisor called 'comptue2'" in said
+    assert not has_changed(said)
+
+
 @pytest.mark.usefixtures("boots")
 def test_after_a_replacement_the_cloud_outlives_the_crash_of_another_controller(cloud):
     replaced, crashed, _third = cloud.controllers
@@ -177,7 +183,9 @@ def test_a_removed_hypervisor_is_in_no_list_and_can_be_added_anew(cloud, guests,
     host = cloud.hypervisors[1]
     machine.crash(host)
     try:
-        replace(cloud, host.name, EVACUATE, CONTROLLERS_ONLY, *without(cloud, tmp_path, host.name), inventory=False)
+        arguments = (EVACUATE, CONTROLLERS_ONLY, *without(cloud, tmp_path, host.name))
+        replace(cloud, host.name, *arguments, inventory=False)
+        replace(cloud, host.name, *arguments, inventory=False)  # A rerun does not take the name for misspelt.
         assert host.name not in hosts_of_services(cloud)
         assert not cloud.call("GET", "neutron", f"/agents?host={host.name}")["agents"]
         assert not cloud.call("GET", "placement", f"/resource_providers?name={host.name}")["resource_providers"]

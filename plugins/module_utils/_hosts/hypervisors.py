@@ -19,6 +19,7 @@ from .._openstack.compute.server import states
 from .._openstack.compute.service import NOVA
 from .._openstack.network.service import NEUTRON
 from .._openstack.provider import connect
+from . import sql
 from .host import Host, HostError, wait_until
 
 # It tells a hypervisor that was disabled here from one that an operator has disabled, which stays so.
@@ -50,15 +51,19 @@ def forget(
     host: Host,
     cloud: Mapping[str, Any],
     password: str,
+    cell_database: str,
     hypervisors: Sequence[Mapping[str, Any]],
     empty_hosts: Sequence[str],
     evacuate: bool,
     ovn: bool,
     timeout: int,
 ) -> dict[str, Any]:
+    host.module.no_log_values.update(sql.passwords([cell_database]))
     with _connected(cloud, password, timeout) as api:
         services = {lost["name"]: _service(api, lost["name"]) for lost in hypervisors}
         nodes = list_all(api, _NOVA_WITHOUT_UPTIMES, "/os-hypervisors/detail", "hypervisors")
+        without_service = [lost for lost in hypervisors if not services[lost["name"]]]
+        _check_names(api, cell_database, without_service, nodes, ovn)
         _check_addresses(hypervisors, nodes, empty_hosts)
         for lost in hypervisors:
             _await_death(api, lost, services[lost["name"]], ovn)
@@ -77,8 +82,6 @@ def forget(
             if service and not lost["reinstalled"] and host.change(f"delete nova-compute of {name} in Nova"):
                 api.remove(NOVA, path("os-services", service["id"]))
     return {
-        "known": [name for name, service in services.items() if service],
-        "down": sorted({node["service"]["host"] for node in nodes if node["state"] == "down"} - services.keys()),
         "node_ids": {node["service"]["host"]: node["id"] for node in nodes if node["service"]["host"] in services},
     }
 
@@ -149,6 +152,22 @@ def _enable(host: Host, api: OpenStack, service: Resource) -> None:
         api.wait(f"{service['host']} to report to Nova", lambda: _has_reported_since(api, service) or None)
     if service["disabled_reason"] == _REASON and host.change(f"let {service['host']} take servers"):
         api.put(NOVA, path("os-services", service["id"]), {"status": "enabled"})
+
+
+def _check_names(
+    api: OpenStack, cell_database: str, hypervisors: Sequence[Mapping[str, Any]], nodes: Sequence[Resource], ovn: bool
+) -> None:
+    """Of hypervisors without a service. The row of a deleted service tells a rerun from a misspelt name."""
+    unsure = [lost for lost in hypervisors if not (lost["reinstalled"] or lost["controller"])]
+    removed = sql.column(cell_database, "SELECT host FROM services WHERE topic = 'compute'") if unsure else []
+    unsure = [lost for lost in unsure if lost["name"] not in removed]
+    if unknown := [quoted(lost["name"]) for lost in unsure if not (ovn and _former_agents(api, lost))]:
+        down = sorted({node["service"]["host"] for node in nodes if node["state"] == "down"})
+        raise HostError(
+            f"The cloud has no record of a controller or hypervisor called {joined(unknown)}. Name a controller as the "
+            "inventory did, and a hypervisor as `openstack compute service list` does."
+            + (f" Nova has {joined(down)} down." if down else "")
+        )
 
 
 def _check_addresses(

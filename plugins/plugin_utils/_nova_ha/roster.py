@@ -4,6 +4,7 @@
 
 Every controller keeps a copy. The format is stored: `serial` counts its changes, `controllers` describes each host, and
 `retired` lists the addresses of lost controllers, which the others ignore in case one comes back with its old data.
+`former` has the names that controllers had, so that the rerun of a replacement does not take one for misspelt.
 """
 
 from __future__ import annotations
@@ -38,6 +39,7 @@ class Roster:
     serial: int
     controllers: Facts
     retired: frozenset[str]
+    former: frozenset[str]
 
     @classmethod
     def newest(cls, controllers: Facts, problems: Problems) -> Roster:
@@ -47,9 +49,11 @@ class Roster:
             problems.add("A newer release of this collection has deployed these controllers. Use that one.")
             copies = []
         if not copies:
-            return cls(0, {}, frozenset())
+            return cls(0, {}, frozenset(), frozenset())
         found = max(copies, key=lambda copy: copy["serial"])
-        return cls(found["serial"], found["controllers"], frozenset(found["retired"]))
+        return cls(
+            found["serial"], found["controllers"], frozenset(found["retired"]), frozenset(found.get("former", ()))
+        )
 
     @property
     def members(self) -> list[str]:
@@ -103,15 +107,18 @@ class Roster:
             for host, facts in controllers.items()
         }
         retired = (self.retired | self._cluster_addresses(lost)).difference(*map(_held, reached.values()))
-        return (
-            self
-            if (entries, retired) == (self.controllers, self.retired)
-            else Roster(self.serial + 1, entries, retired)
-        )
+        if (entries, retired) == (self.controllers, self.retired):
+            return self
+        return Roster(self.serial + 1, entries, retired, self.former.union(self.controllers).difference(entries))
 
     def as_stored(self) -> dict[str, Any]:
-        retired = sorted(self.retired)
-        return {"version": _VERSION, "serial": self.serial, "controllers": self.controllers, "retired": retired}
+        return {
+            "version": _VERSION,
+            "serial": self.serial,
+            "controllers": self.controllers,
+            "retired": sorted(self.retired),
+            "former": sorted(self.former),
+        }
 
     def _change(self, host: str, facts: Mapping[str, Any] | None, network: IPv4Network) -> str | None:
         address = self.controllers[host]["addresses"]["internal"]

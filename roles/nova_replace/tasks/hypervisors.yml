@@ -13,35 +13,22 @@
     - inventory_hostname in nova_ha_layout.hypervisors
     - not ansible_facts.cluster_host.has_compute_id
 
-- name: Forget them in Nova and Neutron
+- name: Evacuate their servers, and delete their services and agents
+  plumbline.cloud.nova_lost_hypervisors:
+    cloud: "{{ _nova_ha_nova.cloud }}"
+    password: "{{ nova_ha_secrets.nova }}"
+    cell_database: "{{ _nova_ha_nova.databases.nova.connection }}"
+    hypervisors: "{{ _nova_replace_hypervisors }}"
+    empty_hosts: >-
+      {{ ansible_play_hosts | map('extract', hostvars) | rejectattr('ansible_facts.cluster_host.has_compute_id')
+         | map(attribute='inventory_hostname') | map('extract', nova_ha_layout.address) | list }}
+    evacuate: "{{ nova_replace_evacuate }}"
+    ovn: "{{ nova_ha_layout.network_backend == 'ovn' }}"
+    timeout: "{{ nova_replace_timeout }}"
+  delegate_to: "{{ nova_ha_layout.survivors | first }}"
+  run_once: true  # noqa: run-once[task]
   when: _nova_replace_hypervisors | length > 0
-  block:
-    - name: Evacuate their servers, and delete their services and agents
-      plumbline.cloud.nova_lost_hypervisors:
-        cloud: "{{ _nova_ha_nova.cloud }}"
-        password: "{{ nova_ha_secrets.nova }}"
-        hypervisors: "{{ _nova_replace_hypervisors }}"
-        empty_hosts: >-
-          {{ ansible_play_hosts | map('extract', hostvars) | rejectattr('ansible_facts.cluster_host.has_compute_id')
-             | map(attribute='inventory_hostname') | map('extract', nova_ha_layout.address) | list }}
-        evacuate: "{{ nova_replace_evacuate }}"
-        ovn: "{{ nova_ha_layout.network_backend == 'ovn' }}"
-        timeout: "{{ nova_replace_timeout }}"
-      delegate_to: "{{ nova_ha_layout.survivors | first }}"
-      run_once: true  # noqa: run-once[task]
-      register: _nova_replace_forgotten
-
-    - name: Say which names are unknown, and stop if another was probably meant
-      ansible.builtin.debug:
-        msg: >-
-          No controller or hypervisor is called {{ _nova_replace_unknown | join(', ') }}. It is forgotten already, or misspelt.
-          {{ 'Nova has ' ~ _nova_replace_meant | join(', ') ~ ' down, which the inventory lacks.' if _nova_replace_meant else '' }}
-      failed_when: _nova_replace_meant | length > 0
-      run_once: true  # noqa: run-once[task]
-      when: _nova_replace_unknown | length > 0
-      vars:
-        _nova_replace_unknown: "{{ _nova_replace_gone | difference(_nova_replace_recorded | list + _nova_replace_forgotten.known) }}"
-        _nova_replace_meant: "{{ _nova_replace_forgotten.down | difference(groups['nova_computes'] | default([])) }}"
+  register: _nova_replace_forgotten
 
 - name: Put a reinstalled hypervisor in the former one's place
   when: _nova_replace_reinstalled is defined and _nova_replace_reinstalled.name in _nova_replace_forgotten.node_ids

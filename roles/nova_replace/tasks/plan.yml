@@ -12,6 +12,14 @@
     _nova_replace_healths: >-
       {{ dict(nova_ha_layout.survivors | zip(nova_ha_layout.survivors | map('extract', hostvars, ['_nova_replace_found', 'health']))) }}
 
+- name: Refuse to go on if no name can be checked
+  ansible.builtin.fail:
+    msg: >-
+      No controller is called {{ _nova_replace_unlisted | join(', ') }}, and a hypervisor can be forgotten only while the APIs work.
+      Name the lost controller, or run plumbline.cloud.nova_controller_ha first.
+  run_once: true  # noqa: run-once[task]
+  when: not _nova_replace_plan.serves and _nova_replace_unlisted == _nova_replace_named
+
 # Its ovn-controller would take the new clusters for stale members of the former, and never get another change.
 - name: Leave out no hypervisor that is up, if OVN starts anew
   when: _nova_replace_plan.ovn_founder is truthy

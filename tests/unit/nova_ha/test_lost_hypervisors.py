@@ -24,10 +24,11 @@ class Cloud:
     def view(self, **_options):
         return self
 
-    def get(self, _service, path, _query=None):
+    def get(self, _service, path, query=None):
         node = {"id": "n", "host_ip": ADDRESS, "state": "down", "service": {"host": "old"}}
+        services = [{"id": "v", "host": "old", "state": "down"}] if dict(query or {}).get("host") == "old" else []
         return {
-            "/os-services": {"services": [{"id": "v", "host": "old", "state": "down"}]},
+            "/os-services": {"services": services},
             "/os-hypervisors/detail": {"hypervisors": [node]},
             "/os-migrations": {"migrations": self.migrations},
             "/servers/detail": {"servers": [dict(self.server)]},
@@ -65,13 +66,15 @@ def cloud(monkeypatch):
     cloud = Cloud()
     monkeypatch.setattr(hypervisors, "_connected", lambda *_login: nullcontext(cloud))
     monkeypatch.setattr(hypervisors, "_answers", lambda _address: True)
+    monkeypatch.setattr(hypervisors.sql, "column", lambda _url, _query: ["old", "removed"])
     return cloud
 
 
-def forget(empty_hosts=(ADDRESS,), **changes):
-    lost = {"name": "old", "reinstalled": False, "address": None, "chassis": None} | changes
-    host = Host(SimpleNamespace(check_mode=False))
-    return hypervisors.forget(host, {}, "", [lost], empty_hosts, evacuate=True, ovn=True, timeout=1)
+def forget(*others, empty_hosts=(ADDRESS,), **changes):
+    usual = {"name": "old", "controller": False, "reinstalled": False, "address": None, "chassis": None}
+    lost = [usual | own for own in (changes, *others)]
+    host = Host(SimpleNamespace(check_mode=False, no_log_values=set()))
+    return hypervisors.forget(host, {}, "", "", lost, empty_hosts, evacuate=True, ovn=True, timeout=1)
 
 
 def test_an_evacuation_is_judged_once_nova_has_recorded_the_new_host(cloud):
@@ -108,3 +111,20 @@ def test_a_host_that_was_reinstalled_under_another_name_is_refused(cloud):
     with pytest.raises(HostError, match="as old, but the host is now called new"):
         forget(name="new", reinstalled=True, address=ADDRESS)
     assert not cloud.writes
+
+
+def test_a_misspelt_name_is_refused_before_another_host_is_forgotten(cloud):
+    with pytest.raises(HostError, match=r"no record of a controller or hypervisor called 'odl'.* Nova has old down"):
+        forget({"name": "odl"})
+    assert not cloud.writes
+
+
+@pytest.mark.parametrize("lost", [{"name": "removed"}, {"name": "ctl3", "controller": True}])
+def test_a_removed_hypervisor_and_a_mere_controller_need_no_service(cloud, lost):
+    assert (forget(**lost)["node_ids"], cloud.writes) == ({}, [])
+
+
+def test_a_host_that_only_neutron_knows_is_forgotten_there(cloud):
+    cloud.workers[0][0]["host"] = "chassis"
+    forget(name="chassis")
+    assert cloud.writes == ["/agents/a"]

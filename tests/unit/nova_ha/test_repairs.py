@@ -85,6 +85,16 @@ def test_a_lost_controller_has_to_be_named_and_is_then_lost_once(reason):
         assert (again["lost"], again["roster"]) == ({}, after["roster"])
 
 
+def test_the_name_of_a_removed_controller_is_kept_until_a_host_has_it_again():
+    earlier = {key: value for key, value in run(deployed())["roster"].items() if key != "former"}
+    staying = {host: own for host, own in deployed(roster=earlier).items() if host != "ctl3"}
+    roster = run(staying | {"ctl4": facts(4)}, ["ctl3"])["roster"]
+    assert roster["former"] == ["ctl3"]
+    staying = {host: own | {"roster": roster} for host, own in staying.items()}
+    assert run(staying | {"ctl5": facts(5)}, ["ctl4"])["roster"]["former"] == ["ctl3", "ctl4"]
+    assert run(staying | {"ctl3": facts(3)}, ["ctl4"])["roster"]["former"] == ["ctl4"]
+
+
 def test_a_named_controller_that_has_its_data_is_not_lost():
     assert run(deployed(), ["ctl3"])["lost"] == {}
 
