@@ -31,6 +31,11 @@ def own_address(host: str, held: Collection[str], network: IPv4Network, vips: Co
     inside = [address for address in map(IPv4Interface, held) if address.ip in network]
     if own := [address for address in inside if address.ip not in vips]:
         return own[0]
-    if inside:
-        raise HostError(f"The virtual IP {inside[0].ip} is {host}'s own address. Choose a free one.")
+    check_not_virtual(host, [str(address.ip) for address in inside], vips)
     raise HostError(f"{host} has no address in {network}. It has {', '.join(held) or 'none'}.")
+
+
+def check_not_virtual(host: str, own: Collection[str], vips: Iterable[IPv4Address]) -> None:
+    """Refuses a virtual IP that is among the host's own addresses."""
+    if taken := [vip for vip in vips if str(vip) in own]:
+        raise HostError(f"The virtual IP {taken[0]} is {host}'s own address. Choose a free one.")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import facts, systemd
-from .addresses import own_address, place_virtual_ips
+from .addresses import check_not_virtual, own_address, place_virtual_ips
 from .host import Host, HostError
 
 _OURS = "Managed by the role plumbline.cloud."
@@ -66,9 +66,9 @@ def interfaces_of(
             raise HostError(
                 f"The virtual IP {text} needs an IPv4 address and a prefix length: 192.0.2.10/24."
             ) from None
-        if str(parsed[-1].ip) in members.values():
-            raise HostError(f"The virtual IP {text} is a member's own address. Choose a free one.")
     vips = [vip.ip for vip in parsed]
+    for member, address in members.items():
+        check_not_virtual(member, [address], vips)
     place_virtual_ips(vips, (vip.network for vip in parsed))
     return {
         text: held[str(own_address(name, held, vip.network, vips))]

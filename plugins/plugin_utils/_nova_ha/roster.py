@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network
 from typing import Any
 
+from ...module_utils._hosts.addresses import check_not_virtual
 from .networks import CONTROLLER_PURPOSES
 from .problems import Problems
 
@@ -94,10 +95,10 @@ class Roster:
 
     def check_vips_are_free(self, reached: Facts, vips: Collection[IPv4Address], problems: Problems) -> None:
         """A host's addresses alone do not tell, as a former virtual IP that it holds would pass for its own."""
-        for host in reached.keys() & self.controllers.keys():
+        for host in sorted(reached.keys() & self.controllers.keys()):
             own = _held(reached[host]) & set(self.controllers[host]["addresses"].values())
-            for vip in (vip for vip in vips if str(vip) in own):
-                problems.add(f"The virtual IP {vip} is {host}'s own address. Choose a free one.")
+            with problems.collecting():
+                check_not_virtual(host, own, vips)
 
     def after(self, controllers: Facts, addresses: Addresses, lost: Collection[str], reached: Facts) -> Roster:
         """An address is no longer retired once another host has it."""

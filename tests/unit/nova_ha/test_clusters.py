@@ -98,7 +98,11 @@ def test_a_list_that_forms_no_cluster_is_refused(given, cause):
 
 @pytest.mark.parametrize(
     ("vips", "cause"),
-    [(["10.0.0.9"], "prefix length"), (["10.0.0.2/24"], "own address"), (["10.0.5.9/24"], "no address in 10.0.5.0/24")],
+    [
+        (["10.0.0.9"], "prefix length"),
+        (["10.0.0.2/24"], "b's own address"),
+        (["10.0.5.9/24"], "no address in 10.0.5.0/24"),
+    ],
 )
 def test_a_virtual_ip_needs_an_interface_in_its_network(vips, cause):
     held = {"10.0.0.9/24": "eth0", "10.0.0.1/24": "eth0", "10.0.1.1/24": "eth1"}
