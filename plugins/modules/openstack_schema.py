@@ -51,6 +51,18 @@ options:
       unless:
         description: A query for the first database. If it finds a row, the step is left out.
         type: str
+      failure:
+        description: For a program that only logs a change that fails, and still ends with success.
+        type: dict
+        suboptions:
+          pattern:
+            description: A regular expression. The step fails if a line of the standard output has a match.
+            type: str
+            required: true
+          advice:
+            description: What to tell the user then.
+            type: str
+            required: true
 attributes:
   check_mode:
     description: Can run in check mode.
@@ -111,6 +123,10 @@ ARGUMENT_SPEC: dict[str, Any] = {
             "argv": {"type": "list", "elements": "str"},
             "statement": {"type": "str"},
             "unless": {"type": "str"},
+            "failure": {
+                "type": "dict",
+                "options": {"pattern": {"type": "str", "required": True}, "advice": {"type": "str", "required": True}},
+            },
         },
     },
 }

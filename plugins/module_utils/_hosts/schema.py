@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from . import sql
 from .host import Host, HostError
 
 RECORDS = Path("/var/lib/plumbline/schemas")
+_QUOTED_LINES = 10
 
 
 def set_up(
@@ -50,10 +52,17 @@ def set_up(
                 sql.column(databases[0], step["statement"])
             else:
                 commands.append(shlex.join(step["argv"]))
-                host.run("runuser", "--user", user, "--", *step["argv"], variables=variables)
+                _check_output(step, host.run("runuser", "--user", user, "--", *step["argv"], variables=variables))
         RECORDS.mkdir(mode=0o700, parents=True, exist_ok=True)
         record.write_text(fingerprint())
     return {"commands": commands}
+
+
+def _check_output(step: Mapping[str, Any], output: str) -> None:
+    failure = step["failure"]
+    if failure and (lines := [line for line in output.splitlines() if re.search(failure["pattern"], line)]):
+        said = "\n".join(lines[:_QUOTED_LINES])
+        raise HostError(f"{step['argv'][0]} has left {len(lines)} of its changes undone. {failure['advice']}\n{said}")
 
 
 def _revisions(databases: Sequence[str]) -> list[list[str]]:

@@ -76,5 +76,11 @@ _neutron_is_not_restored: >-
 _neutron_rebuild_ovn:
   - argv: [neutron-ovn-db-sync-util, --config-file, /etc/neutron/neutron.conf, --ovn-neutron_sync_mode, repair]
     unless: "{{ _neutron_is_not_restored }}"
+    # It only warns of a network, subnet, port or router that it could not write, and nothing would add that later.
+    failure:
+      pattern: OVN NB DB failed|failed in OVN NB DB
+      advice: >-
+        OVN lacks part of Neutron's networks, and a rerun adds the rest. To go on without what keeps failing, run
+        `mariadb -e 'DROP TABLE neutron.plumbline_ovn_is_stale'` on a controller first.
   - statement: DROP TABLE plumbline_ovn_is_stale
     unless: "{{ _neutron_is_not_restored }}"
