@@ -126,18 +126,19 @@ def _fill(draft: Path, name: str, databases: Sequence[str], image_directory: Pat
     # What a restore is about to overwrite may lack any database or table.
     lacking = sorted(set(databases) - database.with_tables()) if is_rescue else []
     databases = [name for name in databases if name not in lacking]
-    database.dump(databases, draft / layout.DUMP)
     urls: dict[str, Image] = {}
     servers: dict[str, Any] = {}
     hypervisors: list[str] = []
-    with suppress(*([BackupError] if is_rescue else [])):
-        urls = _images(time.time() - started) if "glance" in databases else {}
+    # First, as the dump shows the moment of its start, however long it takes.
     with suppress(*([BackupError] if is_rescue else [])):
         listed = database.rows("uuid, host, display_name", "nova.instances WHERE deleted = 0")
         servers = {uuid: {"host": host, "name": label} for uuid, host, label in listed}
         hypervisors = [
             host for (host,) in database.rows("host", "nova.services WHERE deleted = 0 AND topic = 'compute'")
         ]
+    database.dump(databases, draft / layout.DUMP)
+    with suppress(*([BackupError] if is_rescue else [])):
+        urls = _images(time.time() - started) if "glance" in databases else {}
     images = {Path(url).name: image for url, image in urls.items() if url.startswith("file://")}
     has_images = (draft / "images").exists()
     missing = _complete_links(images, image_directory, draft / "images") if has_images else []

@@ -114,6 +114,21 @@ def test_a_rotten_image_is_left_out_and_a_changed_dump_is_refused(copy, tmp_path
         fetching.assemble(tmp_path / "backups", "two", Source(copy))
 
 
+def test_the_manifest_lists_the_servers_that_the_dump_has(monkeypatch, tmp_path):
+    servers = [["dumped", "compute1", "one"]]
+
+    def dump(_databases, file):
+        file.write_bytes(b"")
+        servers[:] = [["later", "compute1", "two"]]
+
+    monkeypatch.setattr(snapshot.database, "dump", dump)
+    monkeypatch.setattr(snapshot.database, "rows", lambda _columns, source: servers if "instances" in source else [])
+    monkeypatch.setattr(snapshot, "release", dict)
+    monkeypatch.setattr(snapshot, "_KEYS", {})
+    monkeypatch.setattr(snapshot.places, "COPIES", tmp_path)
+    assert list(Backup.open(snapshot.take("", ["nova"], tmp_path)).manifest["servers"]) == ["dumped"]
+
+
 def test_the_timer_removes_only_its_own_oldest_copies_and_what_a_fetch_has_abandoned(tmp_path):
     own = [f"2030-01-0{day}T020000Z" for day in (1, 2, 3)]
     for name in (*own, f"overwritten-{own[0]}", f"staged-{own[0]}", f"staged-{own[2]}", "2029 by hand"):
