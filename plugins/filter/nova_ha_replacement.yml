@@ -47,7 +47,7 @@ RETURN:
         description: The survivor that has OVN forget the lost members, or null.
         type: str
       ovn_founder:
-        description: The survivor from whose data OVN has to start anew, or null.
+        description: The survivor on which OVN has to start anew, or null.
         type: str
       losses:
         description: What may be lost, in words.

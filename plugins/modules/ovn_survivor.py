@@ -16,15 +16,14 @@ options:
   state:
     description:
       - V(forgotten) takes the members at O(lost) out of both clusters. It needs a running majority.
-      - Without a majority, V(emptied) sets the databases aside on all members but one, V(alone) makes new clusters
-        of that one's, and V(reconnected) lets a hypervisor accept those.
-      - V(reported) then notes in Neutron's O(database) that OVN may have missed changes, if it has.
+      - Without a majority, V(emptied) sets the databases aside on all members but one. V(alone) does so on that one,
+        and makes new, empty clusters there. Stop OVN's clients first.
+      - V(reported) then notes in Neutron's O(database) that OVN has to be rebuilt, if it has.
     type: str
     choices:
       - forgotten
       - emptied
       - alone
-      - reconnected
       - reported
     required: true
   lost:
@@ -71,7 +70,7 @@ from ..module_utils._hosts.host import run_on_host
 from ..module_utils._hosts.ovn_survivor import converge
 
 ARGUMENT_SPEC: dict[str, Any] = {
-    "state": {"type": "str", "choices": ["forgotten", "emptied", "alone", "reconnected", "reported"], "required": True},
+    "state": {"type": "str", "choices": ["forgotten", "emptied", "alone", "reported"], "required": True},
     "lost": {"type": "list", "elements": "str", "default": []},
     "address": {"type": "str"},
     "database": {"type": "str", "no_log": True},

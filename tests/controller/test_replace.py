@@ -157,7 +157,7 @@ def test_one_survivor_is_enough(cloud):
     assert "--limit leaves out compute1, compute2" in said
     assert not has_changed(said)
 
-    assert "if ctl2 has missed it" in replace(cloud, "ctl1,ctl3", FORCE)
+    assert "whatever was put into OVN past Neutron" in replace(cloud, "ctl1,ctl3", FORCE)
     assert_members(cloud, usual_addresses(cloud))
     cluster.await_whole(cloud)
     boot_and_delete(cloud, "survived")

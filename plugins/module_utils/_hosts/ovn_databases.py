@@ -14,6 +14,8 @@ from .host import Host, HostError
 
 # The schema's name, and the port on which its members talk.
 DATABASES = {"nb": ("OVN_Northbound", 6643), "sb": ("OVN_Southbound", 6644)}
+# The role neutron rebuilds OVN's databases while Neutron's own has this table.
+STALE_TABLE = "plumbline_ovn_is_stale"
 _ELECTION_MILLISECONDS = 2000
 
 
@@ -30,17 +32,17 @@ def converge(host: Host, name: str, members: Mapping[str, str], found: Mapping[s
         others = [f"ssl:{address}:{port}" for member, address in sorted(members.items()) if member != name]
         if host.change(f"{'create' if founder == name else 'join'} the cluster of {schema}"):
             if founder == name:
-                create_cluster(host, file, Path(f"/usr/share/ovn/ovn-{short}.ovsschema"), local)
+                create_cluster(host, short, local)
             else:
                 with _drafted(file) as draft:
                     host.run("ovsdb-tool", "join-cluster", draft, schema, local, *others)
 
 
-def create_cluster(host: Host, file: Path, source: Path, local: str) -> None:
-    """From a schema, or from a database that is in no cluster."""
-    with _drafted(file) as draft:
+def create_cluster(host: Host, short: str, local: str) -> None:
+    schema_file = f"/usr/share/ovn/ovn-{short}.ovsschema"
+    with _drafted(file_of(short)) as draft:
         host.run(
-            "ovsdb-tool", f"--election-timer={_ELECTION_MILLISECONDS}", "create-cluster", draft, str(source), local
+            "ovsdb-tool", f"--election-timer={_ELECTION_MILLISECONDS}", "create-cluster", draft, schema_file, local
         )
 
 

@@ -5,7 +5,6 @@
 from __future__ import annotations
 
 import re
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,37 +14,29 @@ from .host import Host, HostError, wait_until
 
 _FORGET_SECONDS = 120
 # It outlasts an interrupted run, until Neutron's database is up and can take the note.
-_MISSED_CHANGES = Path("/var/lib/ovn/plumbline-is-stale")
+_REBUILD_IS_DUE = Path("/var/lib/ovn/plumbline-is-stale")
 
 
 def converge(host: Host, state: str, lost: Sequence[str], address: str | None, database: str | None) -> None:
     if state == "reported":
         _report(host, str(database))
         return
-    if state == "reconnected":
-        # It would take a cluster whose log is shorter than the former one's for a stale member.
-        if systemd.status(host, "ovn-controller").is_active and host.change("let ovn-controller accept a new cluster"):
-            host.run("ovn-appctl", "-T10", "-t", "ovn-controller", "sb-cluster-state-reset")
+    if state == "forgotten":
+        for short in ovn_databases.DATABASES:
+            _forget(host, short, lost)
         return
     if state == "alone":
-        files.converge(host, files.File(str(_MISSED_CHANGES), ""))
-    if state != "forgotten":  # or the role neutron would skip its steps, the repair among them
-        files.converge(host, files.File(str(schemas.RECORDS / "python3-neutron"), state="absent"))
+        files.converge(host, files.File(str(_REBUILD_IS_DUE), ""))
+    # Or the role neutron would skip its steps, the rebuild among them.
+    files.converge(host, files.File(str(schemas.RECORDS / "python3-neutron"), state="absent"))
     for short, (schema, port) in ovn_databases.DATABASES.items():
         unit, file = f"ovn-ovsdb-server-{short}", ovn_databases.file_of(short)
-        if state == "forgotten":
-            _forget(host, short, lost)
-        elif state == "emptied" and file.exists() and host.change(f"set {file} aside"):
+        # A survivor may have missed changes, and Neutron's repair would not correct a port that exists.
+        if file.exists() and host.change(f"set {file} aside"):
             host.run("systemctl", "stop", unit)
             file.rename(files.aside(file))
-        elif state == "alone" and host.change(f"make a new cluster of {schema} from this member's data"):
-            host.run("systemctl", "stop", unit)
-            data = file.with_suffix(".standalone")
-            data.unlink(missing_ok=True)
-            host.run("ovsdb-tool", "cluster-to-standalone", str(data), str(file))
-            shutil.copy2(file, files.aside(file))
-            ovn_databases.create_cluster(host, file, data, f"ssl:{address}:{port}")
-            data.unlink()
+        if state == "alone" and host.change(f"make a new, empty cluster of {schema}"):
+            ovn_databases.create_cluster(host, short, f"ssl:{address}:{port}")
             systemd.start(host, [systemd.status(host, unit)])
 
 
@@ -59,9 +50,9 @@ def members_at(status: str, addresses: Sequence[str]) -> list[str]:
 
 def _report(host: Host, database: str) -> None:
     host.module.no_log_values.update(sql.passwords([database]))
-    if _MISSED_CHANGES.exists() and host.change("have Neutron bring OVN in line with its database"):
-        sql.column(database, "CREATE TABLE IF NOT EXISTS plumbline_ovn_is_stale (id INT PRIMARY KEY)")
-        _MISSED_CHANGES.unlink()
+    if _REBUILD_IS_DUE.exists() and host.change("have Neutron rebuild OVN from its database"):
+        sql.column(database, f"CREATE TABLE IF NOT EXISTS {ovn_databases.STALE_TABLE} (id INT PRIMARY KEY)")
+        _REBUILD_IS_DUE.unlink()
 
 
 def _forget(host: Host, short: str, lost: Sequence[str]) -> None:

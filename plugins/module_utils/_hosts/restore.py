@@ -16,7 +16,7 @@ from typing import Any
 from uuid import UUID
 
 from .._backup import database, layout, places, snapshot
-from . import deployed, facts, files, schema, sql, systemd
+from . import deployed, facts, files, ovn_databases, schema, sql, systemd
 from .host import Host, HostError
 from .restore_images import Store
 
@@ -27,8 +27,7 @@ _HOST_AUTHORITY, _COMPUTE_CONFIG = Path("/etc/plumbline/tls/ca.pem"), Path("/etc
 _OVN = Path("/var/lib/ovn")
 # What reads or caches the databases, or remembers OVN's clusters. Guests and their flows need none of it.
 _CLIENTS = re.compile(r"(?!nova-migration-ssh)(keystone-api|memcached|(placement|glance|neutron|nova|ovn)-.+)")
-# The role neutron rebuilds OVN's databases while this table exists.
-_MARK_OVN_STALE = "CREATE TABLE IF NOT EXISTS neutron.plumbline_ovn_is_stale (id INT PRIMARY KEY)"
+_MARK_OVN_STALE = f"CREATE TABLE IF NOT EXISTS neutron.{ovn_databases.STALE_TABLE} (id INT PRIMARY KEY)"
 # Nova's states of a guest that has a memory to lose, each with virsh's filter for it and Nova's power state.
 _STATES = {"active": ("--state-running", 1), "paused": ("--state-paused", 3), "suspended": ("--with-managed-save", 4)}
 # Nova would shut down a guest whose state is not the recorded one. It would also repeat a stop, a reboot or a deletion

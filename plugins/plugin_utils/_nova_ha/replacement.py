@@ -116,7 +116,7 @@ def _losses(plan: Plan, names: str, healths: Mapping[str, Data], *, has_images: 
     if plan.empties_queue:
         yield "the queue's messages, so that builds under way fail, and accounts that were added to it by hand"
     if plan.ovn_founder:
-        yield f"whatever was put into OVN past Neutron, if {plan.ovn_founder} has missed it"
+        yield "whatever was put into OVN past Neutron, as OVN is rebuilt from Neutron's database"
     lacking = [set(health["images"]["missing"]) for health in healths.values() if health["images"]]
     if has_images and not lacking:
         yield "images of which no survivor has a copy, which none can list just now"

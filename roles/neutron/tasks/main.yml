@@ -9,7 +9,7 @@
     files: [{path: /usr/local/lib/plumbline/plumbline_neutron.py, content: "{{ lookup('ansible.builtin.file', 'plumbline_neutron.py', rstrip=false) }}"}]
   when: _neutron_has_ovn
 
-- name: Have OVN repaired below, if it has started from one survivor's data
+- name: Have OVN rebuilt below, if a forced start has emptied it
   plumbline.cloud.ovn_survivor:
     state: reported
     database: "{{ _neutron_clients.databases.neutron.connection }}"

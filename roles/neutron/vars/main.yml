@@ -69,13 +69,13 @@ _neutron_move_to_ovn:
     unless: "{{ _neutron_has_nothing_to_move }}"
   - argv: [neutron-ovn-db-sync-util, --config-file, /etc/neutron/neutron.conf, --ovn-neutron_sync_mode, migrate]
     unless: "{{ _neutron_has_nothing_to_move }}"
-# A restore leaves this table, and empty databases of OVN.
-_neutron_is_not_restored: >-
+# A restore or a forced start leaves this table, and empty databases of OVN.
+_neutron_ovn_is_current: >-
   SELECT 1 FROM DUAL WHERE NOT EXISTS
   (SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'plumbline_ovn_is_stale')
 _neutron_rebuild_ovn:
   - argv: [neutron-ovn-db-sync-util, --config-file, /etc/neutron/neutron.conf, --ovn-neutron_sync_mode, repair]
-    unless: "{{ _neutron_is_not_restored }}"
+    unless: "{{ _neutron_ovn_is_current }}"
     # It only warns of a network, subnet, port or router that it could not write, and nothing would add that later.
     failure:
       pattern: OVN NB DB failed|failed in OVN NB DB
@@ -83,4 +83,4 @@ _neutron_rebuild_ovn:
         OVN lacks part of Neutron's networks, and a rerun adds the rest. To go on without what keeps failing, run
         `mariadb -e 'DROP TABLE neutron.plumbline_ovn_is_stale'` on a controller first.
   - statement: DROP TABLE plumbline_ovn_is_stale
-    unless: "{{ _neutron_is_not_restored }}"
+    unless: "{{ _neutron_ovn_is_current }}"

@@ -20,24 +20,27 @@
 - name: Make new clusters of an OVN that has no majority
   when: _nova_replace_plan.ovn_founder is truthy
   block:
-    # They would take the new clusters for stale members of the former. The deployment that follows starts them.
+    # They would take the new clusters for stale members of the former. The deployment that follows starts them
+    # once it has rebuilt OVN, and until then the guests' flows stay as they are.
     - name: Stop OVN's clients
       plumbline.cloud.systemd_units:
         state: stopped
-        units: [{name: ovn-northd}, {name: neutron-api}, {name: neutron-ovn-maintenance-worker}, {name: neutron-ovn-metadata-agent}]
+        units:
+          - name: ovn-northd
+          - name: ovn-controller
+          - name: neutron-api
+          - name: neutron-rpc-server
+          - name: neutron-periodic-workers
+          - name: neutron-ovn-maintenance-worker
+          - name: neutron-ovn-metadata-agent
 
     - name: Set the other survivors' databases aside
       plumbline.cloud.ovn_survivor:
         state: emptied
       when: _nova_replace_is_survivor and inventory_hostname != _nova_replace_plan.ovn_founder
 
-    - name: Make the clusters from one survivor's data
+    - name: Make empty clusters on one survivor
       plumbline.cloud.ovn_survivor:
         state: alone
         address: "{{ nova_ha_layout.address[inventory_hostname] }}"
       when: inventory_hostname == _nova_replace_plan.ovn_founder
-
-    - name: Let the hypervisors accept them
-      plumbline.cloud.ovn_survivor:
-        state: reconnected
-      when: inventory_hostname in nova_ha_layout.hypervisors
