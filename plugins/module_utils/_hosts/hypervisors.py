@@ -4,7 +4,9 @@
 
 from __future__ import annotations
 
+import json
 import socket
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -34,7 +36,8 @@ _EVACUATION = "2.94"
 _NOVA_WITHOUT_UPTIMES = replace(NOVA, newest="2.87")
 # Nova and Neutron take up to 75 s to notice that a host has died.
 _NOTICE_SECONDS = 100
-_AGENT_DELETIONS = 30
+_SOUTHBOUND = ("ovn-sbctl", "--no-leader-only", "--timeout=60")
+_ANNOUNCEMENT_SECONDS = 5
 
 
 def converge(host: Host, cloud: Mapping[str, Any], password: str, name: str, state: str, timeout: int) -> None:
@@ -73,7 +76,7 @@ def forget(
         for lost in hypervisors:
             for agent in _former_agents(api, lost) if ovn else ():
                 if host.change(f"delete {agent['binary']} of {lost['name']} in Neutron"):
-                    _delete_agent(api, agent)
+                    _delete_agent(host, api, agent)
         for lost in hypervisors:
             name, service = lost["name"], services[lost["name"]]
             for server in _servers(api, name):
@@ -209,13 +212,16 @@ def _await_death(api: OpenStack, lost: Mapping[str, Any], service: Resource | No
         )
 
 
-def _delete_agent(api: OpenStack, agent: Resource) -> None:
-    """Each of Neutron's workers has its own list of agents, and can miss the deletion.
+def _delete_agent(host: Host, api: OpenStack, agent: Resource) -> None:
+    """Each of Neutron's workers has its own list of OVN's agents, and learns of a deletion by a key in OVN.
 
-    Such a worker would bind no port to a new host of that name. Repeats reach other workers, and most get a 404.
+    Neutron removes that key at once, so a worker can miss it, and would then bind no port to a new host of that name.
+    The key is therefore set again, for long enough that every worker sees it.
     """
-    for _attempt in range(_AGENT_DELETIONS):
-        api.remove(NEUTRON, path("agents", agent["id"]))
+    api.remove(NEUTRON, path("agents", agent["id"]))
+    host.run(*_SOUTHBOUND, "set", "SB_Global", ".", f"external_ids:delete_agent={json.dumps(agent['id'])}")
+    time.sleep(_ANNOUNCEMENT_SECONDS)
+    host.run(*_SOUTHBOUND, "remove", "SB_Global", ".", "external_ids", "delete_agent")
 
 
 def _evacuate(api: OpenStack, server: Resource) -> None:

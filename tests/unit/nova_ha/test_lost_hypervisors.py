@@ -1,7 +1,7 @@
 """Forgetting a hypervisor, against a stand-in for the moments that real services show only now and then."""
 
+import json
 from contextlib import nullcontext
-from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
@@ -19,7 +19,7 @@ class Cloud:
         self.migrations, self.writes, self.steps = [], [], []
         agent = {"id": "a", "host": "old", "binary": "ovn", "alive": False, "configurations": {"chassis_name": "c"}}
         self.workers = [[agent] for _worker in range(12)]
-        self._turns = cycle(self.workers)
+        self.announced = None
 
     def view(self, **_options):
         return self
@@ -51,8 +51,15 @@ class Cloud:
 
     def remove(self, _service, path):
         if path == "/agents/a":
-            next(self._turns).clear()
-        self.writes += [] if path in self.writes else [path]
+            self.workers[0].clear()  # The others miss Neutron's own announcement.
+        self.writes.append(path)
+
+    def ovn_sbctl(self, *arguments):
+        self.announced = json.loads(arguments[-1].partition("delete_agent=")[2]) if "set" in arguments else None
+
+    def sleep(self, _seconds):
+        for agents in self.workers:
+            agents[:] = [agent for agent in agents if agent["id"] != self.announced]
 
     def wait(self, _what, probe):
         while not (outcome := probe()):
@@ -65,6 +72,8 @@ class Cloud:
 def cloud(monkeypatch):
     cloud = Cloud()
     monkeypatch.setattr(hypervisors, "_connected", lambda *_login: nullcontext(cloud))
+    monkeypatch.setattr(Host, "run", cloud.ovn_sbctl)
+    monkeypatch.setattr(hypervisors, "time", cloud)
     monkeypatch.setattr(hypervisors, "_answers", lambda _address: True)
     monkeypatch.setattr(hypervisors.sql, "column", lambda _url, _query: ["old", "removed"])
     return cloud
@@ -98,7 +107,7 @@ def test_a_rebuild_that_waits_for_the_dead_host_is_refused(cloud):
 
 def test_no_worker_of_neutron_keeps_the_agent(cloud):
     forget(reinstalled=True, address=ADDRESS)
-    assert (cloud.writes, any(cloud.workers)) == (["/agents/a", "evacuate"], False)
+    assert (cloud.writes, any(cloud.workers), cloud.announced) == (["/agents/a", "evacuate"], False, None)
 
 
 def test_an_answer_is_a_sign_of_life_unless_an_empty_host_has_the_address(cloud):
