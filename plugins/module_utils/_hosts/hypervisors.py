@@ -23,9 +23,8 @@ from .._openstack.network.service import NEUTRON
 from .._openstack.provider import connect
 from . import sql
 from .host import Host, HostError, wait_until
+from .reporters import MAINTENANCE_REASON
 
-# It tells a hypervisor that was disabled here from one that an operator has disabled, which stays so.
-_REASON = "Under maintenance by plumbline.cloud"
 _HOST, _POWER = "OS-EXT-SRV-ATTR:host", "OS-EXT-STS:power_state"
 _RUNNING, _PAUSED = 1, 3
 _COMPUTE = {"binary": "nova-compute"}
@@ -102,7 +101,7 @@ def to_migrate(name: str, servers: Sequence[Resource]) -> list[Resource]:
 
 def takes_guests(service: Resource, foreseeing: bool) -> bool:
     """A hypervisor that an interrupted run has left disabled will be put back before the next one is emptied."""
-    will_return = foreseeing and service.get("disabled_reason") == _REASON
+    will_return = foreseeing and service.get("disabled_reason") == MAINTENANCE_REASON
     return will_return or (service.get("status"), service.get("state")) == ("enabled", "up")
 
 
@@ -136,7 +135,7 @@ def _drain(host: Host, api: OpenStack, service: Resource, timeout: int) -> None:
     if servers and not any(takes_guests(one, host.check_mode) for one in others):
         raise HostError(f"{name} runs guests, and no other hypervisor is up and enabled. Add one, or stop the guests.")
     if service["status"] == "enabled" and host.change(f"keep new servers off {name}"):
-        api.put(NOVA, path("os-services", service["id"]), {"status": "disabled", "disabled_reason": _REASON})
+        api.put(NOVA, path("os-services", service["id"]), {"status": "disabled", "disabled_reason": MAINTENANCE_REASON})
     if host.check_mode:
         for server in servers:
             host.change(f"migrate {_label(server)}")
@@ -153,7 +152,7 @@ def _drain(host: Host, api: OpenStack, service: Resource, timeout: int) -> None:
 def _enable(host: Host, api: OpenStack, service: Resource) -> None:
     if not host.check_mode:
         api.wait(f"{service['host']} to report to Nova", lambda: _has_reported_since(api, service) or None)
-    if service["disabled_reason"] == _REASON and host.change(f"let {service['host']} take servers"):
+    if service["disabled_reason"] == MAINTENANCE_REASON and host.change(f"let {service['host']} take servers"):
         api.put(NOVA, path("os-services", service["id"]), {"status": "enabled"})
 
 

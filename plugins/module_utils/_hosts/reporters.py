@@ -9,6 +9,8 @@ from typing import Any
 
 from .host import Host, HostError
 
+# It tells a hypervisor that a maintenance has disabled from one that an operator has, which stays so.
+MAINTENANCE_REASON = "Under maintenance by plumbline.cloud"
 _CONFIG = "/etc/nova/nova.conf"
 _SECTION = "neutron"  # whose login is an administrator's
 _SECONDS = 20
@@ -53,4 +55,10 @@ def read(host: Host) -> list[dict[str, Any]]:
 
 
 def _reporter(record: dict[str, Any], is_up: bool, is_enabled: bool) -> dict[str, Any]:
-    return {"name": record["binary"], "host": record["host"], "up": bool(is_up), "enabled": bool(is_enabled)}
+    return {
+        "name": record["binary"],
+        "host": record["host"],
+        "up": bool(is_up),
+        "enabled": bool(is_enabled),
+        "in_maintenance": record.get("disabled_reason") == MAINTENANCE_REASON,
+    }

@@ -232,6 +232,8 @@ def _services(cloud: Cloud) -> Check:
     check = Check(f"{sum(one['up'] for one in enabled)} of {len(enabled)} services and agents report{disabled}")
     for one in (one for one in enabled if not one["up"]):
         check.add(DEGRADED, f"{one['name']} on {one['host']} does not report")
+    for host in (one["host"] for one in reporters if one["in_maintenance"]):
+        check.add(DEGRADED, f"{host} is disabled by nova_controller_maintain. If that has ended, run it again")
     for name in ("nova-conductor", "nova-scheduler", "nova-compute"):
         total = sum(one["name"] == name for one in reporters)
         working = sum(one["name"] == name and one["up"] for one in enabled)

@@ -1,6 +1,7 @@
 """The verdict on what the hosts say of themselves."""
 
 import pytest
+from ansible_collections.plumbline.cloud.plugins.module_utils._hosts import reporters
 from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.health import faults
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha import status
 from hypothesis import given, settings
@@ -29,7 +30,7 @@ def controller(name, names, down):
             for other in names
         ],
         "reporters": [
-            {"name": service, "host": other, "up": other in up, "enabled": True}
+            {"name": service, "host": other, "up": other in up, "enabled": True, "in_maintenance": False}
             for service in ("nova-conductor", "nova-scheduler", "nova-compute")
             for other in names
         ],
@@ -139,3 +140,11 @@ def test_a_host_names_its_own_faults():
     health = hosts()["ctl1"]
     health["units"]["nova-api"], health["backends"][0]["check"] = "failed", "L7STS"
     assert list(faults(health)) == ["nova-api is failed.", "nova-api fails HAProxy's check."]
+
+
+@pytest.mark.parametrize(("reason", "expected"), [(reporters.MAINTENANCE_REASON, "degraded"), ("Bad fan", "healthy")])
+def test_an_unfinished_maintenance_is_told_from_an_operators_choice(reason, expected):
+    controllers = hosts()
+    service = {"binary": "nova-compute", "host": "compute1", "disabled_reason": reason}
+    controllers["ctl1"]["reporters"].append(reporters._reporter(service, is_up=True, is_enabled=False))
+    assert judge(controllers)["status"] == expected
