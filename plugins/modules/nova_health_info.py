@@ -24,6 +24,10 @@ options:
     description: Whether it is a fault that the host lacks copies of images.
     type: bool
     default: true
+  leaving:
+    description: A controller that is about to stop. If given, it is also a fault that HAProxy has another one
+      drained, or that a disk has less than 1 GiB free.
+    type: str
 attributes:
   check_mode:
     description: Can run in check mode.
@@ -67,7 +71,11 @@ from ansible.module_utils.basic import AnsibleModule
 from ..module_utils._hosts.health import inspect
 from ..module_utils._hosts.host import run_on_host
 
-ARGUMENT_SPEC: dict[str, Any] = {"members": {"type": "int", "default": 0}, "images": {"type": "bool", "default": True}}
+ARGUMENT_SPEC: dict[str, Any] = {
+    "members": {"type": "int", "default": 0},
+    "images": {"type": "bool", "default": True},
+    "leaving": {"type": "str"},
+}
 
 
 def main() -> None:

@@ -18,6 +18,8 @@ from .host import Host, HostError
 
 Reading = Mapping[str, Any]
 
+# Glance refuses uploads below 2 GiB, and RabbitMQ stops all publishers below 500 MB.
+LEAST_FREE_BYTES = 2**30
 _UNFIT = Path("/run/virtual-ip/unfit")
 _IMAGE_SETTINGS, _IMAGE_STATUS = Path("/etc/glance/replicas.json"), Path("/run/glance-replicas/status.json")
 _BACKUP_TIMER = Path("/etc/systemd/system/nova-backup.timer")
@@ -28,7 +30,7 @@ _QUORUM_CRITICAL = 69  # the exit code of RabbitMQ's check
 _IMAGE_STATUS_SECONDS = 120
 
 
-def inspect(host: Host, members: int = 0, images: bool = True) -> dict[str, Any]:
+def inspect(host: Host, members: int = 0, images: bool = True, leaving: str | None = None) -> dict[str, Any]:
     names = deployed.units()
     states = host.attempt("systemctl", "is-active", "--", *names).output.split() if names else []
     if len(states) != len(names):
@@ -51,6 +53,7 @@ def inspect(host: Host, members: int = 0, images: bool = True) -> dict[str, Any]
     found = [
         *faults(health if images else health | {"images": None, "errors": errors}),
         *(risks(health, members) if members else ()),
+        *(obstacles(health, leaving) if leaving else ()),
     ]
     return {"health": health, "faults": found}
 
@@ -83,6 +86,18 @@ def risks(health: Reading, members: int) -> Iterator[str]:
             yield f"{name} has {cluster['members']} members instead of {members}."
     if health["queue"] and health["queue"]["critical"]:
         yield "A queue would lose its majority without this host."
+
+
+def obstacles(health: Reading, leaving: str) -> Iterator[str]:
+    """What would keep the other controllers from taking over from the one that is leaving."""
+    backends = health["backends"] or ()
+    drained = {one["host"] for one in backends if one["status"].startswith(("DRAIN", "MAINT"))}
+    yield from (
+        f"Its HAProxy has {host} drained, which nova_controller_ha undoes." for host in sorted(drained - {leaving})
+    )
+    for disk in health["disks"] or ():
+        if disk["free"] < LEAST_FREE_BYTES:
+            yield f"{disk['path']} has only {disk['free'] // 2**20} MiB free."
 
 
 def stopped_units(health: Reading) -> list[str]:

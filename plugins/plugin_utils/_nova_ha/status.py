@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...module_utils._hosts.health import stopped_units
+from ...module_utils._hosts.health import LEAST_FREE_BYTES, stopped_units
 
 Reading = Mapping[str, Any]
 
@@ -24,8 +24,7 @@ _MEANINGS = {
 _ESSENTIAL_UNITS = ("nova-conductor", "nova-scheduler", "ovn-northd", "database-router", "galera-agent")
 _CLOCK_SECONDS = 5
 _CERTIFICATE_DAYS = {DEGRADED: 21, AT_RISK: 7, OUTAGE: 0}
-# Glance refuses uploads below 2 GiB, and RabbitMQ stops all publishers below 500 MB.
-_LEAST_FREE_BYTES, _LEAST_FREE_SHARE = 2**30, 0.1
+_LEAST_FREE_SHARE = 0.1
 _DAY = 86400
 
 
@@ -280,8 +279,8 @@ def _disks(cloud: Cloud) -> Check:
     for position, (free, share, host, path) in enumerate(disks):
         text = f"{path} on {host} has {free / 2**30:.1f} GiB free ({share:.0%})"
         check.summary = check.summary if position else f"the fullest: {text}"
-        if free < _LEAST_FREE_BYTES or share < _LEAST_FREE_SHARE:
-            check.add(AT_RISK if free < _LEAST_FREE_BYTES and host in cloud.controllers else DEGRADED, text)
+        if free < LEAST_FREE_BYTES or share < _LEAST_FREE_SHARE:
+            check.add(AT_RISK if free < LEAST_FREE_BYTES and host in cloud.controllers else DEGRADED, text)
     check.add_errors(cloud, "disks")
     return check
 

@@ -10,6 +10,7 @@
       vars:
         nova_status_awaited: "{{ _nova_maintain_awaited }}"
         nova_status_members: "{{ 0 if _nova_maintain_marked.stat.exists and _nova_maintain_has_left else nova_ha_controllers | length }}"
+        nova_status_leaving: "{{ inventory_hostname }}"
         nova_status_await_timeout: "{{ _nova_maintain_patience }}"
         _nova_maintain_has_left: "{{ ['mariadb', 'rabbitmq-server'] | select('in', _nova_maintain_states) | map('extract', _nova_maintain_states)
                                      | reject('eq', 'active') | list | length > 0 }}"

@@ -34,6 +34,10 @@ argument_specs:
         description: The O(plumbline.cloud.nova_health_info#module:members).
         type: int
         default: 0
+      nova_status_leaving:
+        description: The O(plumbline.cloud.nova_health_info#module:leaving).
+        type: str
+        default: ""
       nova_status_await_images:
         description: Whether to wait for copies of images too.
         type: bool

@@ -5,6 +5,7 @@
       plumbline.cloud.nova_health_info:
         members: "{{ nova_status_members }}"
         images: "{{ nova_status_await_images }}"
+        leaving: "{{ nova_status_leaving }}"
       delegate_to: "{{ nova_status_host }}"
       loop: "{{ nova_status_awaited }}"
       loop_control:

@@ -2,7 +2,7 @@
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._hosts import reporters
-from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.health import faults
+from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.health import faults, obstacles
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha import status
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -148,3 +148,12 @@ def test_an_unfinished_maintenance_is_told_from_an_operators_choice(reason, expe
     service = {"binary": "nova-compute", "host": "compute1", "disabled_reason": reason}
     controllers["ctl1"]["reporters"].append(reporters._reporter(service, is_up=True, is_enabled=False))
     assert judge(controllers)["status"] == expected
+
+
+def test_a_controller_may_not_leave_while_another_is_drained_or_full():
+    health = hosts()["ctl1"]
+    health["backends"][1]["status"] = "DRAIN"
+    assert not list(obstacles(health, "ctl2"))
+    assert "has ctl2 drained" in next(obstacles(health, "ctl3"))
+    health["disks"][0]["free"] = GIB // 2
+    assert list(obstacles(health, "ctl2")) == ["/ has only 512 MiB free."]
