@@ -60,6 +60,7 @@ class ActionModule(ActionBase):
                 "is_loaded": restore_plan.is_loaded(backup.checksums[MANIFEST], target),
                 "losses": list(restore_plan.losses(backup.manifest, target)),
                 "states": restore_plan.states(backup.manifest, target),
+                "guest_hosts": restore_plan.guest_hosts(target),
                 "last_instance_id": max(found["last_instance_id"] for found in target.hosts.values()),
             }
         )

@@ -35,6 +35,11 @@ options:
     description: For V(loaded), which servers are now C(active), C(paused) or C(suspended), whatever the backup says.
     type: dict
     default: {}
+  guest_hosts:
+    description: For V(loaded), the hypervisors that have each guest. An evacuation of the backup is closed unless the
+      guest is on another host than its source, where Nova would destroy it.
+    type: dict
+    default: {}
   last_instance_id:
     description: For V(loaded), the highest number in a guest's name. New servers get higher ones.
     type: int
@@ -89,6 +94,7 @@ ARGUMENT_SPEC: dict[str, Any] = {
     },
     "backup": {"type": "dict", "default": {}},
     "states": {"type": "dict", "default": {}},
+    "guest_hosts": {"type": "dict", "default": {}},
     "last_instance_id": {"type": "int", "default": 0},
     "keeps": {"type": "bool", "default": False},
     "authority": {"type": "bool", "default": False},

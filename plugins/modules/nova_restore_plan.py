@@ -95,6 +95,10 @@ states:
   description: The state of each server of the backup whose guest is not stopped, by id.
   returned: success
   type: dict
+guest_hosts:
+  description: Nova's names of the hypervisors that have each guest, by its id.
+  returned: success
+  type: dict
 last_instance_id:
   description: The highest number in the name of any guest, or 0.
   returned: success

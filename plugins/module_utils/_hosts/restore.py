@@ -10,7 +10,7 @@ import pwd
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -36,6 +36,10 @@ _SET_STATE = (
     "UPDATE nova.instances SET vm_state = '{state}', power_state = {power}, task_state = NULL WHERE deleted = 0 "
     "AND vm_state IN ('active', 'stopped', 'paused', 'suspended') AND COALESCE(task_state, '') != 'migrating' "
     "AND uuid IN ({uuids})"
+)
+_OPEN_EVACUATIONS = (
+    "SELECT id, instance_uuid, source_compute FROM nova.migrations "
+    "WHERE migration_type = 'evacuation' AND status IN ('accepted', 'pre-migrating', 'done')"
 )
 _NEXT_INSTANCE_ID = (
     "SELECT auto_increment FROM information_schema.tables WHERE table_schema = 'nova' AND table_name = 'instances'"
@@ -67,6 +71,7 @@ def converge(
     state: str,
     backup: Manifest,
     states: Mapping[str, str],
+    guest_hosts: Mapping[str, Sequence[str]],
     last_instance_id: int,
     authority: bool,
     keeps: bool,
@@ -78,7 +83,7 @@ def converge(
         "kept": lambda: _keep(host, backup),
         "held": lambda: _hold(host, backup),
         "cleared": lambda: _clear(host, backup),
-        "loaded": lambda: _load(host, backup, states, last_instance_id),
+        "loaded": lambda: _load(host, backup, states, guest_hosts, last_instance_id),
         "released": lambda: _release(host),
         "finished": lambda: files.converge(host, files.File(str(places.LOADED), state="absent")),
     }
@@ -202,7 +207,13 @@ def _clear(host: Host, backup: Manifest) -> None:
         store.swap(backup["images"])
 
 
-def _load(host: Host, backup: Manifest, states: Mapping[str, str], last_instance_id: int) -> None:
+def _load(
+    host: Host,
+    backup: Manifest,
+    states: Mapping[str, str],
+    guest_hosts: Mapping[str, Sequence[str]],
+    last_instance_id: int,
+) -> None:
     afterwards = [_MARK_OVN_STALE] if "neutron" in backup["databases"] else []
     afterwards += _state_statements(states)
     if host.change(f"replace the databases {', '.join(backup['databases'])} with those of {backup['time']}"):
@@ -211,7 +222,19 @@ def _load(host: Host, backup: Manifest, states: Mapping[str, str], last_instance
             # A new server would get the name of a guest that is newer than the backup, and libvirt would refuse it.
             if any(following <= last_instance_id for (following,) in sql.local(_NEXT_INSTANCE_ID)):
                 sql.local(f"ALTER TABLE nova.instances AUTO_INCREMENT = {last_instance_id + 1}")
+            if "nova" in backup["databases"]:
+                _close_evacuations(guest_hosts)
         files.converge(host, files.File(str(places.LOADED), backup["checksums"][layout.MANIFEST], secret=True))
+
+
+def _close_evacuations(guest_hosts: Mapping[str, Sequence[str]]) -> None:
+    """At its start, nova-compute destroys each guest with an open evacuation from its host, and the guest's disks.
+
+    The guest may have moved back since the backup, so an evacuation stays open only if another host has the guest.
+    """
+    for number, uuid, source in sql.local(_OPEN_EVACUATIONS):
+        if all(name == source for name in guest_hosts.get(uuid, ())):
+            sql.local("UPDATE nova.migrations SET status = 'completed' WHERE id = %s", str(number))
 
 
 def _state_statements(states: Mapping[str, str]) -> Iterator[str]:

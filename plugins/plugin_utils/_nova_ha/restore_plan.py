@@ -72,7 +72,7 @@ def losses(backup: Data, target: Target) -> Iterator[str]:
     for name in sorted(backup["images"]):
         if name not in at_hand and IMAGES + name not in backup["files"]:
             yield f"Image {name.partition('.')[0]} will have no data, as neither the backup nor a controller has it."
-    servers, places = backup["servers"], _places(target)
+    servers, places = backup["servers"], guest_hosts(target)
     for uuid, hosts in sorted(places.items()):
         if uuid not in servers:
             yield (
@@ -98,6 +98,14 @@ def states(backup: Data, target: Target) -> dict[str, str]:
     return {uuid: state for uuid, state in active_last if state != "stopped" and uuid in backup["servers"]}
 
 
+def guest_hosts(target: Target) -> dict[str, list[str]]:
+    places: dict[str, list[str]] = {}
+    for found in target.hosts.values():
+        for uuid in found["guests"] or ():
+            places.setdefault(uuid, []).append(found["name"])
+    return places
+
+
 def is_loaded(manifest_checksum: str, target: Target) -> bool:
     """The first controller loads it. Users may be at work by now, and loading it again would undo that."""
     return bool(target.hosts[min(target.controllers)]["loaded"] == manifest_checksum)
@@ -107,11 +115,3 @@ def _absent_hypervisors(backup: Data, target: Target) -> list[str]:
     with_servers = {server["host"] for server in backup["servers"].values()} - {None}
     unknown = with_servers - {found["name"] for found in target.hosts.values()}
     return sorted(unknown | (set(target.hypervisors) - target.hosts.keys()))
-
-
-def _places(target: Target) -> dict[str, list[str]]:
-    places: dict[str, list[str]] = {}
-    for found in target.hosts.values():
-        for uuid in found["guests"] or ():
-            places.setdefault(uuid, []).append(found["name"])
-    return places

@@ -34,6 +34,7 @@
       plumbline.cloud.nova_restore:
         state: loaded
         states: "{{ nova_restore_plan.states }}"
+        guest_hosts: "{{ nova_restore_plan.guest_hosts }}"
         last_instance_id: "{{ nova_restore_plan.last_instance_id }}"
       when: inventory_hostname == _nova_restore_loader
 

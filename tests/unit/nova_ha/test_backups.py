@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._backup import layout, snapshot
 from ansible_collections.plumbline.cloud.plugins.module_utils._backup.layout import Backup, BackupError
+from ansible_collections.plumbline.cloud.plugins.module_utils._hosts import restore
 from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.restore_images import Store
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha import fetching, restore_plan, services
 from hypothesis import HealthCheck, given, settings
@@ -249,3 +252,25 @@ def test_a_copy_of_a_cloud_that_had_lost_a_database_can_be_restored():
 
 def test_only_the_backup_that_is_loaded_is_not_loaded_again():
     assert [restore_plan.is_loaded("a", target({"loaded": mark})) for mark in ("a", "b", None)] == [True, False, False]
+
+
+@pytest.mark.parametrize("status", ["accepted", "pre-migrating", "done"])
+@pytest.mark.parametrize(
+    ("holders", "is_closed"), [(["source"], True), ([], True), (["other"], False), (["source", "other"], False)]
+)
+def test_an_evacuation_stays_open_only_if_another_host_has_the_guest(status, holders, is_closed, monkeypatch):
+    """With SQLite in place of Nova's database."""
+    with closing(sqlite3.connect(":memory:")) as database:
+
+        def local(statement, *values):
+            return database.execute(statement.replace("%s", "?"), values).fetchall()
+
+        monkeypatch.setattr(restore.sql, "local", local)
+        local("ATTACH ':memory:' AS nova")
+        local("CREATE TABLE nova.migrations (id INTEGER, instance_uuid, source_compute, migration_type, status)")
+        for number, kind in enumerate(("evacuation", "resize")):
+            local("INSERT INTO nova.migrations VALUES (%s, %s, 'source', %s, %s)", number, SERVER, kind, status)
+        restore._close_evacuations(
+            restore_plan.guest_hosts(target(guests={name: {SERVER: "active"} for name in holders} or {"other": {}}))
+        )
+        assert local("SELECT status FROM nova.migrations") == [("completed" if is_closed else status,), (status,)]
