@@ -68,10 +68,19 @@ def losses(backup: Data, target: Target) -> Iterator[str]:
                 f"{found['name']} is newer than the backup, and Nova takes on no hypervisor that has guests. The "
                 "deployment fails there until they are removed."
             )
+    if unasked := _absent_hypervisors(backup, target):
+        yield (
+            f"The restore leaves out {', '.join(unasked)}. If such a host is in fact running, restart any "
+            "ovn-controller and neutron-ovn-metadata-agent there, which otherwise ignore OVN's new clusters."
+        )
     at_hand = {name for found in target.hosts.values() for name in found["images"]}
     for name in sorted(backup["images"]):
         if name not in at_hand and IMAGES + name not in backup["files"]:
             yield f"Image {name.partition('.')[0]} will have no data, as neither the backup nor a controller has it."
+    yield from _lost_guests(backup, target)
+
+
+def _lost_guests(backup: Data, target: Target) -> Iterator[str]:
     servers, places = backup["servers"], guest_hosts(target)
     for uuid, hosts in sorted(places.items()):
         if uuid not in servers:

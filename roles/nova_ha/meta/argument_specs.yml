@@ -208,3 +208,7 @@ argument_specs:
         type: list
         elements: str
         default: []
+  left_out:
+    short_description: Refuse a limit that leaves out a hypervisor that is up
+    description: For runs in which databases start anew. It changes nothing.
+    options: {}

@@ -20,26 +20,11 @@
   run_once: true  # noqa: run-once[task]
   when: not _nova_replace_plan.serves and _nova_replace_unlisted == _nova_replace_named
 
-# Its ovn-controller would take the new clusters for stale members of the former, and never get another change.
 - name: Leave out no hypervisor that is up, if OVN starts anew
+  ansible.builtin.include_role:
+    name: plumbline.cloud.nova_ha
+    tasks_from: left_out
   when: _nova_replace_plan.ovn_founder is truthy
-  run_once: true  # noqa: run-once[task]
-  block:
-    - name: Look for the hypervisors that --limit leaves out
-      plumbline.cloud.cluster_host_facts:
-      delegate_to: "{{ item }}"
-      delegate_facts: true
-      loop: "{{ groups['nova_computes'] | default([]) | reject('in', ansible_play_hosts_all) | list }}"
-      ignore_unreachable: true
-      ignore_errors: true
-      register: _nova_replace_others
-
-    - name: Refuse to leave out one that answers
-      ansible.builtin.fail:
-        msg: --limit leaves out {{ _nova_replace_answering | join(', ') }}, which must accept OVN's new clusters. Leave out only hosts that are down.
-      when: _nova_replace_answering | length > 0
-      vars:
-        _nova_replace_answering: "{{ _nova_replace_others.results | default([]) | reject('unreachable') | map(attribute='item') | list }}"
 
 - name: Name what may be lost
   ansible.builtin.debug:

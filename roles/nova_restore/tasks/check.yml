@@ -11,6 +11,12 @@
   vars:
     _nova_restore_verifies: true
 
+- name: Leave out no hypervisor that is up
+  ansible.builtin.include_role:
+    name: plumbline.cloud.nova_ha
+    tasks_from: left_out
+  when: "'absent_hypervisors' in _nova_restore_despite"
+
 - name: Say what will be lost
   ansible.builtin.debug:
     msg: "{{ [_nova_restore_resumed if nova_restore_plan.is_loaded else _nova_restore_undone] + nova_restore_plan.losses }}"

@@ -274,3 +274,8 @@ def test_an_evacuation_stays_open_only_if_another_host_has_the_guest(status, hol
             restore_plan.guest_hosts(target(guests={name: {SERVER: "active"} for name in holders} or {"other": {}}))
         )
         assert local("SELECT status FROM nova.migrations") == [("completed" if is_closed else status,), (status,)]
+
+
+def test_a_hypervisor_that_is_left_out_is_named():
+    (loss,) = restore_plan.losses(MANIFEST, target(hypervisors=["compute1", "kvm"]))
+    assert "leaves out kvm" in loss
