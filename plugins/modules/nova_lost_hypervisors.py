@@ -65,10 +65,13 @@ options:
     description: Whether to rebuild their servers elsewhere. Those lose their local disks.
     type: bool
     default: false
-  ovn:
-    description: Whether Neutron uses OVN. Its agents of these hosts are then deleted.
-    type: bool
-    default: true
+  network_backend:
+    description:
+      - What Neutron uses. Without it, no agent is deleted.
+      - With V(ovn), this host must run a member of OVN's southbound database.
+      - With V(agents), L3 and DHCP agents stay, as routers and networks may still depend on them.
+    type: str
+    choices: [ovn, agents]
   timeout:
     description: Seconds for each evacuation.
     type: int
@@ -129,7 +132,7 @@ ARGUMENT_SPEC: dict[str, Any] = {
     },
     "empty_hosts": {"type": "list", "elements": "str", "default": []},
     "evacuate": {"type": "bool", "default": False},
-    "ovn": {"type": "bool", "default": True},
+    "network_backend": {"type": "str", "choices": ["ovn", "agents"]},
     "timeout": {"type": "int", "default": 3600},
 }
 

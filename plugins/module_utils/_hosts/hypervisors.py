@@ -35,6 +35,8 @@ _EVACUATION = "2.94"
 _NOVA_WITHOUT_UPTIMES = replace(NOVA, newest="2.87")
 # Nova and Neutron take up to 75 s to notice that a host has died.
 _NOTICE_SECONDS = 100
+# Neutron moves routers and networks off a dead agent only while that is listed.
+_HOSTING_AGENTS = ("L3 agent", "DHCP agent")
 _SOUTHBOUND = ("ovn-sbctl", "--no-leader-only", "--timeout=60")
 _ANNOUNCEMENT_SECONDS = 5
 
@@ -57,7 +59,7 @@ def forget(
     hypervisors: Sequence[Mapping[str, Any]],
     empty_hosts: Sequence[str],
     evacuate: bool,
-    ovn: bool,
+    network_backend: str | None,
     timeout: int,
 ) -> dict[str, Any]:
     host.module.no_log_values.update(sql.passwords([cell_database]))
@@ -65,17 +67,17 @@ def forget(
         services = {lost["name"]: _service(api, lost["name"]) for lost in hypervisors}
         nodes = list_all(api, _NOVA_WITHOUT_UPTIMES, "/os-hypervisors/detail", "hypervisors")
         without_service = [lost for lost in hypervisors if not services[lost["name"]]]
-        _check_names(api, cell_database, without_service, nodes, ovn)
+        _check_names(api, cell_database, without_service, nodes, network_backend)
         _check_addresses(hypervisors, nodes, empty_hosts)
         for lost in hypervisors:
-            _await_death(api, lost, services[lost["name"]], ovn)
+            _await_death(api, lost, services[lost["name"]], network_backend)
             waiting = [server for server in _servers(api, lost["name"]) if not _is_being_evacuated(api, server)]
             check_evacuation(lost["name"], waiting, evacuate)
         # First, as a gateway that OVN could not move by itself stays down while the lost chassis is listed.
         for lost in hypervisors:
-            for agent in _former_agents(api, lost) if ovn else ():
+            for agent in _former_agents(api, lost, network_backend):
                 if host.change(f"delete {agent['binary']} of {lost['name']} in Neutron"):
-                    _delete_agent(host, api, agent)
+                    _delete_agent(host, api, agent, network_backend)
         for lost in hypervisors:
             name, service = lost["name"], services[lost["name"]]
             for server in _servers(api, name):
@@ -157,13 +159,17 @@ def _enable(host: Host, api: OpenStack, service: Resource) -> None:
 
 
 def _check_names(
-    api: OpenStack, cell_database: str, hypervisors: Sequence[Mapping[str, Any]], nodes: Sequence[Resource], ovn: bool
+    api: OpenStack,
+    cell_database: str,
+    hypervisors: Sequence[Mapping[str, Any]],
+    nodes: Sequence[Resource],
+    network_backend: str | None,
 ) -> None:
     """Of hypervisors without a service. The row of a deleted service tells a rerun from a misspelt name."""
     unsure = [lost for lost in hypervisors if not (lost["reinstalled"] or lost["controller"])]
     removed = sql.column(cell_database, "SELECT host FROM services WHERE topic = 'compute'") if unsure else []
     unsure = [lost for lost in unsure if lost["name"] not in removed]
-    if unknown := [quoted(lost["name"]) for lost in unsure if not (ovn and _former_agents(api, lost))]:
+    if unknown := [quoted(lost["name"]) for lost in unsure if not _former_agents(api, lost, network_backend)]:
         down = sorted({node["service"]["host"] for node in nodes if node["state"] == "down"})
         raise HostError(
             f"The cloud has no record of a controller or hypervisor called {joined(unknown)}. Name a controller as the "
@@ -196,10 +202,12 @@ def _answers(address: str) -> bool:
     return True
 
 
-def _await_death(api: OpenStack, lost: Mapping[str, Any], service: Resource | None, ovn: bool) -> None:
+def _await_death(
+    api: OpenStack, lost: Mapping[str, Any], service: Resource | None, network_backend: str | None
+) -> None:
     def signs_of_life() -> list[str]:
         latest = _service(api, lost["name"])
-        agents = [agent["binary"] for agent in (_former_agents(api, lost) if ovn else ()) if agent["alive"]]
+        agents = [agent["binary"] for agent in _former_agents(api, lost, network_backend) if agent["alive"]]
         return agents + (["nova-compute"] if latest and latest["state"] == "up" else [])
 
     # A new report settles it at once.
@@ -211,13 +219,18 @@ def _await_death(api: OpenStack, lost: Mapping[str, Any], service: Resource | No
         )
 
 
-def _delete_agent(host: Host, api: OpenStack, agent: Resource) -> None:
+def _delete_agent(host: Host, api: OpenStack, agent: Resource, network_backend: str | None) -> None:
+    api.remove(NEUTRON, path("agents", agent["id"]))
+    if network_backend == "ovn":
+        _announce_deletion(host, agent)
+
+
+def _announce_deletion(host: Host, agent: Resource) -> None:
     """Each of Neutron's workers has its own list of OVN's agents, and learns of a deletion by a key in OVN.
 
     Neutron removes that key at once, so a worker can miss it, and would then bind no port to a new host of that name.
     The key is therefore set again, for long enough that every worker sees it.
     """
-    api.remove(NEUTRON, path("agents", agent["id"]))
     host.run(*_SOUTHBOUND, "set", "SB_Global", ".", f"external_ids:delete_agent={json.dumps(agent['id'])}")
     time.sleep(_ANNOUNCEMENT_SECONDS)
     host.run(*_SOUTHBOUND, "remove", "SB_Global", ".", "external_ids", "delete_agent")
@@ -281,14 +294,15 @@ def _servers(api: OpenStack, name: str) -> list[Resource]:
     return [server for server in found if server[_HOST] == name]
 
 
-def _former_agents(api: OpenStack, lost: Mapping[str, Any]) -> list[Resource]:
-    found = list_all(api, NEUTRON, "/agents", "agents", {"host": lost["name"]})
-    chassis = {agent["id"]: agent["configurations"].get("chassis_name") for agent in found}
-    return [
-        agent
-        for agent in found
-        if agent["host"] == lost["name"] and chassis[agent["id"]] not in (None, lost["chassis"])
-    ]
+def _former_agents(api: OpenStack, lost: Mapping[str, Any], network_backend: str | None) -> list[Resource]:
+    if network_backend is None:
+        return []
+    listed = list_all(api, NEUTRON, "/agents", "agents", {"host": lost["name"]})
+    found = [one for one in listed if one["host"] == lost["name"]]
+    if network_backend == "ovn":
+        return [one for one in found if one["configurations"].get("chassis_name") not in (None, lost["chassis"])]
+    # A reinstalled host's agents take the former ones' records over.
+    return [] if lost["reinstalled"] else [one for one in found if one["agent_type"] not in _HOSTING_AGENTS]
 
 
 def _is_evacuable(server: Resource) -> bool:

@@ -23,7 +23,7 @@
       {{ ansible_play_hosts | map('extract', hostvars) | rejectattr('ansible_facts.cluster_host.has_compute_id')
          | map(attribute='inventory_hostname') | map('extract', nova_ha_layout.address) | list }}
     evacuate: "{{ nova_replace_evacuate }}"
-    ovn: "{{ nova_ha_layout.network_backend == 'ovn' }}"
+    network_backend: "{{ nova_ha_layout.network_backend | default(omit, true) }}"
     timeout: "{{ nova_replace_timeout }}"
   delegate_to: "{{ nova_ha_layout.survivors | first }}"
   run_once: true  # noqa: run-once[task]

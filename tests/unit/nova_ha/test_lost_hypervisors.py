@@ -79,11 +79,11 @@ def cloud(monkeypatch):
     return cloud
 
 
-def forget(*others, empty_hosts=(ADDRESS,), **changes):
+def forget(*others, empty_hosts=(ADDRESS,), backend="ovn", **changes):
     usual = {"name": "old", "controller": False, "reinstalled": False, "address": None, "chassis": None}
     lost = [usual | own for own in (changes, *others)]
     host = Host(SimpleNamespace(check_mode=False, no_log_values=set()))
-    return hypervisors.forget(host, {}, "", "", lost, empty_hosts, evacuate=True, ovn=True, timeout=1)
+    return hypervisors.forget(host, {}, "", "", lost, empty_hosts, evacuate=True, network_backend=backend, timeout=1)
 
 
 def test_an_evacuation_is_judged_once_nova_has_recorded_the_new_host(cloud):
@@ -137,3 +137,19 @@ def test_a_host_that_only_neutron_knows_is_forgotten_there(cloud):
     cloud.workers[0][0]["host"] = "chassis"
     forget(name="chassis")
     assert cloud.writes == ["/agents/a"]
+
+
+@pytest.mark.parametrize(
+    ("backend", "kind", "reinstalled", "is_deleted"),
+    [
+        ("agents", "Open vSwitch agent", False, True),
+        ("agents", "Open vSwitch agent", True, False),
+        ("agents", "L3 agent", False, False),
+        (None, "Open vSwitch agent", False, False),
+    ],
+)
+def test_without_ovn_a_removed_hosts_agents_go_too(cloud, monkeypatch, backend, kind, reinstalled, is_deleted):
+    monkeypatch.delattr(Host, "run")  # There is no ovn-sbctl.
+    cloud.workers[0][0] |= {"agent_type": kind, "configurations": {}}
+    forget(backend=backend, reinstalled=reinstalled)
+    assert ("/agents/a" in cloud.writes) == is_deleted
