@@ -62,5 +62,6 @@
       when: not ansible_check_mode and inventory_hostname == ansible_play_hosts | min
       vars:
         _nova_restore_done: >-
-          The cloud has its data of {{ nova_restore_plan.backup.time }}. If it had databases before, {{ inventory_hostname }} keeps
-          them in /var/backups/plumbline/overwritten-TIME.
+          The cloud has its data of {{ nova_restore_plan.backup.time }}{{ _nova_restore_since if nova_restore_plan.is_loaded else '' }}.
+          If it had databases before, {{ inventory_hostname }} keeps them in /var/backups/plumbline/overwritten-TIME.
+        _nova_restore_since: ", as an earlier run loaded it, and all that has changed since that run"
