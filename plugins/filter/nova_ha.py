@@ -7,6 +7,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from ..plugin_utils._nova_ha.backup_source import nova_ha_backup_source
 from ..plugin_utils._nova_ha.balancing import balanced_services
 from ..plugin_utils._nova_ha.clients import nova_ha_clients, nova_ha_database_users
 from ..plugin_utils._nova_ha.config_file import to_oslo_config
@@ -15,16 +16,18 @@ from ..plugin_utils._nova_ha.layout import nova_ha_layout
 from ..plugin_utils._nova_ha.overrides import oslo_overrides
 from ..plugin_utils._nova_ha.problems import on_plain_values
 from ..plugin_utils._nova_ha.registration import nova_ha_registration
-from ..plugin_utils._nova_ha.replacement import nova_ha_replacement
+from ..plugin_utils._nova_ha.replacement import nova_ha_lost_images, nova_ha_replacement
 from ..plugin_utils._nova_ha.secrets import fernet_key
 
 _FILTERS: tuple[Callable[..., Any], ...] = (
     balanced_services,
     fernet_key,
+    nova_ha_backup_source,
     nova_ha_clients,
     nova_ha_database_users,
     nova_ha_firewall,
     nova_ha_layout,
+    nova_ha_lost_images,
     nova_ha_registration,
     nova_ha_replacement,
     oslo_overrides,

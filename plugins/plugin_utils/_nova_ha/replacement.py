@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -38,6 +38,12 @@ def nova_ha_replacement(layout: Data, healths: Mapping[str, Data], force: bool) 
     """`healths` has that of each survivor."""
     plan = _without_the_lost(layout, healths, force) if layout["lost"] else Plan(_serves(healths))
     return asdict(plan) | {"losses": list(plan.losses)}
+
+
+def nova_ha_lost_images(lacking: Sequence[Sequence[str]]) -> list[str]:
+    """The ids of the images whose file every controller lacks."""
+    nowhere = set.intersection(*map(set, lacking)) if lacking else set()
+    return sorted(name.partition(".")[0] for name in nowhere)
 
 
 def _without_the_lost(layout: Data, healths: Mapping[str, Data], force: bool) -> Plan:
@@ -117,11 +123,10 @@ def _losses(plan: Plan, names: str, healths: Mapping[str, Data], *, has_images: 
         yield "the queue's messages, so that builds under way fail, and accounts that were added to it by hand"
     if plan.ovn_founder:
         yield "whatever was put into OVN past Neutron, as OVN is rebuilt from Neutron's database"
-    lacking = [set(health["images"]["missing"]) for health in healths.values() if health["images"]]
+    lacking = [health["images"]["missing"] for health in healths.values() if health["images"]]
     if has_images and not lacking:
         yield "images of which no survivor has a copy, which none can list just now"
-    elif has_images and (nowhere := set.intersection(*lacking)):
-        images = sorted(name.partition(".")[0] for name in nowhere)
+    elif has_images and (images := nova_ha_lost_images(lacking)):
         yield f"the images {joined(images)}, of which no survivor has a copy"
 
 

@@ -16,10 +16,5 @@ _nova_replace_hypervisors: >-
   {{ found + ansible_play_hosts | map('extract', hostvars) | map(attribute='_nova_replace_reinstalled', default={}) | select | list }}
 # Those that every controller lacks after the deployment. Only a forced run asks, as any other would have been refused.
 _nova_replace_lost_images: >-
-  {%- set lacking = nova_ha_layout.present | map('extract', hostvars, '_nova_replace_deployed')
-                    | map(attribute='health.images.missing', default=[]) | flatten -%}
-  {%- set found = [] -%}
-  {%- for file in lacking | unique if lacking.count(file) == nova_ha_layout.present | length -%}
-    {%- set _ = found.append(file | split('.') | first) -%}
-  {%- endfor -%}
-  {{ found }}
+  {{ nova_ha_layout.present | map('extract', hostvars, '_nova_replace_deployed') | map(attribute='health.images.missing', default=[])
+     | list | plumbline.cloud.nova_ha_lost_images }}
