@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,5 +41,8 @@ def _queues_on(host: Host, node: str) -> list[str]:
 def _empty(host: Host) -> None:
     if host.change(f"stop RabbitMQ, and set {_DATA} aside"):
         systemd.stop_member(host, "rabbitmq-server")
-        if _DATA.exists():
-            _DATA.rename(files.aside(_DATA))
+        # The directory itself cannot be renamed where it is a mount point or part of an overlay.
+        aside = files.aside(_DATA)
+        for entry in sorted(_DATA.glob("*")):
+            aside.mkdir(mode=0o700, exist_ok=True)
+            shutil.move(entry, aside)
