@@ -13,6 +13,7 @@ from .checkout import ROOT
 
 SITE = ROOT / "dist/site"
 DOCS = ROOT / "docs"
+SETTINGS = ROOT / "tools/sphinx"
 REFERENCE = Path("reference")
 # The path of a relative Markdown link, without its anchor.
 LINK = re.compile(r"(?<=\]\()(?!\w+:)[^)#\s]+")
@@ -65,6 +66,7 @@ def write_reference(collections: Path, sources: Path) -> None:
     (sources / REFERENCE).mkdir(mode=0o700, parents=True)  # antsibull-docs refuses a folder that others may write to
     run(
         "antsibull-docs",
+        *("--config-file", SETTINGS / "antsibull-docs.cfg"),
         *("collection", "plumbline.cloud", "--use-current", "--squash-hierarchy", "--fail-on-error"),
         *("--dest-dir", sources / REFERENCE),
         ANSIBLE_COLLECTIONS_PATH=str(collections),
@@ -82,7 +84,7 @@ def main() -> None:
         shutil.rmtree(SITE, ignore_errors=True)
         run(
             "sphinx-build",
-            *("--quiet", "--fail-on-warning", "--conf-dir", ROOT / "tools/sphinx", "--doctree-dir", work / "doctrees"),
+            *("--quiet", "--fail-on-warning", "--conf-dir", SETTINGS, "--doctree-dir", work / "doctrees"),
             *(sources, SITE),
         )
     print(f"The site is at {SITE / 'index.html'}")

@@ -16,4 +16,8 @@ myst_heading_anchors = 3  # so that links to headings work as they do on a git h
 
 nitpicky = True
 # The reference also points into Ansible's own manual. Resolving those labels would take a network, so they stay text.
-nitpick_ignore_regex = [("std:ref", r"(?!ansible_collections\.plumbline\.).*"), ("std:term", ".*")]
+nitpick_ignore_regex = [
+    ("std:ref", r"(?!ansible_collections\.plumbline\.).*"),
+    ("std:term", ".*"),
+    ("std:envvar", "ANSIBLE_.*"),
+]
