@@ -72,8 +72,8 @@ breaking_changes:
     where it used to fail midway. The error gives the need, the usage and the limit. Free some of the quota or have it
     raised, or build a part with ``topology_only``.
   - >-
-    web_stack - a run that would prune a volume is refused. Before you lower ``web_stack_servers``, or set
-    ``web_stack_volume_size`` to 0, detach and delete those volumes with ``server_volume`` and ``volume`` tasks.
+    web_stack - a run that would prune a volume is refused. To lower ``web_stack_servers``, or to set
+    ``web_stack_volume_size`` to 0, also set ``web_stack_allow_data_loss`` to ``true``.
 minor_changes:
   - >-
     modules - the new option ``renamed_from`` renames a resource in place.

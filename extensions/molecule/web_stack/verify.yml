@@ -26,6 +26,7 @@
       vars:
         web_stack_servers: 1
         web_stack_bastion: false
+        web_stack_allow_data_loss: true
 
     - name: Check that only what is no longer wanted went
       vars:

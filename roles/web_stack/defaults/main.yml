@@ -13,4 +13,5 @@ web_stack_bastion: true
 web_stack_ssh_from: [0.0.0.0/0]
 web_stack_prune: true
 web_stack_allow_replace: false
+web_stack_allow_data_loss: false
 web_stack_timeout: 600

@@ -92,6 +92,10 @@ argument_specs:
         description: Delete and recreate what cannot change in place, such as a server whose image differs.
         type: bool
         default: false
+      web_stack_allow_data_loss:
+        description: Let a run delete the volumes that the stack no longer has. Without it, such a run is refused.
+        type: bool
+        default: false
       web_stack_timeout:
         description: Seconds allowed for changing each resource.
         type: int

@@ -16,6 +16,7 @@
     state: "{{ web_stack_state }}"
     prune: "{{ web_stack_prune }}"
     allow_replace: "{{ web_stack_allow_replace }}"
+    allow_data_loss: "{{ web_stack_allow_data_loss }}"
     timeout: "{{ web_stack_timeout }}"
     cloud: "{{ web_stack_cloud | default(omit) }}"
   register: web_stack_result
