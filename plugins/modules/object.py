@@ -14,7 +14,8 @@ description:
     uploaded the object. Other content overwrites the object, which keeps its metadata.
   - A cut transfer leaves the old object or the old file whole. A rerun sends only the missing segments,
     and removes those that are no longer needed.
-  - Without O(data), O(filename) and O(dest), a missing object is created empty.
+  - Without O(data), O(filename) and O(dest), a task creates a missing object empty. A topology refuses
+    that, as an export's entries have no content.
   - Time spent reading or transferring the file does not count toward O(timeout).
   - An option that is left out is left as it is.
 author:

@@ -90,7 +90,7 @@ def test_destroy_leaves_an_object_that_is_only_downloaded(modules, account, tmp_
     assert account.get("releases/app") == (tmp_path / "app").read_bytes() == b"1.0"
 
 
-def test_an_export_audits_clean_and_deploys(modules, account):
+def test_an_export_audits_clean_and_deploys_once_it_has_content(modules, account):
     deploy(modules, CONTAINER, VIDEO)
     account.put("site/upload")
     exported = modules.run("topology_info")["resources"]
@@ -101,7 +101,10 @@ def test_an_export_audits_clean_and_deploys(modules, account):
     ]
     assert audit(modules, *exported) == ([], [])
     modules.run("object_container", name="site", state="absent", delete_with_all_objects=True)
-    assert len(deploy(modules, *exported)["changes"]) == 2
+    assert "its entry has no content" in modules.refuses("topology", name="shop", resources=exported)
+    assert account.names() == []
+    filled = [{"object": entry["object"] | {"data": ""}} if "object" in entry else entry for entry in exported]
+    assert len(deploy(modules, *filled)["changes"]) == 2
     assert audit(modules, *exported) == ([], [])
 
 

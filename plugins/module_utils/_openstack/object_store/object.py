@@ -89,7 +89,8 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
         "the object. Other content overwrites the object, which keeps its metadata.",
         "A cut transfer leaves the old object or the old file whole. A rerun sends only the missing segments, and "
         "removes those that are no longer needed.",
-        "Without O(data), O(filename) and O(dest), a missing object is created empty.",
+        "Without O(data), O(filename) and O(dest), a task creates a missing object empty. A topology refuses that, as "
+        "an export's entries have no content.",
         "Time spent reading or transferring the file does not count toward O(timeout).",
     )
     optional_service, mark_store, holds_data = SWIFT.type, OBJECT_MARKS, True
@@ -178,6 +179,11 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
                 yield Blocker("some of its segments are missing, so it cannot be downloaded. Upload it again.")
             elif problem := folder_problem(values["dest"]):
                 yield Blocker(problem)
+        elif proposal.owner and _lacks_content(proposal):
+            yield Blocker(
+                'it does not exist, and its entry has no content. Give `filename` or `data`, or `data: ""` for an '
+                "empty object."
+            )
         elif proposal.deletes and _would_be_restored(cloud, resource):
             yield Blocker(
                 "its container has X-Versions-Location, so deleting it would bring back an older version. "
@@ -258,6 +264,12 @@ class Object(Kind[OpenStack], Resettable[OpenStack]):
     def present(self, cloud: OpenStack, resource: Resource, values: Values) -> dict[str, Any]:
         names = {"id": resource["name"], "name": resource["name"], "container": str(resource["container"])}
         return in_sdk_words("object_store.v1.obj.Object", resource["headers"]) | names
+
+
+def _lacks_content(proposal: Proposal) -> bool:
+    """An export gives such entries. An empty object in place of the real one would then audit as clean."""
+    is_new = proposal.builds and not proposal.resource.get("exists")
+    return is_new and proposal.values.keys().isdisjoint(("data", "filename"))
 
 
 def _overwrites(proposal: Proposal) -> bool:
