@@ -8,3 +8,6 @@ minor_changes:
   - >-
     object - a topology refuses to create an object whose entry has no content, as in an export. For an empty object,
     write ``data: ""``.
+  - >-
+    stack - the plan and the data check count a member that a resource group's ``removal_policies`` name by id, which
+    Heat's own preview overlooks.

@@ -88,6 +88,24 @@ def test_data_in_a_nested_stack_goes_only_when_allowed(shared_project, shared_mo
     assert [volume.name for volume in shared_project.sdk.block_storage.volumes()] == ["archive"]
 
 
+@pytest.mark.exhaustive
+def test_a_member_that_a_removal_policy_names_by_id_is_a_loss(shared_project, shared_modules, save):
+    """Heat's own preview says that no member goes."""
+    disk, policies = resource("OS::Cinder::Volume", size=1, name="member-%index%"), [{"resource_list": param("remove")}]
+    disks = resource("OS::Heat::ResourceGroup", count=2, resource_def=disk, removal_policies=policies)
+    parameters = {"remove": {"type": "comma_delimited_list", "default": []}}
+    template = save("root.yaml", parameters=parameters, resources={"disks": disks})
+    shared_modules.run("stack", name="members", template=template)
+    storage = shared_project.sdk.block_storage
+    removing = {"name": "members", "parameters": {"remove": [storage.find_volume("member-0").id]}}
+
+    assert lost(shared_modules.check("stack", **removing)) == [("volume", "disks.0")]
+    assert "`allow_data_loss: true` on the stack" in shared_modules.refuses("stack", **removing)
+    shared_modules.run("stack", allow_data_loss=True, **removing)
+    assert sorted(one.name for one in storage.volumes() if one.name.startswith("member-")) == ["member-1", "member-2"]
+    shared_modules.run("stack", name="members", state="absent", allow_data_loss=True)
+
+
 def test_a_stack_takes_nothing_protected_along(shared_modules, save):
     resources = {
         "net": resource("OS::Neutron::Net", name="built"),

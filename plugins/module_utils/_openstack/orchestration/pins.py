@@ -74,11 +74,12 @@ class Pins:
             elif not part or part in gone or part.status.startswith("INIT"):
                 yield key, name if function == "get_resource" else None  # as the preview has it by itself
             elif function == "get_resource":
-                yield key, self._reference_id(part, changing)
+                yield key, self.reference_id(part, changing)
             else:
                 yield key, None if part in changing else _follow(self._read(part), path)
 
-    def _reference_id(self, part: Part, changing: Set[Part]) -> Any:
+    def reference_id(self, part: Part, changing: Set[Part] = frozenset()) -> Any:
+        """What `get_resource` gives for the part."""
         if part.type == "OS::Heat::RandomString":
             return self._read(part).get("value")
         if not part.nested or part.type.startswith(("OS::Heat::", "AWS::AutoScaling::")):

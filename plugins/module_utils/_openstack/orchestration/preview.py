@@ -18,6 +18,7 @@ from .documents import PARAMETERS, calls, section
 from .losses import NOVA_SERVER, real_type
 from .parts import Part, parts_of
 from .pins import Pins, preview_name
+from .removal_policies import RESOURCE_GROUP, removed_by_id
 from .service import HEAT, stack_url
 
 # The preview makes up new members for these, and so says nothing of the real ones.
@@ -34,6 +35,11 @@ class Forecast:
     at_risk: set[Part] = field(default_factory=set)  # scaling groups that change, and may so replace any member
     growing: set[Part] = field(default_factory=set)  # nested stacks that gain a part
 
+    def add_deleted(self, parts: set[Part]) -> None:
+        self.deleted |= parts
+        self.updated -= parts
+        self.replaced -= parts
+
     @property
     def doomed(self) -> set[Part]:
         members = (child for group in self.at_risk for child in group.children)
@@ -46,11 +52,16 @@ def forecast(
     """Each round previews without the values that the last one found to change, until no more of them do."""
     preview = _Preview(cloud, stack, current, wanted, new_secrets)
     pins = Pins(cloud, stack, preview.parts, wanted)
+    members = (
+        one for part in preview.parts if real_type(cloud, stack, part) == RESOURCE_GROUP for one in part.children
+    )
+    removed = removed_by_id(wanted, members, pins.reference_id)
     gone: set[Part] = set()
     changing: set[Part] = set()
     values, asked = pins.values(gone, changing), None
     while values != asked:
         outcome, asked = preview.ask(pins.pinned(values)), values
+        outcome.add_deleted(removed)
         gone |= outcome.doomed
         changing |= preview.changing(outcome)
         values = pins.values(gone, changing)
