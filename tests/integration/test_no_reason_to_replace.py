@@ -1,5 +1,7 @@
 """Differences that the provider or the cloud made, and one that only a mark can tell of."""
 
+import pytest
+
 from tests.lab.steps import wait_for
 from tests.support import faults
 
@@ -30,6 +32,16 @@ def test_a_newer_image_under_the_name_and_changed_user_data(modules, project):
     ignoring = modules.run("server", **server | {"userdata": "two"}, ignore_changes=["userdata"])
     assert (ignoring["changed"], ignoring["unchecked"], ignoring["server"]["tags"]) == (False, [], [])
     assert "Did you mean 'userdata'" in modules.refuses("server", **server, ignore_changes=["user_data"])
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("userdata", ["#cloud-config", ""])
+def test_the_plan_names_the_user_data_that_a_replacement_would_lose(modules, userdata):
+    server = {"name": "web", "image": "cirros", "flavor": "m1.tiny", "nics": []}
+    modules.run("server", **server, userdata=userdata)
+    (change,) = modules.check("server", **server, config_drive=True, allow_replace=True)["changes"]
+    assert change["action"] == "replace"
+    assert any("userdata cannot be read back" in text for text in change["side_effects"]) == bool(userdata)
 
 
 def test_a_size_may_be_rounded_up_after_a_task_that_did_not_wait(modules, project):
