@@ -119,6 +119,9 @@ minor_changes:
     migrate - a large tree takes seconds, as files that cannot matter are not parsed.
 bugfixes:
   - >-
+    topology - a port with a given address is created before the servers, routers, load balancers and other ports that
+    Neutron could give that address by chance.
+  - >-
     modules - a value that the cloud overrides on creation no longer fails every later run, or replaces the resource
     each time.
   - >-

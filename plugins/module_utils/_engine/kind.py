@@ -41,6 +41,7 @@ class Order(NamedTuple):
     follows: tuple[str, ...] = ()  # they are built earlier and deleted later
     outlasts: tuple[str, ...] = ()  # they may keep the resource in use, so they are deleted first
     follows_on_update: bool = True  # false where only a new resource needs those that it follows to be built
+    precedes: tuple[str, ...] = ()  # they could take by chance what it asks for, so they are built later if they can be
 
 
 @dataclass(frozen=True)

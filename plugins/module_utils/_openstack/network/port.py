@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import cast
 
 from ..._engine.errors import Failure, InvalidInput, ServiceError
-from ..._engine.kind import Proposal
+from ..._engine.kind import Order, Proposal
 from ..._engine.marks import OWNER
 from ..._engine.plan import Action, Blocker, SideEffect
 from ..._engine.schema.containers import ListOf, MapOf
@@ -35,6 +35,7 @@ _ANY_ADDRESS = "The cloud chooses them, so only further addresses count as a dif
 _SECURITY = "is_port_security_enabled"
 _USERS_OWN = ("device_id", "device_owner", "dns_name", "dns_domain", "binding_profile")
 _FILTERING = ("security_groups", "allowed_address_pairs")
+_GIVEN_ANY_ADDRESS = ("port", "server", "server_interface", "router", "floating_ip", "loadbalancer", "share", "stack")
 # What Nova, Ironic and trunks add to the binding profile of a port in use. The device stops working without them.
 _PROFILE_OF_DEVICE = (
     "allocation", "arq_uuid", "card_serial_number", "device_mac_address", "local_link_information", "migrating_to",
@@ -184,6 +185,11 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
         if values.pop("no_security_groups", False) and values.setdefault("security_groups", []):
             raise InvalidInput("give security_groups or no_security_groups, not both.")
         return values
+
+    def order(self, values: Values) -> Order:
+        """Neutron picks addresses at random, so it could give another resource the one that this port asks for."""
+        names_an_address = any("ip_address" in one for one in values.get("fixed_ips") or ())
+        return Order(precedes=_GIVEN_ANY_ADDRESS if names_an_address else ())
 
     def everything(self, cloud: OpenStack) -> list[Resource]:
         return [port for port in super().everything(cloud) if not is_by_product(port)]

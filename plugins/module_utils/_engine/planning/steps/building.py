@@ -98,6 +98,29 @@ def _order_by_rank(nodes: Mapping[Item, Node]) -> None:
         latest[queue] = nodes[item]
 
 
+def give_precedence(main: Mapping[Item, Node]) -> list[Job]:
+    """Applies `Order.precedes`, and returns the joins for that. What the first ones wait for is not held back."""
+    first = {
+        node: kinds
+        for item, node in main.items()
+        if not item.is_postponed and (kinds := item.kind.order(item.values).precedes)
+    }
+    if not first:
+        return []
+    join, later_kinds = Job("", after=set(first)), {kind for kinds in first.values() for kind in kinds}
+    awaited: set[Job] = set()
+    unseen = [join]
+    while unseen:
+        job = unseen.pop()
+        new = (job.needs | job.after) - awaited
+        awaited |= new
+        unseen += new
+    for item, node in main.items():
+        if item.kind.name in later_kinds and node not in awaited:
+            node.after.add(join)
+    return [join]
+
+
 def bundles_of(main: Mapping[Item, Node], jobs: Sequence[Job]) -> Iterator[Node]:
     """A bundle waits for all that its members wait for, and they wait for it. The caller adds each to `jobs`."""
     bundles: dict[Bundle, list[Node]] = defaultdict(list)

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from ...plan import Step
 from ...scheduler import Job, check_order
 from ..item import Item
-from .building import add_building, bundles_of
+from .building import add_building, bundles_of, give_precedence
 from .replacing import add_preparations, add_retirement, gate_teardown
 from .step_graph import Node, StepGraph, waiting_for
 from .teardown import add_teardown
@@ -50,6 +50,7 @@ def _jobs(graph: StepGraph) -> list[Job]:
     jobs = [*prepared, *teardown, *build, *retirement, *graph.joins.values()]
     last = set(_release_last(graph, waiting_for(build, among=jobs)))
     jobs.sort(key=lambda job: job in last)
+    jobs += give_precedence(graph.main)
     for bundle in bundles_of(graph.main, jobs):
         jobs.append(bundle)
         build.append(bundle)
