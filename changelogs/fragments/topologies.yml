@@ -119,6 +119,8 @@ minor_changes:
     migrate - a large tree takes seconds, as files that cannot matter are not parsed.
 bugfixes:
   - >-
+    topology - an audit notices that a resource has lost its marks, however many entries the topology has.
+  - >-
     topology - a port with a given address is created before the servers, routers, load balancers and other ports that
     Neutron could give that address by chance.
   - >-

@@ -19,6 +19,7 @@ from .schema.values import Resource, Values
 if TYPE_CHECKING:
     from .journal import Inheritance
     from .records import Made
+    from .roster import Roster
 
 STATUS = "status"  # the name under which a failed or stuck resource differs
 HIDDEN = "(secret)"  # what views show in place of a secret value
@@ -208,7 +209,7 @@ class Plan:
     records: frozenset[Made]  # while the run lasts
     spent_records: frozenset[Made]  # those that are of no more use after a run without failures
     has_new_records: bool
-    roster: frozenset[str] | None  # to write after a run without failures, unless it is None; see `roster.py`
+    roster: Roster | None  # to write after a run without failures, unless it is None
     journal: Mapping[str, JournalEntry]
     undeclared: tuple[UndeclaredDrift, ...]  # those that the plan leaves as they are
     errors: tuple[str, ...]  # what kept an audit from comparing everything, or a run from planning what it postponed

@@ -4,6 +4,9 @@
 
 Replacing a resource's tags or metadata wipes its marks. A notice `roster.OWNER=DIGESTS` on the project's board holds a
 short digest for each such entry. It leads only to findings, never to a write, and takes few of the board's places.
+
+Where those digests do not fit, the roster is inverted: it holds a checksum of them, and then the digests of the entries
+that have no mark. Each of the checksum's two words starts with a digit that no digest has.
 """
 
 from __future__ import annotations
@@ -11,7 +14,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Iterator, Set
 from functools import partial
-from typing import cast
+from typing import NamedTuple, cast
 
 from .board import REFUSALS, Board, Reading
 from .cloud import Cloud
@@ -21,6 +24,21 @@ from .marks import fingerprint
 _DIGITS = 4
 _MOST_NOTICES = 4
 _CROWDED = 30  # notices of other kinds, which matter more
+_CHECKSUM_STARTS = "01"
+
+
+class Roster(NamedTuple):
+    marked: Set[str] = frozenset()
+    unmarked: Set[str] = frozenset()  # such as resources that existed before they were listed
+
+
+def checksum(marked: Set[str]) -> set[str]:
+    digests = sorted(marked)
+    return {start + fingerprint(start, digests, digits=_DIGITS - 1) for start in _CHECKSUM_STARTS}
+
+
+def is_inverted(words: Set[str]) -> bool:
+    return any(word[0] in _CHECKSUM_STARTS for word in words)
 
 
 def roster_digest(kind_name: str, key_digest: str) -> str:
@@ -40,19 +58,21 @@ def read_roster(reading: Reading | None, mark: str) -> set[str]:
     return {text[at : at + _DIGITS] for text in texts for at in range(0, len(text), _DIGITS)}
 
 
-def _notices(mark: str, roster: Set[str], length: int) -> Iterator[str]:
-    digests, room = sorted(roster), (length - len(_start(mark))) // _DIGITS
-    for at in range(0, len(digests), room)[:_MOST_NOTICES]:
-        yield _start(mark) + "".join(digests[at : at + room])
+def _notices(mark: str, roster: Roster, length: int) -> Iterator[str]:
+    room = (length - len(_start(mark))) // _DIGITS
+    fits = len(roster.marked) <= room * _MOST_NOTICES
+    words = sorted(roster.marked) if fits else [*sorted(checksum(roster.marked)), *sorted(roster.unmarked)]
+    for at in range(0, len(words), room)[:_MOST_NOTICES]:
+        yield _start(mark) + "".join(words[at : at + room])
 
 
-def is_outdated(board: Board, reading: Reading, mark: str, roster: Set[str]) -> bool:
+def is_outdated(board: Board, reading: Reading, mark: str, roster: Roster) -> bool:
     posted = _posted(reading, mark)
     has_room = bool(posted) or len(reading.notices) < _CROWDED
     return has_room and all(posted != set(_notices(mark, roster, length)) for length in board.lengths)
 
 
-def write_roster(cloud: Cloud, reading: Reading, mark: str, roster: Set[str]) -> None:
+def write_roster(cloud: Cloud, reading: Reading, mark: str, roster: Roster) -> None:
     board, posted = cast(Board, cloud.board), _posted(reading, mark)
     try:
         for notice in posted - board.post_all(cloud, partial(_notices, mark, roster), posted):

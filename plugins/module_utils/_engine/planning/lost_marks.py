@@ -4,19 +4,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from ..board import Reading
 from ..cloud import Cloud
 from ..marks import OWNER
 from ..plan import Action, Difference, UndeclaredDrift
-from ..roster import is_outdated, read_roster, roster_digest
+from ..roster import Roster, checksum, is_inverted, is_outdated, read_roster, roster_digest
 from .item import Goal, Item
 from .patterns import matches_any
 
 _ADVICE = (
     "Its marks are gone, as after its tags or metadata were replaced, or someone has made it anew. So what its entry "
     "leaves out is not watched. `adopt: true` makes it the topology's own again."
+)
+_IF_NEVER_MARKED = (
+    " A topology of this size cannot always tell that from a resource that existed before it was listed. If this is "
+    "one, add `{pattern}` to `audit_ignore`."
 )
 
 
@@ -31,21 +35,42 @@ def _owners(items: Sequence[Item]) -> Iterator[tuple[Item, str, str | None]]:
             yield item, roster_digest(item.kind.name, entry.key_digest), marks.get(OWNER)
 
 
+def _expected(goal: Goal, items: Sequence[Item], posted: Set[str]) -> Set[str]:
+    """The digests of the entries whose resources should have the mark."""
+    if not is_inverted(posted):
+        return posted
+    owners = list(_owners(items))
+    found = {
+        digest
+        for item, digest, owner in owners
+        if item.resource and item.kind.marks(item.resource).get(OWNER) == goal.mark
+    }
+    if checksum(found) <= posted:  # none is lost, so an entry without the mark is new in the file
+        return found
+    return {digest for item, digest, owner in owners} - posted
+
+
 def lost_marks(goal: Goal, items: Sequence[Item], reading: Reading | None) -> Iterator[UndeclaredDrift]:
-    roster = read_roster(reading, goal.mark or "")
-    for item, digest, owner in _owners(items) if roster else ():
+    posted = read_roster(reading, goal.mark or "")
+    unmarked = [(item, digest) for item, digest, owner in (_owners(items) if posted else ()) if owner is None]
+    expected = _expected(goal, items, posted) if unmarked else set()
+    for item, digest in unmarked:
         name, label = item.kind.name, item.declaration.label
-        is_lost = item.resource and owner is None and digest in roster
-        if is_lost and not matches_any(goal.ignored, name, label, f"{label}.owner"):
+        if item.resource and digest in expected and not matches_any(goal.ignored, name, label, f"{label}.owner"):
             fields = {"owner": Difference(None, goal.mark)}
-            yield UndeclaredDrift(name, label, (item.resource or {})["id"], Action.UPDATE, fields, advice=_ADVICE)
+            doubt = _IF_NEVER_MARKED.format(pattern=f"{name}.{label}.owner") if is_inverted(posted) else ""
+            yield UndeclaredDrift(name, label, item.resource["id"], Action.UPDATE, fields, advice=_ADVICE + doubt)
 
 
-def new_roster(cloud: Cloud, goal: Goal, items: Sequence[Item], reading: Reading | None) -> frozenset[str] | None:
+def new_roster(cloud: Cloud, goal: Goal, items: Sequence[Item], reading: Reading | None) -> Roster | None:
     """What to write after the run, or None if the board can stay as it is."""
     if not (goal.mark and reading and cloud.board):
         return None
-    former, owners = read_roster(reading, goal.mark), list(_owners(items))
-    roster = {digest for item, digest, owner in owners if owner == goal.mark or (owner is None and digest in former)}
-    roster |= former if goal.only else set()
-    return frozenset(roster) if is_outdated(cloud.board, reading, goal.mark, roster) else None
+    posted, owners = read_roster(reading, goal.mark), list(_owners(items))
+    if goal.only and is_inverted(posted):  # a checksum takes all entries
+        return None
+    unmarked = {digest for item, digest, owner in owners if owner is None}
+    lost = unmarked & _expected(goal, items, posted) if unmarked else set()
+    marked = {digest for item, digest, owner in owners if owner == goal.mark} | lost | (posted if goal.only else set())
+    roster = Roster(frozenset(marked), frozenset(unmarked - lost))
+    return roster if is_outdated(cloud.board, reading, goal.mark, roster) else None

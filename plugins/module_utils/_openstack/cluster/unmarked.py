@@ -15,7 +15,7 @@ from ..._engine.planning.recording import plan_records
 from ..._engine.planning.survey import Found
 from ..._engine.planning.unlisted import deletion
 from ..._engine.records import made_by, write_records
-from ..._engine.roster import read_roster, write_roster
+from ..._engine.roster import Roster, read_roster, write_roster
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Resource, Text, Values
 from ..api.cloud import OpenStack
@@ -33,7 +33,7 @@ class TopologyRecords(Kind[OpenStack]):
     def delete(self, cloud: OpenStack, resource: Resource, values: Values) -> None:
         write_records(cloud, resource["id"], set())
         if reading := cloud.read_board():
-            write_roster(cloud, reading, resource["id"], set())
+            write_roster(cloud, reading, resource["id"], Roster())
 
 
 def _has_notices(reading: Reading | None, mark: str) -> bool:
