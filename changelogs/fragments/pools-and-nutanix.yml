@@ -25,7 +25,7 @@ minor_changes:
   - >-
     machine_pool - ``lb_pools`` keeps the machines in pools of load balancers. A roll waits until a new machine is
     healthy and drains an old one before deleting it, and scaling down drains first. ``drain_time`` and
-    ``wait_for_health`` control this.
+    ``wait_for_health`` control this. A topology that prunes the pool keeps to its last ``drain_time``.
   - >-
     machine_pool - a roll can move a pool to a new network in the run that prunes the old one.
   - >-

@@ -32,6 +32,7 @@ ASKED = "asked_"  # with a field's name: a digest of what was declared, where th
 BORN = "born"
 TEMPLATE = "template"  # of a pool's machine: a digest of its pool and of what cannot be read back from it
 SEAL = "seal"  # a digest of the id of the resource that the marks were written for, which tells it from a copy
+DRAIN = "drain"  # of a pool's machine: its `drain_time` unless that is the usual, for a prune of the pool's entry
 BY_EXACT_LIST = "listed"  # the resource was added by its parent's exact list, as a member by a pool's `members`
 
 Marks = dict[str, str]

@@ -5,7 +5,6 @@ import re
 import signal
 
 import pytest
-from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.load_balancer.member import Member
 
 from tests.support import faults
 from tests.support.balancing import Checks, addresses, capacity, members
@@ -132,13 +131,12 @@ def test_changes_by_hand_and_a_failed_machine_are_drift(modules, project, admin_
     assert_all_serve(project, pool_id, 2)
 
 
-def test_members_follow_the_option_and_are_drained_however_they_leave(modules, project, proxy, monkeypatch):
+def test_members_follow_the_option_and_are_drained_however_they_leave(modules, project, proxy):
     def run(module, **options):
         proxy.requests.clear()
         modules.through(proxy).run(module, **options)
         return steps(proxy)
 
-    monkeypatch.setattr(Member, "usual_drain_time", 0)
     other_port = WEB | {"protocol_port": 8080, "weight": 5}
     other = {"lb_member": {"name": "other", "pool": "web", "address": "10.0.0.1", "protocol_port": 81, "subnet": "a"}}
     pool_id = deploy(modules, other, {"machine_pool": pool(replicas=1)})
@@ -154,6 +152,9 @@ def test_members_follow_the_option_and_are_drained_however_they_leave(modules, p
 
     assert run("machine_pool", **task(2, replicas=1, lb_pools=[])) == ["drain", "leave"]
     assert run("machine_pool", **task(2, replicas=1)) == ["join"]
+    assert "its work gets 0 s to end" in str(modules.check("topology", **stack(other))["changes"])
+    assert run("machine_pool", **task(2, replicas=1, drain_time=1)) == []
+    assert "its work gets 1 s to end" in str(modules.check("topology", **stack(other))["changes"])
     assert run("topology", **stack(other)) == ["drain", "leave", "delete"]
     assert_clean(modules, stack(other))
 

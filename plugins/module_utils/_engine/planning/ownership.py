@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from ..cloud import Cloud
-from ..marks import CLUSTER, HEIR, KEY, LOGIN, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
+from ..marks import CLUSTER, DRAIN, HEIR, KEY, LOGIN, OWNER, PINNED, PROTECT, TEMPLATE, Marks, mark_value
 from ..plan import Action, Blocker, Difference
 from ..schema.references import Link, Target
 from ..traits import Enclosing, Resumable, Selecting, Serving
@@ -105,8 +105,13 @@ def _drain_first(cloud: Cloud, pruning: Sequence[Item]) -> None:
             resources = [item.resource or {} for item in doomed.values() if item.kind is kind]
             for resource_id, backer in kind.backers(cloud, resources).items():
                 if backer in doomed:
-                    doomed[kind.name, resource_id].drain_time = kind.usual_drain_time
+                    doomed[kind.name, resource_id].drain_time = _drain_time(doomed[backer], kind.usual_drain_time)
                     doomed[backer].needs.append(Stage([doomed[kind.name, resource_id]]))
+
+
+def _drain_time(machine: Item, usual: int) -> int:
+    seconds = machine.kind.marks(machine.resource or {}).get(DRAIN, "")
+    return int(seconds) if seconds.isdecimal() else usual
 
 
 def _is_implied_deletion(goal: Goal, item: Item) -> bool:

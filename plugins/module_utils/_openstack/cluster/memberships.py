@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..._engine.errors import InvalidInput, concerning, quoted
 from ..._engine.kind import Health
-from ..._engine.marks import CLUSTER, OWNER, Marks, mark_value
+from ..._engine.marks import CLUSTER, DRAIN, OWNER, Marks, mark_value
 from ..._engine.planning.composite import Planning
 from ..._engine.planning.item import Item, Stage
 from ..._engine.planning.resolver import name_of
@@ -100,6 +100,8 @@ class Memberships(Traffic):
                 machine.marks |= mark
             elif _BALANCED not in marks:
                 machine.required_marks |= mark
+            if wishes:
+                self._remember_drain_time(machine)
             had = set(map(_endpoint, self._members.get((machine.resource or {}).get("id", ""), ())))
             # A successor that an interrupted run left outside the pools must join before its predecessor goes.
             joins_all = self._is_listed or marks.get(_BALANCED) == _INHERITED or marks.get(REPLACES) in present
@@ -107,6 +109,18 @@ class Memberships(Traffic):
                 if joins_all or endpoint in had:
                     self._add(machine, wish, marks | machine.marks)
         return [member for machine in staying for member in self._parts[machine]]
+
+    def _remember_drain_time(self, machine: Item) -> None:
+        """A prune has no entry to read it from. A machine that takes no tags just now gets it in a later run."""
+        if DRAIN_TIME.name not in self._pool.values:
+            return
+        seconds, found = str(self._pool.values[DRAIN_TIME.name]), machine.resource
+        if seconds == (self._servers.marks(found) if found else {}).get(DRAIN, str(DRAIN_TIME.default)):
+            return
+        if not found:
+            machine.marks |= {DRAIN: seconds}
+        elif self._servers.mark_store and self._servers.mark_store.can_write(found):
+            machine.required_marks |= {DRAIN: seconds}
 
     def _wish(self, options: Values) -> _Wish:
         return _Wish(options, self._planning.resolve(self._cloud, self._kind, options))
