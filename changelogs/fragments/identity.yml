@@ -17,7 +17,8 @@ breaking_changes:
     hides what is there. The resource used to count as absent. Log in to a project or the system.
 minor_changes:
   - >-
-    tenant - a new role that onboards a project, and offboards it without leaving orphans.
+    tenant - a new role that onboards a project, and offboards it without leaving orphans. It warns of role assignments
+    and application credentials that its lists do not have.
   - >-
     identity_user, identity_role - a plan lists the application credentials that Keystone deletes with a change.
   - >-

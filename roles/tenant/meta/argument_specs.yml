@@ -51,7 +51,7 @@ argument_specs:
             type: str
             choices: [present, absent]
       tenant_role_assignments:
-        description: Who has which role on the project. One that is taken off the list stays.
+        description: Who has which role on the project. One that is taken off the list stays, with a warning.
         type: list
         elements: dict
         default:

@@ -59,6 +59,7 @@
   loop: "{{ tenant_role_assignments }}"
   loop_control:
     loop_var: _tenant_grant
+  register: _tenant_grant_results
 
 - name: Ensure the roles of the automation user
   plumbline.cloud.role_assignment:
@@ -71,6 +72,7 @@
   loop: "{{ tenant_automation_roles if _tenant_live_credentials else [] }}"
   loop_control:
     loop_var: _tenant_role
+  register: _tenant_role_results
 
 # An entry can take its options from a mapping, which Ansible warns of in a task.
 - name: Ensure the quotas
@@ -111,3 +113,7 @@
     loop_var: _tenant_position
     label: "{{ _tenant_credential.name }}"
   register: tenant_credentials_result
+
+- name: Look for access that no list has
+  ansible.builtin.import_tasks: unlisted.yml
+  when: _tenant_exists

@@ -16,6 +16,23 @@ _tenant_unknown_roles: >-
   {{ _tenant_wanted_roles | map('string') | reject('in', _tenant_roles.roles | map(attribute='name') | list)
      | reject('match', '[0-9a-f]{32}$') | list }}
 
+# Access that no list has. A role assignment's id is ACTOR/ROLE/PROJECT. One that check mode would remove is among the changes.
+_tenant_grant_outcomes: "{{ _tenant_grant_results.results | default([]) + _tenant_role_results.results | default([]) }}"
+_tenant_listed_grants: >-
+  {{ (_tenant_grant_outcomes + _tenant_grant_outcomes | map(attribute='changes', default=[]) | flatten)
+     | selectattr('id', 'defined') | map(attribute='id') | list }}
+# The empty text at its end keeps Ansible from making null of a template that writes nothing.
+_tenant_unlisted_access: >-
+  {% for grant in _tenant_held_grants.resources -%}
+  {% set actor = grant.user or grant.group -%}
+  {% if [actor.id, grant.role.id, _tenant_project_id] | join('/') not in _tenant_listed_grants -%}
+  Role '{{ grant.role.name }}' of {{ 'user' if grant.user else 'group' }} '{{ actor.name }}'.
+  {% endif %}{% endfor -%}
+  {% for one in _tenant_held_credentials.resources | default([]) | selectattr('project_id', 'equalto', _tenant_project_id)
+  | rejectattr('name', 'in', tenant_credentials | map(attribute='name') | map('string') | list) -%}
+  Application credential '{{ one.name }}'.
+  {% endfor %}{{ '' }}
+
 # Offboarding. All of these follow from what its tasks register.
 _tenant_network_kinds: "{{ ['router', 'subnet', 'network'] if tenant_network | bool else [] }}"
 _tenant_foreign_contents: >-

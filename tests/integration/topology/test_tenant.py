@@ -63,7 +63,11 @@ def test_onboarding(name, project, admin, admin_sdk, tmp_path):
     built = ansible.run(play, "--diff", "-vvvv")
     assert built.count("changed") == forecast.count("changed") > 0
     assert not any(secret in built.output + forecast.output for secret in (PASSWORD, SECRET))
-    assert ansible.run(play).count("changed") == 0
+    again = ansible.run(play)
+    assert (again.count("changed"), "still works" in again.output) == (0, False)
+    emptied = ansible.run(play, "-e", '{"tenant_role_assignments": [], "tenant_credentials": []}')
+    for access in (f"'member' of group '{name}-members'", f"of user '{name}-automation'", "credential 'pipeline'"):
+        assert access in emptied.output
 
     (made,), (user,) = identity.projects(name=name), identity.users(name=f"{name}-automation")
     (credential,) = identity.application_credentials(user)
