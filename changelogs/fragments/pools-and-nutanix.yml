@@ -21,6 +21,10 @@ breaking_changes:
   - >-
     nutanix_machine_pool - punctuation that newer releases of Prism Central forbid is stored as ``_`` in a new label. A
     label whose category exists keeps it, so to keep the punctuation on an older release, create the category first.
+  - >-
+    nutanix_machine_pool, nutanix_cluster - a clone of a pool's machine no longer joins the pool, where scaling down or a
+    teardown could delete it. A pool that counted a clone among its ``replicas`` builds a machine in its place, so delete
+    that clone yourself, or lower ``replicas``.
 minor_changes:
   - >-
     machine_pool - ``lb_pools`` keeps the machines in pools of load balancers. A roll waits until a new machine is

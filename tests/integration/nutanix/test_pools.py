@@ -236,3 +236,15 @@ def test_a_pool_is_built_and_read_within_real_rate_limits(nutanix_site, prism):
     prism.calls.clear()
     assert not nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=12))["changed"]
     assert len([call for call in prism.calls if call.reply.status == 200]) <= 10
+
+
+@pytest.mark.parametrize("teardown", ["machine_pool", "cluster"])
+def test_a_clone_is_in_no_pool_and_outlives_it(nutanix_site, prism, teardown):
+    nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))
+    prism.clone_vm(prism.vms.named("prod-workers-0"), "prod-workers-1")
+    assert not nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))["changed"]
+    nutanix_site.changes("machine_pool", **nutanix_site.pool(replicas=2))
+    assert names(prism.vms) == ["prod-workers-0", "prod-workers-1", "prod-workers-2"]
+    naming = {"name": "prod"} if teardown == "cluster" else {"name": "workers", "cluster": "prod"}
+    nutanix_site.changes(teardown, **naming, state="absent")
+    assert nutanix_site.leftovers() == ["prod-workers-1"]

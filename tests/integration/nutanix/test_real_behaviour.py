@@ -290,6 +290,19 @@ def test_among_many_machines_a_renamed_one_and_an_installers_are_still_found(nut
 
 
 @pytest.mark.usefixtures("crowd")
+@pytest.mark.parametrize("selects", [True, False])
+def test_among_many_machines_a_clone_is_still_told_apart(nutanix_site, prism, selects):
+    def without_select(call):
+        return refusing(400, "PLAT-10001")(call) if "$select" in call.query else prism.answer(call)
+
+    nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))
+    prism.clone_vm(prism.vms.named("prod-workers-0"), "prod-copy")
+    if not selects:
+        prism.intercept("GET", VMS, without_select, times=20)
+    assert not nutanix_site.run("machine_pool", **nutanix_site.pool(replicas=1))["changed"]
+
+
+@pytest.mark.usefixtures("crowd")
 @pytest.mark.parametrize("refuses", [True, False], ids=["refused", "left out"])
 def test_without_counts_all_machines_are_read(nutanix_site, prism, refuses):
     def without_counts(call):

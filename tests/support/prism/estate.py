@@ -1,5 +1,6 @@
 """What the stand-in for Prism Central holds, in the API's words. Tests change it behind the modules' back."""
 
+import copy
 import uuid
 
 GIB = 1 << 30
@@ -67,6 +68,12 @@ class Estate:
     def add_vm(self, name, categories=()):
         more = {"categories": [{"extId": one} for one in categories]} if categories else {}
         return self.vms.add(name=name, powerState="ON", cluster={"extId": self.clusters.named("pe-a")["extId"]}, **more)
+
+    def clone_vm(self, original, name):
+        """As in Nutanix's published answer to a cloning: it keeps the categories, and names its source."""
+        kept = {key: copy.deepcopy(value) for key, value in original.items() if key != "extId"}
+        source = typed("vmm.v4.ahv.config.VmSourceReference", entityType="VM", extId=original["extId"])
+        return self.vms.add(**kept | {"name": name, "source": source})
 
     def attach_volume_group(self, vm, disks=1):
         """As a storage driver does for a persistent volume."""

@@ -9,6 +9,8 @@ from dataclasses import replace
 from typing import cast
 
 from ..._engine.cloud import Cloud
+from ..._engine.planning.item import Item
+from ..._engine.planning.unlisted import deletion
 from ..._engine.schema.containers import ListOf, Struct
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.values import Resource, Text, Values
@@ -16,6 +18,7 @@ from ..._pools.platform import Platform
 from ..cloud import Nutanix
 from ..vmm.machine import Machine
 from ..vmm.machine_categories import LABELS
+from .clones import on_clones
 from .record import ClusterRecord
 
 DOMAINS = "failure_domains"
@@ -58,6 +61,9 @@ class _Machines(Platform):
 
     def taken_names(self, cloud: Cloud, prefix: str) -> set[str]:
         return {machine["name"] for machine in Machine().marked_or_not(cast(Nutanix, cloud), prefix)}
+
+    def unmarked_deletions(self, cloud: Cloud, cluster: str, teardown: Sequence[Item]) -> list[Item]:
+        return [deletion(cloud, found) for found in on_clones(cloud, teardown)]
 
     def places(self, cloud: Cloud, pool: Values, machines: Sequence[Resource]) -> list[Values]:
         domains = pool.get(DOMAINS) or [self.machine.read(cloud, machine, _PLACE) for machine in machines]

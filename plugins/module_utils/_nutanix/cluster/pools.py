@@ -17,6 +17,7 @@ from ..._pools import cluster, cluster_claim, cluster_pool, machine_pool
 from ..._pools.lifecycle import Estate
 from ..._pools.machines import POOL
 from ..cloud import Nutanix
+from .clones import on_clones
 from .installer import KEY_PREFIX, installed
 from .platform import DOMAINS, MACHINES, POOL_FIELDS, place_of
 
@@ -53,9 +54,10 @@ class MachinePool(machine_pool.MachinePool):
         estate = Estate(MACHINES, cloud)
         is_last = len(estate.machines(pool["cluster"])) == leaving
         categories = (one for one in estate.resources(pool["cluster"]) if one.kind.name == "category")
-        return estate.removing(
+        emptied = estate.removing(
             [one for one in categories if is_last or one.kind.marks(one.resource).get(POOL) == mark_value(pool["name"])]
         )
+        return emptied + estate.removing(on_clones(cloud.as_found(), emptied))
 
 
 class MachinePoolInfo(machine_pool.MachinePoolInfo):
@@ -92,7 +94,7 @@ class Cluster(cluster.Cluster):
     def expand(self, cloud: Cloud, item: Item, planning: Planning) -> list[Item]:
         parts = super().expand(cloud, item, planning)
         if "infra_id" in item.values:
-            leaving = {part.resource["id"] for part in parts if part.resource}
+            leaving = {part.resource["id"] for part in parts if part.resource and part.kind.name != "sharing"}
             found = installed(cast(Nutanix, cloud), item.values["infra_id"], leaving)
             parts += Estate(MACHINES, cloud).removing(found)
         return parts

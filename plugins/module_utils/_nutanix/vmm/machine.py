@@ -9,13 +9,14 @@ from typing import Any
 
 from ..._engine.errors import InvalidInput, ServiceError, Timeout, concerning, quoted
 from ..._engine.kind import Health
-from ..._engine.marks import CLUSTER, Marks, MarkStore
+from ..._engine.marks import CLUSTER, OWNER, Marks, MarkStore
 from ..._engine.planning.resolver import shown
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Resource, Values, without
 from ..._engine.store import Filters
 from ..._engine.waiting import existing, watch
+from ..._pools.machines import POOL
 from .. import marks as stored
 from ..base import PrismKind, dig
 from ..cloud import Nutanix, equal
@@ -97,6 +98,8 @@ class Machine(PrismKind):
     def reshape(self, cloud: Nutanix, answer: Resource) -> Resource:
         ids = [category["extId"] for category in answer.get("categories", ())]
         found = stored.of_machine(CATEGORY.names(cloud, ids), answer.get("description", ""))
+        if origin.is_clone(answer):  # it has the categories of the original, but belongs to nobody
+            found = without(found, OWNER, CLUSTER, POOL, stored.STARTING)
         power = answer["powerState"] if answer.get("powerState") in _POWER_STATES else "UNDETERMINED"
         return super().reshape(cloud, answer) | {
             "status": "NEVER_STARTED" if power == "OFF" and stored.STARTING in found else power,

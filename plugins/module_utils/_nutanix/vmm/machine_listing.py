@@ -22,7 +22,7 @@ from .machine_creation import VMS
 _FEW = 3 * PAGE
 _NAMES_AT_ONCE = 10
 _READ = (
-    "extId,name,description,createTime,categories,cluster/extId,powerState,"
+    "extId,name,description,createTime,categories,cluster/extId,powerState,source,"
     "numSockets,numCoresPerSocket,memorySizeBytes,bootConfig,disks,nics,gpus"
 )
 
@@ -49,7 +49,13 @@ def marked(cloud: Nutanix) -> list[Resource]:
 
 def named(cloud: Nutanix, *prefixes: str) -> list[Resource]:
     """The machines whose names start with one of these, or all."""
-    return cloud.pages(VMS, " or ".join(starts_with("name", one) for one in prefixes), select=_READ)
+    condition = " or ".join(starts_with("name", one) for one in prefixes)
+    try:
+        return cloud.pages(VMS, condition, select=_READ)
+    except ServiceError as error:
+        if error.status != 400:  # which a release gives that cannot select one of those attributes
+            raise
+        return cloud.pages(VMS, condition)
 
 
 def _by_name(cloud: Nutanix) -> list[Resource] | None:

@@ -20,6 +20,11 @@ def as_marks(values: Values) -> Marks:
     return {"image": values["image"], "project": values.get("project", ""), "data_disks": ",".join(described)}
 
 
+def is_clone(vm: Resource) -> bool:
+    """Pools build from images, so a machine that was made from another machine is none of theirs."""
+    return bool(dig(vm, "source", "entityType") == "VM")
+
+
 def boot_disk(vm: Resource) -> Resource:
     """What backs it, or nothing."""
     scsi = (disk for disk in vm.get("disks", ()) if dig(disk, "diskAddress", "busType") == "SCSI")
