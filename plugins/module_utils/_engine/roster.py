@@ -66,10 +66,15 @@ def _notices(mark: str, roster: Roster, length: int) -> Iterator[str]:
         yield _start(mark) + "".join(words[at : at + room])
 
 
+def is_crowded_out(reading: Reading | None, mark: str) -> bool:
+    """Whether the topology has no roster, and the board no room for one."""
+    return reading is not None and len(reading.notices) >= _CROWDED and not _posted(reading, mark)
+
+
 def is_outdated(board: Board, reading: Reading, mark: str, roster: Roster) -> bool:
     posted = _posted(reading, mark)
-    has_room = bool(posted) or len(reading.notices) < _CROWDED
-    return has_room and all(posted != set(_notices(mark, roster, length)) for length in board.lengths)
+    differs = all(posted != set(_notices(mark, roster, length)) for length in board.lengths)
+    return differs and not is_crowded_out(reading, mark)
 
 
 def write_roster(cloud: Cloud, reading: Reading, mark: str, roster: Roster) -> None:

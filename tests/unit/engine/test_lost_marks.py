@@ -54,3 +54,19 @@ def test_a_rerun_writes_nothing_and_destroy_leaves_no_roster(size):
     assert cloud.reconcile(nets(size)).plan.roster is None
     cloud.reconcile(nets(size), destroy=True)
     assert not cloud.board.notices
+
+
+def test_a_loss_is_noticed_where_the_board_has_no_room_for_a_roster(size):
+    cloud, entries = ToyCloud(), nets(size)
+    cloud.board.notices.update(f"other.{number}" for number in range(30))
+    cloud.reconcile(entries)
+    assert (len(cloud.board.notices), lost(cloud, entries)) == (30, [])
+    next(row for row in cloud.all("net") if row["name"] == "n0")["marks"] = {}
+    assert lost(cloud, entries) == ["n0"]
+
+
+def test_a_topology_that_was_never_deployed_has_lost_nothing_on_a_crowded_board(size):
+    cloud = ToyCloud()
+    cloud.reconcile(nets(size), owner=None)
+    cloud.board.notices.update(f"other.{number}" for number in range(30))
+    assert lost(cloud, nets(size)) == []

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence, Set
 
 from ..board import Reading
 from ..cloud import Cloud
-from ..marks import OWNER
+from ..marks import KEY, OWNER
 from ..plan import Action, Difference, UndeclaredDrift
-from ..roster import Roster, checksum, is_inverted, is_outdated, read_roster, roster_digest
+from ..roster import Roster, checksum, is_crowded_out, is_inverted, is_outdated, read_roster, roster_digest
+from .identity import has_key
 from .item import Goal, Item
 from .patterns import matches_any
 
@@ -19,8 +20,8 @@ _ADVICE = (
     "leaves out is not watched. `adopt: true` makes it the topology's own again."
 )
 _IF_NEVER_MARKED = (
-    " A topology of this size cannot always tell that from a resource that existed before it was listed. If this is "
-    "one, add `{pattern}` to `audit_ignore`."
+    " In a large topology or a crowded project, the audit cannot always tell that from a resource that existed before "
+    "it was listed. If this is one, add `{pattern}` to `audit_ignore`."
 )
 
 
@@ -50,15 +51,26 @@ def _expected(goal: Goal, items: Sequence[Item], posted: Set[str]) -> Set[str]:
     return {digest for item, digest, owner in owners} - posted
 
 
+def _has_keys(goal: Goal, items: Sequence[Item]) -> bool:
+    """Whether a release that keeps rosters has deployed the topology. The ones before it wrote no keys."""
+    marks = (item.kind.marks(item.resource) for item in items if item.resource and has_key(item))
+    return any(one.get(OWNER) == goal.mark and KEY in one for one in marks)
+
+
 def lost_marks(goal: Goal, items: Sequence[Item], reading: Reading | None) -> Iterator[UndeclaredDrift]:
     posted = read_roster(reading, goal.mark or "")
-    unmarked = [(item, digest) for item, digest, owner in (_owners(items) if posted else ()) if owner is None]
+    # Without its roster any entry may have lost its marks, and a doubt is no reason to say `clean`.
+    lacks_roster = is_crowded_out(reading, goal.mark or "") and _has_keys(goal, items)
+    owners = _owners(items) if posted or lacks_roster else ()
+    unmarked = [(item, digest) for item, digest, owner in owners if owner is None]
     expected = _expected(goal, items, posted) if unmarked else set()
+    is_unsure = lacks_roster or is_inverted(posted)
     for item, digest in unmarked:
         name, label = item.kind.name, item.declaration.label
-        if item.resource and digest in expected and not matches_any(goal.ignored, name, label, f"{label}.owner"):
+        is_lost = lacks_roster or digest in expected
+        if item.resource and is_lost and not matches_any(goal.ignored, name, label, f"{label}.owner"):
             fields = {"owner": Difference(None, goal.mark)}
-            doubt = _IF_NEVER_MARKED.format(pattern=f"{name}.{label}.owner") if is_inverted(posted) else ""
+            doubt = _IF_NEVER_MARKED.format(pattern=f"{name}.{label}.owner") if is_unsure else ""
             yield UndeclaredDrift(name, label, item.resource["id"], Action.UPDATE, fields, advice=_ADVICE + doubt)
 
 
