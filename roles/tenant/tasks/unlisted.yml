@@ -35,4 +35,4 @@
     msg: >-
       WARNING: this access to project '{{ tenant_name }}' is in none of the role's lists, and still works: {{ _tenant_unlisted_access | trim }}
       To withdraw one, list it in tenant_role_assignments or tenant_credentials with `state: absent`.
-  when: _tenant_unlisted_access | trim | length > 0
+  when: _tenant_unlisted_access | default('', true) | trim | length > 0  # A template that writes nothing gives null.

@@ -21,7 +21,6 @@ _tenant_grant_outcomes: "{{ _tenant_grant_results.results | default([]) + _tenan
 _tenant_listed_grants: >-
   {{ (_tenant_grant_outcomes + _tenant_grant_outcomes | map(attribute='changes', default=[]) | flatten)
      | selectattr('id', 'defined') | map(attribute='id') | list }}
-# The empty text at its end keeps Ansible from making null of a template that writes nothing.
 _tenant_unlisted_access: >-
   {% for grant in _tenant_held_grants.resources -%}
   {% set actor = grant.user or grant.group -%}
@@ -31,7 +30,7 @@ _tenant_unlisted_access: >-
   {% for one in _tenant_held_credentials.resources | default([]) | selectattr('project_id', 'equalto', _tenant_project_id)
   | rejectattr('name', 'in', tenant_credentials | map(attribute='name') | map('string') | list) -%}
   Application credential '{{ one.name }}'.
-  {% endfor %}{{ '' }}
+  {% endfor %}
 
 # Offboarding. All of these follow from what its tasks register.
 _tenant_network_kinds: "{{ ['router', 'subnet', 'network'] if tenant_network | bool else [] }}"
