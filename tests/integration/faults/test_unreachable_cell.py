@@ -52,6 +52,19 @@ def test_a_listing_without_stubs_proves_no_absence(project, modules, proxy, list
     assert list(project.sdk.compute.servers()) == []
 
 
+def test_without_the_usage_report_a_port_gives_its_server_away(project, modules, proxy):
+    network = project.sdk.network.create_network(name="net")
+    project.sdk.network.create_port(network_id=network.id, device_id=STUB["id"], device_owner="compute:nova")
+    proxy.add(faults.cap_microversion("2.60"), service="nova", method="GET", path="^(/v2.1)?/?$")
+    proxy.add(faults.answer(403, {"forbidden": {"message": "Policy doesn't allow it"}}), path="/os-simple-tenant-usage")
+    watched, server = modules.through(proxy), {"name": "web", **TINY, "nics": []}
+    assert watched.check("server", **server)["changed"]  # Nova says that the port's server is gone
+
+    proxy.add(faults.answer(500, {"computeFault": {"message": "DBConnectionError"}}), service="nova", path=STUB["id"])
+    assert "cannot reach one of its cells" in watched.refuses("server", **server)
+    assert proxy.writes == []
+
+
 def test_asking_by_id_names_the_cause(shared_modules, proxy):
     proxy.add(faults.answer(200, {"server": STUB}), service="nova", path=STUB["id"])
     message = shared_modules.through(proxy).refuses("server", name=STUB["id"], state="absent")

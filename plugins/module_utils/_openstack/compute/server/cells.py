@@ -10,7 +10,8 @@ from typing import Any
 from ...._engine.errors import ServiceError, unless_refused
 from ...._engine.schema.values import Resource
 from ...api.cloud import OpenStack, path
-from ...api.paging import list_pages
+from ...api.paging import list_all, list_pages
+from ...network.service import NEUTRON
 from ..service import NOVA
 
 _STUBS_SINCE = "2.69"
@@ -50,5 +51,19 @@ def _ask_every_cell(cloud: OpenStack) -> None:
     try:
         with unless_refused():
             cloud.get(NOVA, url_path, _BEFORE_ANY_SERVER)
+            return
+        cloud.store.once(_ask_for_unlisted_servers, lambda: _ask_for_unlisted_servers(cloud))
     except ServiceError as error:
         raise ServiceError(f"Nova most likely {_UNREACHABLE} {error}", status=error.status, code=error.code) from None
+
+
+def _ask_for_unlisted_servers(cloud: OpenStack) -> None:
+    """Where policy forbids the report. Neutron has no cells, so its ports name the servers that a listing left out."""
+    if not (cloud.token_project and cloud.offers(NEUTRON.type)):
+        return
+    query = {"project_id": cloud.token_project, "fields": ["id", "device_id", "device_owner"]}
+    ports = list_all(cloud, NEUTRON, "/ports", "ports", query)
+    used = {port["device_id"] for port in ports if port["device_id"] and port["device_owner"].startswith("compute:")}
+    for server_id in sorted(used - {server["id"] for server in list_all(cloud, NOVA, "/servers", "servers")}):
+        with unless_refused():  # a port can outlast its server, or serve one of another project
+            refuse_stubs([cloud.get(NOVA, path("servers", server_id))["server"]])
