@@ -20,6 +20,8 @@ from tests.support.back_ends import unmanaged_disk
 from tests.support.playbook import ROOT, Ansible
 from tests.support.scenario import filled, scenarios_by_service
 
+pytestmark = pytest.mark.exhaustive
+
 MANUAL = (ROOT / "docs/migrating.md").read_text()
 
 
@@ -156,7 +158,6 @@ WITHOUT_A_SAMPLE = {
 }
 
 
-@pytest.mark.exhaustive
 def test_the_tasks_without_a_scenario_return_the_documented_keys(admin_modules, project):
     with unmanaged_disk(f"lun-{project.name}") as pool:
         for name, options in filled(WITHOUT_A_SAMPLE, project).items():
@@ -172,7 +173,6 @@ SCENARIO_FILES = {
 
 
 @pytest.mark.parametrize("file", SCENARIO_FILES.values(), ids=SCENARIO_FILES)
-@pytest.mark.exhaustive
 def test_every_return_key_that_we_lack_is_in_the_manual(file, request):
     """A forecast passes through the same code as a real result, and costs seconds where the real runs cost minutes."""
     samples = {row.kind: row for row in file.rows}
@@ -210,7 +210,6 @@ SITE = """\
 """
 
 
-@pytest.mark.exhaustive
 def test_a_migrated_playbook_finds_what_the_original_built(project, tmp_path):
     """With two clouds to choose from, a task that lost its defaults would fail."""
     ansible = Ansible(tmp_path, mine=project.cloud, other=project.cloud | {"auth": {}})

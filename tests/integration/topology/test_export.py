@@ -10,7 +10,7 @@ from tests.support.modules import Modules
 from tests.support.playbook import Ansible
 from tests.support.scenario import PUBLIC_KEY, network
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 SSH = {"protocol": "tcp", "port_range_min": 22, "port_range_max": 22}
 
@@ -19,7 +19,6 @@ def without_ids(resources):
     return sorted(re.sub(r"[0-9a-f]{8}-[0-9a-f-]{27}", "ID", json.dumps(entry)) for entry in resources)
 
 
-@pytest.mark.exhaustive
 def test_awkward_names_and_twins_survive_the_round_trip(modules, project, tmp_path):
     neutron = project.sdk.network
     router = neutron.create_router(name="no", description="{% raw %} 12:30")
@@ -47,7 +46,6 @@ def test_awkward_names_and_twins_survive_the_round_trip(modules, project, tmp_pa
         assert without_ids(copy.run("topology_info")["resources"]) == without_ids(original["resources"])
 
 
-@pytest.mark.exhaustive
 def test_an_export_says_only_what_matters_even_for_an_admin(admin_modules):
     rule = {"direction": "ingress", "ether_type": "IPv4", **SSH}
     pools = [{"start": "10.0.2.10", "end": "10.0.2.20"}]
