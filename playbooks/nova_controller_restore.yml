@@ -56,12 +56,15 @@
   hosts: nova_controllers
   gather_facts: false
   tasks:
-    - name: Say what is kept, and what is left to do
+    - name: Say what the restore does, and what it leaves to you
       ansible.builtin.debug:
-        msg: "{{ [_nova_restore_done] + nova_restore_plan.losses }}"
-      when: not ansible_check_mode and inventory_hostname == ansible_play_hosts | min
+        msg: "{{ [_nova_restore_due if ansible_check_mode else _nova_restore_done] + nova_restore_plan.losses }}"
+      when: inventory_hostname == ansible_play_hosts | min
       vars:
         _nova_restore_done: >-
           The cloud has its data of {{ nova_restore_plan.backup.time }}{{ _nova_restore_since if nova_restore_plan.is_loaded else '' }}.
-          If it had databases before, {{ inventory_hostname }} keeps them in /var/backups/plumbline/overwritten-TIME.
+          If it had databases before, {{ inventory_hostname }} keeps them in the newest /var/backups/plumbline/overwritten-*.
+        _nova_restore_due: >-
+          A real run would {{ '' if nova_restore_plan.is_loaded else _nova_restore_undo }}deploy the cloud. This check has left the deployment out.
+        _nova_restore_undo: "undo all that has changed since {{ nova_restore_plan.backup.time }}, and then "
         _nova_restore_since: ", as an earlier run loaded it, and all that has changed since that run"

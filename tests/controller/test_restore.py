@@ -87,6 +87,7 @@ def test_a_bad_backup_is_refused_before_any_change(cloud, saved, tmp_path, chang
 def test_check_mode_tells_the_steps_and_stops_nothing(cloud, saved):
     said = " ".join(cloud.playbook(*runbook.arguments(f"{RESTORE} --check --diff", BACKUP=saved.backup)).split())
     assert all(words in said for words in ("stop ", "keep a copy of", "replace the databases", "will be undone"))
+    assert "A real run would undo all that has changed" in said.rpartition("PLAY [")[2]
     cluster.await_whole(cloud, 60)
 
 

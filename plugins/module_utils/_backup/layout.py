@@ -17,6 +17,7 @@ import hashlib
 import json
 import os
 import re
+import socket
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +45,8 @@ class Backup:
     @classmethod
     def open(cls, directory: Path) -> Backup:
         """Checks the manifest, and none of the other files."""
+        if not directory.exists():
+            raise BackupError(f"{directory} does not exist on {socket.gethostname()}.")
         if not (directory / MANIFEST).is_file():
             inside = sorted(file.parent.name for file in directory.glob(f"[!.]*/{MANIFEST}"))
             hint = f" It holds backups, so name one, such as {directory / inside[-1]}." if inside else ""

@@ -14,7 +14,7 @@ from typing import Any
 
 from .._engine.errors import Failure, NotFound, joined, quoted
 from .._engine.run_cache import RunCache
-from .._engine.schema.values import Resource
+from .._engine.schema.values import Resource, suggestion
 from .._openstack.api.cloud import OpenStack, path
 from .._openstack.api.paging import list_all
 from .._openstack.compute.server import states
@@ -169,12 +169,13 @@ def _check_names(
     unsure = [lost for lost in hypervisors if not (lost["reinstalled"] or lost["controller"])]
     removed = sql.column(cell_database, "SELECT host FROM services WHERE topic = 'compute'") if unsure else []
     unsure = [lost for lost in unsure if lost["name"] not in removed]
-    if unknown := [quoted(lost["name"]) for lost in unsure if not _former_agents(api, lost, network_backend)]:
+    if unknown := [lost["name"] for lost in unsure if not _former_agents(api, lost, network_backend)]:
         down = sorted({node["service"]["host"] for node in nodes if node["state"] == "down"})
         raise HostError(
-            f"The cloud has no record of a controller or hypervisor called {joined(unknown)}. Name a controller as the "
-            "inventory did, and a hypervisor as `openstack compute service list` does."
+            f"The cloud has no record of a controller or hypervisor called {joined([*map(quoted, unknown)])}. Name a "
+            "controller as the inventory did, and a hypervisor as `openstack compute service list` does."
             + (f" Nova has {joined(down)} down." if down else "")
+            + suggestion(unknown[0], (node["service"]["host"] for node in nodes))
         )
 
 

@@ -67,7 +67,8 @@ class Check:
 
     def count(self, what: str, working: int, total: int, needed: int = 1) -> None:
         if (level := spare_level(working, total, needed)) != HEALTHY:
-            self.add(level, f"{what}: {working} of {total}, and the cloud needs {needed}")
+            margin = {DEGRADED: "", AT_RISK: ", with none to spare", OUTAGE: f", and the cloud needs {needed}"}[level]
+            self.add(level, f"{what}: {working} of {total}{margin}")
 
     def add_errors(self, cloud: Cloud, part: str) -> None:
         for host, health in sorted(cloud.hosts.items()):
@@ -146,7 +147,7 @@ def _addresses(cloud: Cloud) -> Check:
         # A host gives the addresses up once it reaches fewer than half, and Pacemaker needs a majority.
         present = cloud.running("corosync") if cloud.has("corosync") else [h for h, r in cloud.controllers.items() if r]
         if spare_level(len(present), size, (size + 1) // 2) in (AT_RISK, OUTAGE):
-            check.count("controllers that keep them up", len(present), size, (size + 1) // 2)
+            check.count("controllers in the quorum that they depend on", len(present), size, (size + 1) // 2)
     return check
 
 
@@ -320,6 +321,8 @@ def _backups(cloud: Cloud) -> Check | None:
         check.add(DEGRADED, f"the databases have not been copied for {cloud.backup_days} days")
     if is_overdue(fetched):
         check.add(DEGRADED, f"no backup has been fetched off the hosts for {cloud.backup_days} days")
+    elif not fetched and cloud.backup_days:
+        check.summary += f", which is allowed in a cloud's first {cloud.backup_days} days"
     check.add_errors(cloud, "backups")
     return check
 

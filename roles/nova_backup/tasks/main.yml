@@ -63,7 +63,7 @@
       ansible.builtin.debug:
         msg: >-
           {{ _nova_backup_fetched.path }} holds the databases, the keys and {{ _nova_backup_fetched.images }} images,
-          in {{ _nova_backup_fetched.size | human_readable }}. A restore also needs the inventory and nova_ha_secrets.
+          in {{ _nova_backup_fetched.size | human_readable }}. A restore also needs the inventory and the secrets.
           {% if _nova_backup_fetched.images_elsewhere %}The data of {{ _nova_backup_fetched.images_elsewhere }} images is in
           another store, which needs a backup of its own.{% endif %}
 

@@ -42,6 +42,6 @@
           {{ dict((ansible_play_hosts + _nova_ha_left_out)
                   | zip(_nova_ha_answers | map(attribute='ansible_facts', default={}) | map(attribute='cluster_host', default={}))) }}
 
-- name: Go on without the controllers that cannot be reached
+- name: Leave out any controller that cannot be reached
   ansible.builtin.meta: end_host
   when: inventory_hostname in nova_ha_layout.absent

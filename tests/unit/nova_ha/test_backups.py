@@ -67,6 +67,11 @@ def test_a_later_format_and_a_directory_of_backups_are_named(copy):
         Backup.open(copy.parent)
 
 
+def test_a_path_that_does_not_exist_is_named_as_such(tmp_path):
+    with pytest.raises(BackupError, match="nope does not exist on "):
+        Backup.open(tmp_path / "nope")
+
+
 def test_no_name_leads_out_of_a_backup(copy):
     reseal(copy, images={"../../etc/passwd": {"size": 1, "sha512": None}})
     with pytest.raises(BackupError, match="is a path"):

@@ -123,7 +123,7 @@ def test_a_host_that_was_reinstalled_under_another_name_is_refused(cloud):
 
 
 def test_a_misspelt_name_is_refused_before_another_host_is_forgotten(cloud):
-    with pytest.raises(HostError, match=r"no record of a controller or hypervisor called 'odl'.* Nova has old down"):
+    with pytest.raises(HostError, match=r"no record of .* called 'odl'.* Nova has old down\. Did you mean 'old'"):
         forget({"name": "odl"})
     assert not cloud.writes
 

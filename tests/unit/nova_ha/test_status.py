@@ -123,7 +123,9 @@ def test_a_fault_is_named_with_its_weight(change, expected, words):
 def test_a_new_cloud_is_healthy_before_its_first_copy():
     controllers = hosts()
     on(*ALL, backups={"copy": None, "fetched": None, "timer": 3600})(controllers)
-    assert judge(controllers)["status"] == "healthy"
+    report = judge(controllers)
+    assert report["status"] == "healthy"
+    assert report["checks"]["backups"]["summary"].endswith("never, which is allowed in a cloud's first 8 days")
 
 
 def test_a_host_that_is_cut_off_does_not_speak_for_the_backends():
