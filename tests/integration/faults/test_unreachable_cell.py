@@ -3,6 +3,9 @@
 import uuid
 
 import pytest
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.errors import ServiceError
+from ansible_collections.plumbline.cloud.plugins.module_utils._engine.run_cache import RunCache
+from ansible_collections.plumbline.cloud.plugins.plugin_utils._inventory.servers import Selection, read_servers
 
 from tests.support import faults
 from tests.support.servers import TINY
@@ -28,6 +31,14 @@ def test_no_listing_passes_over_it(shared_modules, proxy, module, options):
     proxy.add(cell_is_down, service="nova", method="GET", path="/servers(/detail)?$")
     assert "cannot reach one of its cells" in shared_modules.through(proxy).refuses(module, name="web", **options)
     assert proxy.writes == []
+
+
+@pytest.mark.parametrize("filters", [{}, {"tags": ["live"]}, {"name": "web"}], ids=["all", "tags", "name"])
+def test_no_inventory_passes_over_it(shared_modules, proxy, filters):
+    proxy.add(cell_is_down, service="nova", method="GET", path="/servers(/detail)?$")
+    selection = Selection(all_projects=False, expand_hostvars=False, server_filters=filters, timeout=30)
+    with pytest.raises(ServiceError, match="cannot reach one of its cells"):
+        read_servers({"cloud": shared_modules.through(proxy).cloud}, selection, RunCache())
 
 
 def with_full_first_page(request, forward):

@@ -154,7 +154,7 @@ class Server(
 
     def list_rows(self, cloud: OpenStack, listing: Listing, filters: Filters) -> list[Resource]:
         query, is_own_project = self.query(listing, filters), listing.project_id == cloud.token_project
-        if "name" not in query and (is_own_project or not listing.project_id):
+        if query.keys() <= {"all_tenants"} and (is_own_project or not listing.project_id):
             servers = cells.list_unfiltered(cloud, listing.url_path + self.list_suffix, query)
             return list(filter(_is_undeleted, servers))
         rows = super().list_rows(cloud, listing, filters)
