@@ -95,7 +95,7 @@ def test_a_floating_ip_follows_its_flag_and_its_server(cloud, shared_project):
     assert "server 'edge'" in cloud.refuses("server", name="thief", **TINY, network="front", floating_ips=[address])
 
     cloud.run("keypair", name="deploy", public_key=PUBLIC_KEY)
-    successor = converged(cloud, "edge", **TINY, network="back", key_name="deploy", allow_replace=True, delete_ips=True)
+    successor = converged(cloud, "edge", **TINY, nics=["back"], key_name="deploy", allow_replace=True, delete_ips=True)
     assert successor["id"] != server["id"]
     assert successor["access_ipv4"] == address
 

@@ -50,8 +50,8 @@ def test_drift_is_merged_approved_and_repaired_while_one_cloud_is_down(project, 
     awx = Awx(tmp_path, hosts, built_in_credential(project.cloud))
     deployed = awx.launch("OpenStack deploy")
     assert [job.status for job in deployed] == ["successful"] * 2, deployed[0].output
-    outcomes = {key: value for job in deployed for key, value in job.artifacts.items()}
-    assert list(outcomes.values()) == [{"changed": True, "changes": 10, "failed_hosts": []}] * 2
+    outcomes = [value for job in deployed for key, value in job.artifacts.items() if key.startswith("topology_slice_")]
+    assert outcomes == [{"changed": True, "changes": 10, "failed_hosts": []}] * 2
 
     # p0 comes first in its slice, where a failure is most likely to take the others along.
     for name in ("p0", "p2", "p5"):
