@@ -109,7 +109,15 @@ def test_undeclared_drift_asks_for_approval_and_exact_repairs_it(project, tmp_pa
     assert neutron.get_subnet(subnet.id).host_routes == [route]
 
     hosts["shop"]["topology_exact"] = True
-    awx.launch("OpenStack repair", ran["merge"][0].artifacts)
+    approved = ran["audit"][0].artifacts | ran["merge"][0].artifacts
+    unseen = route | {"nexthop": "10.0.0.10"}
+    neutron.update_subnet(subnet, host_routes=[unseen])
+    assert [job.status for job in awx.launch("OpenStack repair", approved)] == ["failed"]
+    assert neutron.get_subnet(subnet.id).host_routes == [unseen]
+
+    neutron.update_subnet(subnet, host_routes=[route])
+    (repair,) = awx.launch("OpenStack repair", approved)
+    assert repair.status == "successful", repair.output
     assert neutron.get_subnet(subnet.id).host_routes == []
 
 
