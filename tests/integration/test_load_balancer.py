@@ -294,8 +294,9 @@ def test_an_admin_lists_the_children_of_all_projects(admin_modules, shared_modul
         {"name": "listed", "load_balancer": "two"},
         [{"type": "PATH", "compare_type": "EQUAL_TO", "value": "/a"}],
     )
-    shared_modules.run("lb_member", pool="web", **two, **endpoint())
-    shared_modules.run("lb_health_monitor", pool="web", delay=5, health_monitor_timeout=3, max_retries=2, **two)
+    shared_modules.run("lb_pool", protocol="HTTP", lb_algorithm="ROUND_ROBIN", **two)
+    shared_modules.run("lb_member", pool="listed", **two, **endpoint())
+    shared_modules.run("lb_health_monitor", pool="listed", delay=5, health_monitor_timeout=3, max_retries=2, **two)
     policy = shared_modules.run("lb_l7policy", listener="http", action="REJECT", rules=rules, **two)
     for kind in ("listener", "pool", "member", "health_monitor", "l7policy", "l7rule"):
         parent = {"l7policy": policy["id"]} if kind == "l7rule" else {}
