@@ -76,19 +76,26 @@ def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _load_yaml(text: str, types_kept_as_text: tuple[str, ...]) -> Any:
-    _refuse_dropped_words(text)
-    loader: Any = yaml.SafeLoader(text)
+    events = []  # kept from the one pass, as every task pays for parsing clouds.yaml
     as_text = {f"{_TAG}{name}": yaml.SafeLoader.construct_yaml_str for name in types_kept_as_text}
-    loader.yaml_constructors = loader.yaml_constructors | as_text
+
+    class Loader(yaml.SafeLoader):
+        yaml_constructors = yaml.SafeLoader.yaml_constructors | as_text
+
+        def get_event(self) -> Any:
+            events.append(super().get_event())  # type: ignore[no-untyped-call]
+            return events[-1]
+
+    loader: Any = Loader(text)
     document = loader.get_single_node()
+    _refuse_dropped_words(events)
     if duplicate := next(duplicate_keys(document), None):
         raise InvalidInput(f"gives a key twice, at lines {duplicate[1]} and {duplicate[2]}. Keep one.")
     return loader.construct_document(document) if document else None
 
 
-def _refuse_dropped_words(text: str) -> None:
+def _refuse_dropped_words(events: list[Any]) -> None:
     """YAML takes the first word of the password `&one two` for an anchor, and that of `!one two` for a tag."""
-    events = list(yaml.parse(text, yaml.SafeLoader))
     used_anchors = {None, *(event.anchor for event in events if isinstance(event, yaml.AliasEvent))}
     for event in events:
         if isinstance(event, yaml.ScalarEvent) and (
