@@ -1,5 +1,7 @@
 """What the role `tenant` makes of the access that it finds."""
 
+import yaml
+
 from tests.support.playbook import ROOT, Ansible
 
 MEMBER = {"id": "r", "name": "member"}
@@ -18,14 +20,17 @@ def test_only_access_that_no_list_has_is_named(tmp_path):
             "results": [{"id": "listed-id/r/p", "changes": []}, {"changes": [{"id": "leaving-id/r/p"}]}]
         },
         "_tenant_role_results": {"skipped": True},
+        "tenant_name": "shop",
         "tenant_credentials": [{"name": 1}],
     }
     cases = [
         {"_tenant_held_grants": {"resources": grants}, "_tenant_held_credentials": {"resources": credentials}},
         {"_tenant_held_grants": {"resources": grants[:1]}, "_tenant_held_credentials": {"skipped": True}},
     ]
-    tasks = [{"ansible.builtin.debug": {"msg": "<{{ _tenant_unlisted_access | trim }}>"}, "vars": one} for one in cases]
+    warning = yaml.safe_load((ROOT / "roles/tenant/tasks/unlisted.yml").read_text())[-1]
+    tasks = [warning | {"vars": one} for one in cases]
     ansible = Ansible(tmp_path)
     output = ansible.run(ansible.play(tasks, vars=found, vars_files=[str(ROOT / "roles/tenant/vars/main.yml")])).output
-    assert "<Role 'member' of group 'dropped'. Role 'member' of user 'ada'. Application credential 'old'.>" in output
-    assert "<>" in output
+    unlisted = "Role 'member' of group 'dropped'. Role 'member' of user 'ada'. Application credential 'old'."
+    assert f"still works: {unlisted} To withdraw" in output
+    assert output.count("WARNING: this access") == 1
