@@ -51,6 +51,9 @@ bugfixes:
   - >-
     server - a server in a Nova cell that does not answer gives an error, and no longer counts as absent.
   - >-
+    openstack inventory plugin - a Nova cell that does not answer gives an error, with or without ``server_filters``,
+    and its hosts are no longer left out.
+  - >-
     server - ``security_groups`` works beside an interface without port security.
   - >-
     server - ``flavor_ram`` skips flavors that cannot hold the image.
