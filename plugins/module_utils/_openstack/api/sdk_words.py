@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import copy
 import importlib
 from functools import cache
 from typing import Any
@@ -16,14 +17,13 @@ _PARTS = (*_IN_RESULTS, "_uri", "_computed")
 def in_sdk_words(sdk_class: str, resource: dict[str, Any]) -> dict[str, Any]:
     """`sdk_class` is a path below `openstack`, such as "network.v2.subnet.Subnet"."""
     attributes = {key: value for key, value in resource.items() if key not in _CONSTRUCTOR_ARGUMENTS}
-    return dict(_quick(sdk_class).existing(**attributes).as_result())
+    module, name = f"openstack.{sdk_class}".rsplit(".", 1)
+    return dict(_quick(getattr(importlib.import_module(module), name)).existing(**attributes).to_dict(computed=False))
 
 
 @cache
-def _quick(sdk_class: str) -> Any:
+def _quick(base: Any) -> Any:
     """A subclass that works out once what the SDK works out anew, and in quadratic time, for each resource."""
-    module, name = f"openstack.{sdk_class}".rsplit(".", 1)
-    base = getattr(importlib.import_module(module), name)
     members = [pair for parent in base.__mro__ for pair in vars(parent).items()]
     components = [(attribute, one) for attribute, one in members if getattr(type(one), "key", None) in _PARTS]
 
@@ -36,7 +36,7 @@ def _quick(sdk_class: str) -> Any:
     # For each set of given names: the name that fills each of the SDK's attributes, and the names that are used up.
     routes: dict[tuple[Any, ...], tuple[dict[str, str], set[str]]] = {}
 
-    class Quick(base):  # type: ignore[misc,valid-type]
+    class Quick(base):  # type: ignore[misc]
         _attributes_iterator = staticmethod(attributes)
         _alternate_id = staticmethod(cache(base._alternate_id))  # the SDK does not look in a parent class
 
@@ -48,12 +48,15 @@ def _quick(sdk_class: str) -> Any:
             values = {one: given.pop(one) for one in used}
             return {attribute: values[source] for attribute, source in sources.items()}
 
-        def to_dict(self, *arguments: Any, **options: Any) -> dict[str, Any]:
-            """The constructor calls this only to make the resource look like a mapping."""
-            return {}
+        def to_dict(self, **options: Any) -> Any:
+            """Only the constructor calls this without options, to make the resource look like a mapping."""
+            return super().to_dict(**options) if options else {}
 
-        def as_result(self) -> Any:
-            return super().to_dict(computed=False)
-
+    for attribute, component in components:
+        # Those that hold resources themselves, such as a server's flavor.
+        nested = {name: _quick(one) for name, one in vars(component).items() if hasattr(one, "_consume_mapped_attrs")}
+        if nested and component is getattr(base, attribute):
+            setattr(Quick, attribute, quick_component := copy.copy(component))
+            vars(quick_component).update(nested)
     Quick._get_mapping = staticmethod(cache(Quick._get_mapping))
     return Quick
