@@ -138,15 +138,18 @@ from ansible.plugins.inventory import BaseInventoryPlugin, Cacheable, Constructa
 from ansible.utils.display import Display
 from ansible.utils.unsafe_proxy import wrap_var
 
-from ..module_utils._engine.errors import Failure, InvalidInput, concerning, joined, quoted
-from ..module_utils._engine.run_cache import RunCache
-from ..module_utils._engine.schema.values import IS_EMPTY, is_empty, suggestion
-from ..module_utils._openstack.api import sdk
-from ..module_utils._openstack.api.config import list_clouds
-from ..plugin_utils import _core
-from ..plugin_utils._inventory import filters, hosts
-from ..plugin_utils._inventory.regions import Reading
-from ..plugin_utils._inventory.servers import Selection
+from ..plugin_utils._lasting import lasting_imports
+
+with lasting_imports():
+    from ..module_utils._engine.errors import Failure, InvalidInput, concerning, joined, quoted
+    from ..module_utils._engine.run_cache import RunCache
+    from ..module_utils._engine.schema.values import IS_EMPTY, is_empty, suggestion
+    from ..module_utils._openstack.api import sdk
+    from ..module_utils._openstack.api.config import list_clouds
+    from ..plugin_utils import _core
+    from ..plugin_utils._inventory import filters, hosts
+    from ..plugin_utils._inventory.regions import Reading
+    from ..plugin_utils._inventory.servers import Selection
 
 _FILE_NAMES = ("openstack.yml", "openstack.yaml", "clouds.yml", "clouds.yaml")
 

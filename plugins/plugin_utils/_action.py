@@ -104,7 +104,7 @@ def _reason_for_own_process(module: Module, task: _core.TaskFacts, environment: 
 
 def _is_our_python(interpreter: str) -> bool:
     given, ours = Path(interpreter), Path(sys.executable)
-    return given.parent == ours.parent and given.resolve() == ours.resolve()
+    return given == ours or (given.parent == ours.parent and given.resolve() == ours.resolve())
 
 
 def _run_here(module: Module, task: _core.TaskFacts) -> Any:

@@ -60,8 +60,11 @@ def _early_lookups(cloud: Cloud, declaration: Declaration) -> list[Job]:
             cloud.kinds[ref.kind].lookup(cloud, text, {})
 
     identity = kind.identity(values)
+    references = [(field.name, ref, text) for field, ref, text in kind.references(values)]
+    # The inspection itself starts with this one.
+    first = next((name for name, ref, text in references if name in identity), None)
     return [
         Job(f"Looking up {ref.kind}", partial(look_up, ref, text))
-        for field, ref, text in kind.references(values)
-        if field.name not in identity and ref.by == "id" and not ref.within and not has_pending(text)
+        for name, ref, text in references
+        if name != first and ref.by == "id" and not ref.within and not has_pending(text)
     ]

@@ -29,6 +29,7 @@ _SDK_NAMES = {
     "api_timeout": "api_timeout",
 }
 _FILES = {"cacert": "ca_cert", "cert": "client_cert", "key": "client_key"}
+_URL = re.compile(r"https?://\S+", re.IGNORECASE)
 
 # Each row is one choice with several spellings. A task that makes it overrides them all.
 _CHOICES = (
@@ -236,7 +237,7 @@ def _check_files(config: Mapping[str, Any]) -> None:
 def _check_urls(config: Mapping[str, Any]) -> None:
     for key, url in config.items():
         is_url = url and key.endswith(("auth_url", "endpoint", "endpoint_override"))
-        if is_url and not re.fullmatch(r"https?://\S+", str(url), re.IGNORECASE):
+        if is_url and not _URL.fullmatch(str(url)):
             raise InvalidInput(f"{key} must start with https:// or http:// and have no spaces, but is {quoted(url)}.")
         if is_url and not _has_valid_host(str(url)):
             raise InvalidInput(f"{key} has no valid host and port: {quoted(url)}.")
