@@ -50,7 +50,11 @@ breaking_changes:
     nova_controller_hosts - ``topology_region`` and ``topology_project`` apply, where they were ignored. To upgrade,
     unset them if your hosts were built in the cloud's own region and project.
   - >-
-    galera - a silent member is dropped after 2 s instead of 3 s. On a slow network, set ``galera_suspect_seconds: 3``.
+    galera, database_router - a silent member is dropped after 2 s instead of 3 s, and its sessions after 2 s instead of
+    4 s. On a slow network, set ``galera_suspect_seconds: 3`` and ``database_router_silence_seconds: 4``.
+  - >-
+    rabbitmq - a member pauses only if it reaches no other, and a split cluster heals itself. For the former behaviour,
+    set ``cluster_partition_handling: pause_minority`` in ``rabbitmq_settings``.
   - >-
     glance - ``web-download`` is off, a project may have 500 GiB of images, and uploads leave 2 to 20 GiB free. To
     change these, set ``glance_overrides``, ``glance_project_quota_gb`` and ``glance_reserved_gb``.

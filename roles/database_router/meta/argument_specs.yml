@@ -26,6 +26,10 @@ argument_specs:
         description: The most connections from this host.
         type: int
         default: 1024
+      database_router_silence_seconds:
+        description: Seconds of silence after which the sessions of a member are ended. At least 2.
+        type: int
+        default: 2
   validate:
     short_description: Only check the settings
     description: Changes nothing. The main entry point does this too.
