@@ -30,6 +30,19 @@ def test_the_demo(python, resolution, tmp_path):
     subprocess.run([BIN / "uv", *install, CORE, "--requirements", ROOT / "requirements.txt"], check=True)
     subprocess.run([BIN / "uv", "pip", "tree", "--depth", "0", "--python", venv], check=True)
 
+    # The quick conversion of results reaches into the SDK, so it is compared with each release's own.
+    subprocess.run([BIN / "uv", "pip", "install", "--quiet", "--python", venv, "pytest", "hypothesis"], check=True)
+    linked = tmp_path / "linked/ansible_collections/plumbline/cloud"
+    linked.parent.mkdir(parents=True)
+    linked.symlink_to(ROOT)
+    pytest_there = [venv / "bin/pytest", "--quiet", "--noconftest", "-c", os.devnull, "-p", "no:cacheprovider"]
+    subprocess.run(
+        [*pytest_there, ROOT / "tests/unit/openstack/test_sdk_words.py"],
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "linked")},
+        cwd=tmp_path,
+        check=True,
+    )
+
     with temporary_project("versions") as project:
         ansible = Ansible(tmp_path / "work", only=project.cloud)
         ansible.environment["ANSIBLE_COLLECTIONS_PATH"] = str(tmp_path / "collections")
