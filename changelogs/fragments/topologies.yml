@@ -82,6 +82,9 @@ minor_changes:
   - >-
     topology - ``only``, or the variable ``topology_only``, changes just some entries.
   - >-
+    topology - an audit lists as ``unchecked`` the user data of a server that was rebuilt, and a topology whose login
+    cannot keep track of the kinds that carry no marks.
+  - >-
     topology - large topologies take less CPU time. Time and memory grow linearly with the number of entries, also where
     thousands share one group, pool or network.
   - >-

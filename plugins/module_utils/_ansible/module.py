@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._engine.applying.execution import Outcome
+from .._engine.applying.outcome import Outcome
 from .._engine.cloud import Cloud
 from .._engine.errors import Failure, InvalidInput, concerning, explain
 from .._engine.provider import Provider

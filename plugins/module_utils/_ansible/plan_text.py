@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from .._engine.applying.execution import Outcome
+from .._engine.applying.outcome import Outcome
 from .._engine.cloud import Cloud
 from .._engine.contrast import type_of
 from .._engine.errors import explain, joined, quoted

@@ -55,7 +55,7 @@ class ResourceModule(Module):
 
     @property
     def connection_options(self) -> list[Field]:
-        seconds, options = self.kind.usual_timeout, super().connection_options
+        seconds, options = self.kind.default_timeout, super().connection_options
         return [replace(one, default=seconds) if seconds and one.name == TIMEOUT.name else one for one in options]
 
     def prepare(self, options: Values, connection: Values, context: Context) -> Callable[[Cloud], Result]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from .._engine.applying.execution import Outcome
+from .._engine.applying.outcome import Outcome
 from .._engine.cloud import Cloud
 from .._engine.errors import explain, joined
 from .._engine.plan import Action, Change, UndeclaredDrift

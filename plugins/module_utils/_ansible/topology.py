@@ -37,6 +37,10 @@ from .references import split_references
 from .results import COMMON_RETURNS, ENTRIES, TARGET, common_result, finding_result
 
 _PLAIN_NAME = re.compile(r"[\w .:/@-]+")
+_UNRECORDED = (
+    "What cannot carry a mark, such as a rule, keypair or role assignment, is neither audited nor pruned once its "
+    "entry is gone. Keeping track of it takes a login to a project whose default security group can have tags."
+)
 
 
 class _StackModule(MovableModule):
@@ -185,7 +189,14 @@ class TopologyModule(_StackModule):
             lines = plan_lines(report, goal, {} if goal.check_mode else public)
             lines[-1:-1] = files.remarks(report, goal)
             own = {"resources": resources, "outputs": outputs, "undeclared": undeclared, "plan": lines}
-            return common_result(report) | own | unmanaged | files.save(report, goal, map(context.masked, lines))
+            common = common_result(report)
+            if report.plan.lacks_records:
+                common["unchecked"].append(
+                    {"kind": self.name, "name": goal.owner, "field": None, "reason": _UNRECORDED}
+                )
+                if goal.prune:
+                    cloud.warn(_UNRECORDED)
+            return common | own | unmanaged | files.save(report, goal, map(context.masked, lines))
 
         return work
 

@@ -82,7 +82,7 @@ class Kind(FacetedTable[C]):
     optional_service: ClassVar[str] = ""  # a service that the kind needs and a cloud may lack
     reads: ClassVar[frozenset[str]] = frozenset()  # kinds that most of its tasks read, though no field refers to them
     is_seldom_used: ClassVar[bool] = False  # so other modules import it only when a run needs it
-    usual_timeout: ClassVar[int] = 0  # the default `timeout` of its module, where changes take longer than most
+    default_timeout: ClassVar[int] = 0  # the default `timeout` of its module, where changes take longer than most
     holds_data: ClassVar[bool] = False
     is_irreplaceable: ClassVar[bool] = False  # a lookalike is not the same, so an export pins it by its id
     can_be_renamed: ClassVar[bool] = True  # false where the name is the resource's address, or no call changes it

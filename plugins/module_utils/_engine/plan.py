@@ -209,6 +209,7 @@ class Plan:
     records: frozenset[Made]  # while the run lasts
     spent_records: frozenset[Made]  # those that are of no more use after a run without failures
     has_new_records: bool
+    lacks_records: bool  # the run looks for what is no longer listed, and the cloud has no place for them
     roster: Roster | None  # to write after a run without failures, unless it is None
     journal: Mapping[str, JournalEntry]
     undeclared: tuple[UndeclaredDrift, ...]  # those that the plan leaves as they are

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from .applying.execution import Outcome, apply_plan
+from .applying.execution import apply_plan
 from .applying.lease import Lease, is_or_was_taken
 from .applying.locks import locked
 from .applying.notices import has_notices, post_before, tidy_after
+from .applying.outcome import Outcome
 from .approval import Approval
 from .board import Reading
 from .cloud import Cloud

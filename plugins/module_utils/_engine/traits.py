@@ -204,7 +204,7 @@ class Unwatched(NamedTuple):
     reason: str
 
 
-class Stack(Protocol):
+class StackView(Protocol):
     """What is known of a topology's other resources, and of other topologies."""
 
     def accounts_for(self, kind: str, resource: Resource) -> bool:
@@ -234,8 +234,8 @@ class Stack(Protocol):
 class Implying(Generic[C]):
     """What omitted options come to depends on the given ones, or on other resources."""
 
-    def implied(self, cloud: C, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
-        """Correct `usual`, the field table's word on the omitted options. What is dropped is not audited."""
+    def implied(self, cloud: C, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
+        """Adjust the values that the field table expects for omitted options. One that is dropped is not audited."""
         raise NotImplementedError
 
 
@@ -255,7 +255,7 @@ class Borrowing(Generic[C]):
 class Occupiable(Generic[C]):
     """The cloud deletes it even while something uses it, as it does a container's port."""
 
-    def occupant(self, cloud: C, resource: Resource, stack: Stack) -> str:
+    def occupant(self, cloud: C, resource: Resource, stack: StackView) -> str:
         """In words, what would still use it after `exact`. Empty if nothing would."""
         raise NotImplementedError
 

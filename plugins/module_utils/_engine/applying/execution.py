@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from time import monotonic, sleep
 from typing import Any, cast
@@ -30,42 +30,9 @@ from ..traits import Bundle, Bundled, Draft, Serving, Succeeding
 from ..waiting import ready, refreshed
 from . import operations
 from .guards import check_deletion, check_delta, check_owner, check_update
+from .outcome import Outcome
 
 _DID_NOTHING = (*REFUSALS, 409)  # the statuses of a deletion that has certainly not begun
-
-
-@dataclass(eq=False)
-class Outcome:
-    """What became of one change."""
-
-    change: Change
-    resource: Resource | None  # as last seen
-    values: Values  # with links to what the run has created
-    scope: Link | None
-    prepared: Resource | None = None  # the replacement, while the old resource still exists
-    is_going: bool = False  # the old resource's deletion was sent, and not refused
-    drained_at: float | None = None
-    jobs: list[Job] = field(default_factory=list)
-
-    @classmethod
-    def expected(cls, change: Change) -> Outcome:
-        """The outcome that the plan forecasts."""
-        inputs = change.inputs
-        resource = None if change.action is Action.DELETE else inputs.draft or inputs.resource
-        return cls(change, resource, dict(inputs.values), inputs.scope)
-
-    @property
-    def old_one_stays(self) -> bool:
-        return not self.is_going and self.resource is not None and self.resource["id"] == self.change.id
-
-    @property
-    def error(self) -> Exception | None:
-        return next((job.error for job in self.jobs if job.error), None)
-
-    @property
-    def state(self) -> State:
-        states = {job.state for job in self.jobs}
-        return next((state for state in (State.FAILED, State.WAITING, State.SKIPPED) if state in states), State.DONE)
 
 
 def apply_plan(

@@ -16,7 +16,7 @@ from ..planning.scopes import other_scopes
 from ..records import Made, write_records
 from ..roster import write_roster
 from ..scheduler import State
-from .execution import Outcome
+from .outcome import Outcome
 
 _UNRECORDED = "Prune and destroy will leave the new rules, keypairs and the like, as the topology cannot record them."
 

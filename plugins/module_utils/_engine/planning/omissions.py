@@ -13,7 +13,7 @@ from ..plan import Difference
 from ..schema.containers import ListOf, Struct
 from ..schema.fields import Field, Role
 from ..schema.values import Resource, Values, without
-from ..traits import Implying, PartlyExported, Stack, Unwatched
+from ..traits import Implying, PartlyExported, StackView, Unwatched
 from .baseline import Digest, expected_choice
 from .item import Item
 from .resolver import shown
@@ -29,7 +29,7 @@ class Omissions(NamedTuple):
     errors: list[ServiceError]  # of the reads that failed, whose fields are unchecked
 
 
-def compare_omissions(cloud: Cloud, item: Item, resource: Resource, stack: Stack) -> Omissions:
+def compare_omissions(cloud: Cloud, item: Item, resource: Resource, stack: StackView) -> Omissions:
     """Also notes on the item what cannot be compared."""
     kind, expected = item.kind, _expected(cloud, item, resource, stack)
     for name in [name for name, value in expected.items() if isinstance(value, Unwatched)]:
@@ -56,7 +56,7 @@ def compare_omissions(cloud: Cloud, item: Item, resource: Resource, stack: Stack
     return found
 
 
-def _expected(cloud: Cloud, item: Item, resource: Resource, stack: Stack) -> Values:
+def _expected(cloud: Cloud, item: Item, resource: Resource, stack: StackView) -> Values:
     kind, values = item.kind, item.declaration.values | item.values
     # The items of such a list are resources, and are looked at one by one.
     lists = {ref.exact_list for child in cloud.kinds.deleted_with(kind.name) for field, ref in child.single_refs}

@@ -79,6 +79,7 @@ def make_plan(cloud: Cloud, goal: Goal, board: Reading | None) -> Plan:
         frozenset(records.during),
         frozenset(records.spent),
         records.are_new,
+        bool(goal.mark and goal.is_thorough and not goal.destroy and cloud.board and not board),
         new_roster(cloud, goal, items, board),
         MappingProxyType(plan_journal(goal, items, board) if board else {}),
         (*undeclared.findings, *lost_marks(goal, items, board)),

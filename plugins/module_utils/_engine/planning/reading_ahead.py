@@ -61,7 +61,7 @@ def _early_lookups(cloud: Cloud, declaration: Declaration) -> list[Job]:
 
     identity = kind.identity(values)
     references = [(field.name, ref, text) for field, ref, text in kind.references(values)]
-    # The inspection itself starts with this one.
+    # The inspection looks up the identity's first reference at once, so that one needs no job.
     first = next((name for name, ref, text in references if name in identity), None)
     return [
         Job(f"Looking up {ref.kind}", partial(look_up, ref, text))

@@ -23,7 +23,7 @@ from .unlisted import with_resources
 
 
 class PlannedStack:
-    """The engine's `Stack`."""
+    """The engine's `StackView`."""
 
     def __init__(self, cloud: Cloud, goal: Goal, items: Sequence[Item], board: Reading | None) -> None:
         self._cloud, self._goal, self._items = cloud, goal, items

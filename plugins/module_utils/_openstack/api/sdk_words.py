@@ -53,7 +53,7 @@ def _quick(base: Any) -> Any:
             return super().to_dict(**options) if options else {}
 
     for attribute, component in components:
-        # Those that hold resources themselves, such as a server's flavor.
+        # A component whose type is a resource, such as a server's flavor, gets the quick subclass too.
         nested = {name: _quick(one) for name, one in vars(component).items() if hasattr(one, "_consume_mapped_attrs")}
         if nested and component is getattr(base, attribute):
             setattr(Quick, attribute, quick_component := copy.copy(component))

@@ -145,7 +145,7 @@ class Node(IronicKind, Enclosing[OpenStack], NeedsProjectLogin):
     sdk_class = "baremetal.v1.node.Node"
     mark_store = _InExtra()
     holds_data = True
-    usual_timeout = 1800
+    default_timeout = 1800
     reads = frozenset({"baremetal_port"})
     fields = (
         ID,

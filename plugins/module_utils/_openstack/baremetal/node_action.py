@@ -86,7 +86,7 @@ class NodeTask(Kind[OpenStack]):
 
     returned_as = "node"
     is_action = True
-    usual_timeout = Node.usual_timeout
+    default_timeout = Node.default_timeout
     optional_service = IRONIC.type
 
     def find(self, cloud: OpenStack, identity: Values) -> list[Resource]:

@@ -24,8 +24,7 @@ from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
 from ..network.floating import forwardings
 from ..network.floating.addresses import detaching, floating_ips
-from ..network.port import ports_of
-from ..network.port_holders import holder_of
+from ..network.port_holders import holder_of, ports_of
 from .server import plugging, states, subnets
 from .server.ports import FIXED_IP, NETWORK, PORT, TAG, as_nic, checked_nic, future_interface, interface, ordered_ports
 from .server.security import common_groups

@@ -90,7 +90,7 @@ class Cluster(MagnumKind, Recoverable[OpenStack], Orchestrating[OpenStack]):
     returned_as = "cluster"
     collection, plural, list_suffix = "/clusters", "clusters", "/detail"
     sdk_class = "container_infrastructure_management.v1.cluster.Cluster"
-    usual_timeout = 3600
+    default_timeout = 3600
     can_be_renamed = False
     deletable_while_busy = True
     deletion_clears_failure = True

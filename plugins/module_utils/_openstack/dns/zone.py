@@ -20,7 +20,7 @@ from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
 from ..._engine.store import Keys
-from ..._engine.traits import Implying, Stack
+from ..._engine.traits import Implying, StackView
 from ..api.cloud import OpenStack
 from ..api.info import NAME_PATTERN, KindQuery
 from ..api.rest import NAME, UUID, rest_kind
@@ -161,7 +161,7 @@ class Zone(DesignateKind, Implying[OpenStack]):
             raise InvalidInput("creating a primary zone requires: email.")
         return values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """Creating a zone requires one of the first two, and the other is not for its type."""
         return without(usual, "email", "masters", *_NOT_FOR.get(resource["type"], ()))
 

@@ -17,7 +17,7 @@ from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Note
 from ..._engine.schema.values import Resource, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Resumable, Selecting, Stack, Unwatched
+from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Resumable, Selecting, StackView, Unwatched
 from ..api.cloud import OpenStack
 from ..api.rest import Listing, RestKind
 from . import from_volume, rotation
@@ -147,7 +147,7 @@ class Image(
             values = values | {rotation.PREDECESSORS: []}
         return with_content(cloud, values, resource)
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         if VOLUME in recorded(resource):
             passed_on = (name for name in ("kernel", "ramdisk") if name in usual and resource.get(f"{name}_id"))
             usual = usual | dict.fromkeys(passed_on, Unwatched("Cinder takes it from the volume."))

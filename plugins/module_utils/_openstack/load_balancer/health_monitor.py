@@ -13,7 +13,7 @@ from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
-from ..._engine.traits import Implying, Stack
+from ..._engine.traits import Implying, StackView
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.quotas import Counted
@@ -110,7 +110,7 @@ class HealthMonitor(Child, Implying[OpenStack]):
             raise InvalidInput("domain_name needs `http_version: 1.1`.")
         return super().complete(cloud, values, resource)
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         if resource["type"] not in ("HTTP", "HTTPS"):
             return without(usual, *(field.name for field in _HTTP_FIELDS))
         # Octavia shows no version until one is set, and then never none again.

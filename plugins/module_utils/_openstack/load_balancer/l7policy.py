@@ -19,7 +19,7 @@ from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import OnDelete, Ref, Target
 from ..._engine.schema.values import Integer, Resource, Text, Values, without
-from ..._engine.traits import Implying, Pinning, Ranked, Stack
+from ..._engine.traits import Implying, Pinning, Ranked, StackView
 from ..._engine.waiting import gone, ready
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
@@ -185,7 +185,7 @@ class L7Policy(Child, Implying[OpenStack], Pinning, Ranked):
             raise InvalidInput(f"redirect_http_code is for the actions {' and '.join(_TAKES_A_CODE)}, not {action}.")
         return super().complete(cloud, values, resource)
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """The action and its target are given, and the other targets follow from those."""
         usual = without(usual, "action", *_TARGETS.values())
         if resource["action"] not in _TAKES_A_CODE:

@@ -18,7 +18,7 @@ from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Cidr, Integer, Resource, Text, Values, without
-from ..._engine.traits import Beside, Implying, Stack
+from ..._engine.traits import Beside, Implying, StackView
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.quotas import Counted
@@ -188,7 +188,7 @@ class Listener(Child, Implying[OpenStack]):
         siblings = self.find(cloud, {"load_balancer": values["load_balancer"]})
         return [sibling for sibling in siblings if self.place(sibling) == self.place(values)]
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """A pool's own `listener` also makes it the default pool."""
         if stack.entries("lb_pool", (self.name, resource["id"])):
             return without(usual, "default_pool")

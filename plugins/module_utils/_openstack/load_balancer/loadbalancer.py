@@ -23,7 +23,7 @@ from ..._engine.traits import (
     Enclosing,
     Implying,
     Reachable,
-    Stack,
+    StackView,
     WithExtraResults,
 )
 from ..api.cloud import OpenStack
@@ -120,7 +120,7 @@ class LoadBalancer(
             raise InvalidInput(f"creating it requires one of: {', '.join(_VIP_SOURCES)}.")
         return floating.complete(cloud, values, resource or {})
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         addresses = floating.FLOATING.held(cloud, resource)
         is_wanted = any(stack.accounts_for("floating_ip", address) for address in addresses)
         return without(usual, "floating_ip") if is_wanted else usual

@@ -18,7 +18,7 @@ from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Boolean, Integer, Resource, Text, Values, without
-from ..._engine.traits import Beside, Implying, Stack, Unwatched
+from ..._engine.traits import Beside, Implying, StackView, Unwatched
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.rest import DESCRIPTION, NAME, rest_kind
@@ -184,7 +184,7 @@ class Pool(Child, Implying[OpenStack]):
             raise InvalidInput("creating it requires one of: listener, load_balancer.")
         return super().complete(cloud, values, resource)
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """Which pool serves a listener is audited at the listener."""
         late = Unwatched("The cloud chose it when TLS was turned on. Give it to have it watched.")
         chosen = [

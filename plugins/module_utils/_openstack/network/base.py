@@ -18,7 +18,7 @@ from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Ref, Target
 from ..._engine.schema.values import Address, Cidr, Resource, Text, Value, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Explaining, Implying, Pinning, Stack
+from ..._engine.traits import Explaining, Implying, Pinning, StackView
 from ..api import marks
 from ..api.cloud import OpenStack
 from ..api.rest import Listing, RestKind
@@ -131,7 +131,7 @@ class NeutronKind(RestKind, Explaining[OpenStack], Implying[OpenStack], Pinning)
                 "credentials. Give `project` to say which is meant."
             )
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """Nobody can have set the attribute of an extension that the cloud lacks. Bindings are only hidden."""
         plain = (field for field in self.fields if not (field.facet or field.read or "binding:" in field.api_name))
         usual = without(usual, *(field.name for field in plain if field.api_name not in resource))

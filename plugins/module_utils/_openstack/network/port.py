@@ -4,7 +4,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import cast
@@ -19,7 +18,7 @@ from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.pending import PENDING
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Boolean, Resource, Text, Value, Values, without
-from ..._engine.traits import Borrowing, Loan, Occupiable, PartlyExported, Stack, Unwatched
+from ..._engine.traits import Borrowing, Loan, Occupiable, PartlyExported, StackView, Unwatched
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
@@ -27,8 +26,18 @@ from . import ranges
 from .base import QOS_POLICY, NeutronKind, tags_field, used_by
 from .floating.addresses import detaching, floating_ips
 from .port_dependants import binding_blockers, move_floating_ips, stranded_addresses
-from .port_holders import SUBPORT, balancer_on, holder_of, interface_id, is_by_product, subnet_ids, trunks_on
-from .port_values import ADDRESS_PAIRS, DHCP_OPTIONS, FIXED_IPS, DnsDomain, LowerCase, MacAddress, is_autoconfigured
+from .port_holders import SUBPORT, balancer_on, holder_of, interface_id, is_by_product, ports_of, subnet_ids, trunks_on
+from .port_security import default_groups, filters_by_default, group_loans
+from .port_values import (
+    ADDRESS_PAIRS,
+    DHCP_OPTIONS,
+    FIXED_IPS,
+    DnsDomain,
+    LowerCase,
+    MacAddress,
+    crowded_addresses,
+    is_autoconfigured,
+)
 from .usage import PORTS
 
 _ANY_ADDRESS = "The cloud chooses them, so only further addresses count as a difference."
@@ -44,36 +53,12 @@ _PROFILE_OF_DEVICE = (
 )  # fmt: skip
 
 
-def crowded_addresses(port: Resource) -> list[str]:
-    """A new port gets one address of each family, and those that are autoconfigured. Which came later is not known."""
-    addresses = [one["ip_address"] for one in port["fixed_ips"] if not is_autoconfigured(one)]
-    families = Counter(":" in address for address in addresses)
-    return [address for address in addresses if families[":" in address] > 1]
-
-
 def _addresses(port: Resource) -> list[str]:
     return [one["ip_address"] for one in port["fixed_ips"]]
 
 
 def _is_held(port: Resource) -> bool:
     return holder_of(port).kind != "port" or port["device_owner"] == SUBPORT
-
-
-def filters_by_default(cloud: OpenStack, port: Resource) -> bool:
-    """Whether a new port on the same network has port security."""
-    networks = cloud.kinds["network"].lookup(cloud, port["network_id"], {})
-    return all(network.get("port_security_enabled", True) for network in networks)
-
-
-def default_groups(cloud: OpenStack) -> list[Link]:
-    groups = cloud.kinds["security_group"].find(cloud, {"name": "default"})
-    return list(map(Ref("security_group").link, groups))
-
-
-def group_loans(cloud: OpenStack, ports: Iterable[Resource]) -> Iterator[Loan]:
-    for group_id in dict.fromkeys(one for port in ports for one in port.get("security_groups", ())):
-        default = next((one for one in default_groups(cloud) if one == group_id), None)
-        yield Loan("security_groups", default or Ref("security_group").link({"id": group_id}), default is not None)
 
 
 def _group_names(cloud: OpenStack) -> dict[str, str]:
@@ -89,7 +74,7 @@ def _octavias_groups(cloud: OpenStack, port: Resource) -> list[Link]:
     return [Ref("security_group").link({"id": one}) for one in groups if own.get(one) in names]
 
 
-def _follows_its_server(cloud: OpenStack, port: Resource, stack: Stack) -> bool:
+def _follows_its_server(cloud: OpenStack, port: Resource, stack: StackView) -> bool:
     """A server's `security_groups` are set on its named ports if it has no others."""
     holder = holder_of(port)
     server = holder.resource(cloud) if holder.kind == "server" else None
@@ -206,7 +191,7 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
             values = values | {"binding_profile": added | values["binding_profile"]}
         return values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         usual = super().implied(cloud, resource, values, usual, stack)
         # Filtering is never the difference, or a change to the network would have `exact` turn it off.
         filters = values.get(_SECURITY, resource.get("port_security_enabled") or filters_by_default(cloud, resource))
@@ -228,7 +213,7 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
     def loans(self, cloud: OpenStack, resource: Resource) -> Iterable[Loan]:
         return group_loans(cloud, [resource])
 
-    def occupant(self, cloud: OpenStack, resource: Resource, stack: Stack) -> str:
+    def occupant(self, cloud: OpenStack, resource: Resource, stack: StackView) -> str:
         holder = holder_of(resource)
         if trunks := trunks_on(cloud, resource["id"]):
             return f"trunk {trunks[0]['id']}"
@@ -352,11 +337,6 @@ class Port(NeutronKind, Borrowing[OpenStack], Occupiable[OpenStack], PartlyExpor
         if any(network.get("port_security_enabled") == values.get(_SECURITY) for network in networks):
             values.pop(_SECURITY, None)
         return values
-
-
-def ports_of(cloud: OpenStack, device: Resource) -> list[Resource]:
-    """The ports of a server or a router."""
-    return cloud.where(rest_kind(cloud, "port").listing(cloud), device_id=device["id"])
 
 
 class PortInfo(KindQuery):

@@ -18,7 +18,7 @@ from ..._engine.schema.pending import PENDING, has_pending, is_pending
 from ..._engine.schema.references import Link, OnDelete, Ref
 from ..._engine.schema.values import Address, Integer, Resource, Text, Value, Values, without
 from ..._engine.store import Filters
-from ..._engine.traits import Resettable, Stack
+from ..._engine.traits import Resettable, StackView
 from ..api.cloud import OpenStack, path
 from ..api.info import ALL_PROJECTS, KindQuery
 from ..api.paging import list_all
@@ -28,8 +28,7 @@ from .extensions import lacks, needs
 from .floating import forwardings
 from .floating.addresses import ROUTING_KINDS, floating_ips, floating_kind
 from .floating.targets import Target, targets
-from .port import ports_of
-from .port_holders import holder_of
+from .port_holders import holder_of, ports_of
 from .service import NEUTRON
 
 _ID, _OUTER, _INNER = "port_forwarding_id", "external_protocol_port", "internal_protocol_port"
@@ -222,7 +221,7 @@ class PortForwarding(ExtensionKind, Resettable[OpenStack]):
             _target(cloud, given)
         return values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         return without(super().implied(cloud, resource, values, usual, stack), *_TARGET)
 
     def export(self, cloud: OpenStack, resource: Resource) -> Values:

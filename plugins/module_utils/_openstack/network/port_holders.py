@@ -139,3 +139,8 @@ def in_use_by(cloud: OpenStack, port: Resource, advice: str) -> Blocker:
 def is_users_port(port: Resource) -> bool:
     """Whether someone has to remove the port. Neutron removes DHCP's and its other own ports by itself."""
     return holder_of(port).kind != "port" or not is_by_product({"device_owner": "", "name": ""} | port)
+
+
+def ports_of(cloud: OpenStack, device: Resource) -> list[Resource]:
+    """The ports of a server or a router."""
+    return cloud.where(rest_kind(cloud, "port").listing(cloud), device_id=device["id"])

@@ -6,13 +6,14 @@ from __future__ import annotations
 
 import ipaddress
 import re
+from collections import Counter
 from typing import Any
 
 from ..._engine.errors import InvalidInput, quoted
 from ..._engine.schema.containers import ListOf, Pairing, Struct
 from ..._engine.schema.fields import Field
 from ..._engine.schema.references import Ref
-from ..._engine.schema.values import Address, Integer, Text, Values, check_host_bits, is_mistyped
+from ..._engine.schema.values import Address, Integer, Resource, Text, Values, check_host_bits, is_mistyped
 
 
 class LowerCase(Text):
@@ -118,3 +119,10 @@ DHCP_OPTIONS = ListOf(
     ),
     key=lambda option: (option["opt_name"], option["ip_version"]),
 )
+
+
+def crowded_addresses(port: Resource) -> list[str]:
+    """A new port gets one address of each family, and those that are autoconfigured. Which came later is not known."""
+    addresses = [one["ip_address"] for one in port["fixed_ips"] if not is_autoconfigured(one)]
+    families = Counter(":" in address for address in addresses)
+    return [address for address in addresses if families[":" in address] > 1]

@@ -17,7 +17,7 @@ from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import PENDING
 from ..._engine.schema.values import Address, Boolean, Resource, Values, without
-from ..._engine.traits import Stack
+from ..._engine.traits import StackView
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind
@@ -49,7 +49,7 @@ def _disabled_ports(cloud: OpenStack, router: Resource) -> list[Resource]:
     return [port for port in interface_ports(cloud, router) if not port.get("admin_state_up", True)]
 
 
-def _listed_interfaces(cloud: OpenStack, router: Resource, stack: Stack) -> Values:
+def _listed_interfaces(cloud: OpenStack, router: Resource, stack: StackView) -> Values:
     """Those that `router_interface` entries ask for, if the router has any other."""
     held = interface_rows(cloud, router)
     listed = [one for one in held if stack.accounts_for("router_interface", one)]
@@ -126,7 +126,7 @@ class Router(NeutronKind):
             raise InvalidInput("enable_snat and external_fixed_ips need a gateway: give network.")
         return values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         usual, gateway = super().implied(cloud, resource, values, usual, stack), resource.get("external_gateway_info")
         if "interfaces" in usual and "interfaces" not in values:
             usual = without(usual, "interfaces") | _listed_interfaces(cloud, resource, stack)

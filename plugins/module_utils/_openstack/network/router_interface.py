@@ -16,7 +16,7 @@ from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import PENDING, has_pending
 from ..._engine.schema.references import Link, Ref
 from ..._engine.schema.values import Address, Resource, Values, without
-from ..._engine.traits import Implying, Stack, WithCandidates
+from ..._engine.traits import Implying, StackView, WithCandidates
 from ..api.cloud import OpenStack
 from ..api.info import FILTERS, KindQuery
 from ..api.rest import PROJECT
@@ -130,7 +130,7 @@ class RouterInterface(Kind[OpenStack], Implying[OpenStack], WithCandidates[OpenS
         identity = {"router": resource["router_id"], "subnet": resource["subnet_id"]}
         return next(iter(self.find(cloud.view(), identity)), None)
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         gateway = None if "port" in values else _subnet(cloud, resource).get("gateway_ip")
         return usual | {"portip": gateway} if gateway and "portip" in usual else without(usual, "portip")
 

@@ -21,8 +21,7 @@ from ..api.rest import rest_kind
 from . import ranges, router_gateway
 from .base import ROUTE, route_key
 from .extensions import lacks
-from .port import ports_of
-from .port_holders import ROUTER_INTERFACE, interface_id
+from .port_holders import ROUTER_INTERFACE, interface_id, ports_of
 from .service import NEUTRON
 
 INTERFACE_OWNERS = (

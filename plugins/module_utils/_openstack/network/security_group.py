@@ -15,7 +15,7 @@ from ..._engine.schema.facets import Delta, Facet
 from ..._engine.schema.fields import Field, Role, Unset
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Values, without
-from ..._engine.traits import Stack
+from ..._engine.traits import StackView
 from ..api.cloud import OpenStack, path
 from ..api.info import ALL_PROJECTS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, rest_kind, to_api
@@ -164,7 +164,7 @@ class SecurityGroup(Shareable):
         for port in cloud.having(rest_kind(cloud, "port").listing(cloud), _group_ids, [group["id"]]):
             yield in_use_by(cloud, port, advice)
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         usual = super().implied(cloud, resource, values, usual, stack)
         is_ignored = stack.ignores_option((self.name, resource["id"]), "security_group_rules")
         if (

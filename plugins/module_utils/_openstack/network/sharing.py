@@ -15,7 +15,7 @@ from ..._engine.plan import Action, Blocker
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field
 from ..._engine.schema.values import Boolean, Resource, Values, without
-from ..._engine.traits import Stack
+from ..._engine.traits import StackView
 from ..api.cloud import OpenStack
 from ..api.info import KindQuery
 from ..api.rest import UUID, Listing, RestKind, rest_kind
@@ -78,7 +78,7 @@ class Shareable(NeutronKind):
             if name in values and resource.get(self.field[name].api_name):
                 yield name, [one for one in policies_on(cloud, resource["id"]) if one["action"] == action]
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """An option that is on because of a policy's own entry is no change by hand."""
         usual = super().implied(cloud, resource, values, usual, stack)
         for name, policies in list(self._granted(cloud, resource, usual)):

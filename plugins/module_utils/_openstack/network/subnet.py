@@ -19,7 +19,7 @@ from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.pending import is_pending
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Address, Boolean, Cidr, Integer, Resource, Text, Values, without
-from ..._engine.traits import Beside, Coexisting, Stack, Unwatched
+from ..._engine.traits import Beside, Coexisting, StackView, Unwatched
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN, KindQuery
 from ..api.rest import DESCRIPTION, NAME, PROJECT, UUID, Listing, RestKind, rest_kind
@@ -161,7 +161,7 @@ class Subnet(NeutronKind, Coexisting[OpenStack]):
             raise InvalidInput("creating it requires cidr, subnet_pool or use_default_subnet_pool.")
         return {"ip_version": 6 if ":" in values.get("cidr", "") else 4} | values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         usual = super().implied(cloud, resource, values, usual, stack)
         network = ipaddress.ip_network(resource["cidr"])
         if network.num_addresses < 4 or resource.get("subnetpool_id") == "prefix_delegation":

@@ -16,7 +16,7 @@ from ..._engine.schema.fields import Field
 from ..._engine.schema.pending import has_pending
 from ..._engine.schema.references import Ref
 from ..._engine.schema.values import Boolean, Cidr, Integer, Resource, Values, without
-from ..._engine.traits import PartlyExported, Stack
+from ..._engine.traits import PartlyExported, StackView
 from ..api.cloud import OpenStack
 from ..api.info import ALL_PROJECTS, FILTERS, NAME_PATTERN
 from ..api.quotas import Counted
@@ -96,7 +96,7 @@ class SubnetPool(SharedByPolicy, ExtensionKind, PartlyExported[OpenStack]):
             raise InvalidInput(f"it would have {said}. None may be above the next, or above {usual[_MOST]}.")
         return values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         usual = super().implied(cloud, resource, values, usual, stack)
         return usual | {
             name: one for name, one in _usual_lengths(values, resource["prefixes"]).items() if name in usual

@@ -18,7 +18,7 @@ from ..._engine.schema.facets import Delta
 from ..._engine.schema.fields import Field, Note, Role
 from ..._engine.schema.values import Boolean, Resource, Text, Values
 from ..._engine.store import Source
-from ..._engine.traits import Implying, Stack
+from ..._engine.traits import Implying, StackView
 from ..api.cloud import OpenStack
 from ..api.project_login import Holding, NeedsProjectLogin
 from ..api.reads import read_each, source_of
@@ -164,7 +164,7 @@ class Container(Kind[OpenStack], Implying[OpenStack], NeedsProjectLogin):
         wanted = {key: text for key, text in (kept | declared).items() if text}
         return values | {"metadata": wanted} | _DECLARED_METADATA.set(declared)
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         return usual | {name: self.complete(cloud, {name: {}}, resource)[name] for name in usual.keys() & {"metadata"}}
 
     def blockers(self, cloud: OpenStack, proposal: Proposal) -> Iterator[Blocker]:

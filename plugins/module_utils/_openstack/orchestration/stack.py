@@ -22,8 +22,7 @@ from ..._engine.schema.fields import Field, Note, Role
 from ..._engine.schema.pending import has_pending, is_pending
 from ..._engine.schema.values import Boolean, Resource, Text, Value, Values, suggestion
 from ..._engine.store import Filters
-from ..._engine.traits import Implying, Orchestrating, PartlyExported, Recoverable, Unwatched
-from ..._engine.traits import Stack as Topology
+from ..._engine.traits import Implying, Orchestrating, PartlyExported, Recoverable, StackView, Unwatched
 from ..api.cloud import OpenStack
 from ..api.marks import keeping_marks, with_marks
 from ..api.rest import NAME, UUID, Listing, RestKind
@@ -60,7 +59,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
     collection, singular, plural = "/stacks", "stack", "stacks"
     sdk_class = "orchestration.v1.stack.Stack"
     project_attribute = "project"
-    usual_timeout = 3600
+    default_timeout = 3600
     can_be_renamed = False
     deletable_while_busy = True
     deletion_clears_failure = True
@@ -160,7 +159,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
             if UUID.fullmatch(part.resource_id) or part.type in ("OS::Swift::Container", "AWS::S3::Bucket"):
                 yield part.resource_id
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Topology) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         if "template" in values:
             return usual
         unknown = Unwatched("Without `template`, the entry does not say what the stack is built from.")

@@ -16,7 +16,7 @@ from ..._engine.schema.declaration import FOLLOW_IMAGE
 from ..._engine.schema.fields import Field, Role
 from ..._engine.schema.references import OnDelete, Ref
 from ..._engine.schema.values import Boolean, Integer, Resource, Text, Value, Values, without
-from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, Stack, Unwatched
+from ..._engine.traits import Beside, Coexisting, Implying, PartlyComparable, StackView, Unwatched
 from ..._engine.waiting import settled, watch
 from ..api.cloud import OpenStack
 from ..api.rest import rest_kind
@@ -210,7 +210,7 @@ class Volume(CinderKind, Coexisting[OpenStack], Implying[OpenStack], PartlyCompa
             raise InvalidInput(f"size: {values['size']} GiB cannot hold its source, which needs {least}.")
         return values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         if "backup" in values:
             derived: Values = {"is_bootable": _COPIED, "metadata": _COPIED}
         elif resource.get("snapshot_id") or resource.get("source_volid"):

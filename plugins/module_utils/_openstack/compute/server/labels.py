@@ -12,7 +12,7 @@ from ...._engine.errors import InvalidInput, quoted
 from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field
 from ...._engine.schema.values import Resource, Text, Values
-from ...._engine.traits import Stack
+from ...._engine.traits import StackView
 from ...api import marks
 from ...api.cloud import OpenStack, path
 from ..service import NOVA
@@ -57,7 +57,7 @@ FIELDS = (
 )
 
 
-def implied(server: Resource, values: Values, stack: Stack) -> Values:
+def implied(server: Resource, values: Values, stack: StackView) -> Values:
     """Without `metadata`, a server has only the keys that any topology's `server_metadata` entries set."""
     if "metadata" in values:
         return {}

@@ -17,11 +17,11 @@ from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field, Note, Role, Unset
 from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Address, Boolean, Resource, Values, without
-from ...._engine.traits import Stack, Unwatched
+from ...._engine.traits import StackView, Unwatched
 from ...api.cloud import OpenStack, path
 from ...api.rest import rest_kind
 from ...network.extensions import lacks, needs
-from ...network.port import crowded_addresses
+from ...network.port_values import crowded_addresses
 from ...network.service import NEUTRON
 from . import plugging
 from .access import configured_networks
@@ -200,7 +200,7 @@ def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Value
     return values | ({"access": flagged} if flagged or any(nic.get("access") for nic in current) else {})
 
 
-def implied(cloud: OpenStack, server: Resource, values: Values, stack: Stack) -> Values:
+def implied(cloud: OpenStack, server: Resource, values: Values, stack: StackView) -> Values:
     """Without `nics`, a server has one interface, and those that other entries attach."""
     if "nics" in values:
         return {}

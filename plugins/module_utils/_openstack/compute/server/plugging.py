@@ -12,8 +12,7 @@ from ...._engine.plan import Blocker
 from ...._engine.schema.values import Resource, Values
 from ...api.cloud import OpenStack, path
 from ...api.rest import rest_kind
-from ...network.port import ports_of
-from ...network.port_holders import holder_of
+from ...network.port_holders import holder_of, ports_of
 from ..service import NOVA
 from .ports import NIC, as_nic, fixed_addresses
 from .security import set_groups

@@ -14,9 +14,10 @@ from ...._engine.schema.facets import Delta, Facet
 from ...._engine.schema.fields import Field
 from ...._engine.schema.references import Ref
 from ...._engine.schema.values import Integer, Resource, Text, Values, without
-from ...._engine.traits import Stack, Unwatched
+from ...._engine.traits import StackView, Unwatched
 from ...api.cloud import OpenStack
-from ...network.port import crowded_addresses, default_groups, filters_by_default
+from ...network.port_security import default_groups, filters_by_default
+from ...network.port_values import crowded_addresses
 from .ports import PORT_SETTINGS, declared_nics, ordered_ports, paired_ports
 from .security import governed
 
@@ -64,7 +65,7 @@ def _all_ports(cloud: OpenStack, server: Resource) -> list[tuple[Values, Resourc
     return [*_own_ports(cloud, server), *named]
 
 
-def _renamed_ids(cloud: OpenStack, server: Resource, values: Values, stack: Stack) -> set[str]:
+def _renamed_ids(cloud: OpenStack, server: Resource, values: Values, stack: StackView) -> set[str]:
     """The ports with a name that stand where the file would have Nova make one, and that are nobody else's."""
     nics = declared_nics(values)
     if "nics" not in values:
@@ -166,7 +167,7 @@ def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Value
     return values | {FIELD.name: list(settings.values())}
 
 
-def implied(cloud: OpenStack, server: Resource, values: Values, stack: Stack) -> Values:
+def implied(cloud: OpenStack, server: Resource, values: Values, stack: StackView) -> Values:
     """Also expects no further address on these ports."""
     if stack.ignores_option(("server", server["id"]), "nics"):
         return dict.fromkeys((FIELD.name, _ADDRESSES), Unwatched("They are part of `nics`, which the entry ignores."))

@@ -21,7 +21,7 @@ from ...api.cloud import OpenStack, path
 from ...network.base import QOS_POLICY
 from ...network.floating.addresses import floating_ips
 from ...network.floating.options import NETWORK_OR_ADDRESS
-from ...network.port import ports_of
+from ...network.port_holders import ports_of
 from ...network.port_values import ADDRESS_PAIRS, DHCP_OPTIONS, is_autoconfigured
 from ...network.service import NEUTRON
 

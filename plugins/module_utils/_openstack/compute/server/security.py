@@ -16,7 +16,8 @@ from ...._engine.schema.references import Link, Ref
 from ...._engine.schema.values import Resource, Values, without
 from ...api.cloud import OpenStack, path
 from ...network.extensions import lacks
-from ...network.port import filters_by_default, ports_of
+from ...network.port_holders import ports_of
+from ...network.port_security import filters_by_default
 from ...network.service import NEUTRON
 from .states import is_built
 

@@ -30,14 +30,16 @@ from ...._engine.traits import (
     Loan,
     PartlyExported,
     Reachable,
-    Stack,
+    StackView,
     Unwatched,
 )
 from ...._engine.waiting import ACTIVITY
 from ...api.cloud import OpenStack
 from ...api.rest import DESCRIPTION, NAME, Listing
 from ...network.floating.addresses import ROUTING_KINDS, addresses_of
-from ...network.port import crowded_addresses, group_loans, ports_of
+from ...network.port_holders import ports_of
+from ...network.port_security import group_loans
+from ...network.port_values import crowded_addresses
 from ...volume.server_images import source_mark
 from .. import soft_deletion
 from ..base import NovaKind
@@ -226,7 +228,7 @@ class Server(
         has_more_to_set = has_late_groups or values.get(port_settings.FIELD.name) or boot.is_typed_late(cloud, values)
         return values | {"built": True} if has_more_to_set else values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """Floating IPs and volumes are resources, and are looked at one by one. `flavor_ram` leaves the flavor open."""
         if not states.is_built(resource):
             return dict.fromkeys(usual, Unwatched("The server is still being built."))
@@ -234,6 +236,7 @@ class Server(
         return (
             disks.implied(resource, values, usual)
             | ({} if "key_name" in values else {"key_name": ""})  # a rebuild can change it
+            | userdata.implied(cloud, resource, values)
             | labels.implied(resource, values, stack)
             | nics.implied(cloud, resource, values, stack)
             | port_settings.implied(cloud, resource, values, stack)

@@ -18,7 +18,7 @@ from ...._engine.schema.pending import PENDING, has_pending, is_pending
 from ...._engine.schema.references import Link, Ref
 from ...._engine.schema.values import Address, Boolean, Resource, Text, Values, without
 from ...._engine.store import Filters
-from ...._engine.traits import Reachable, Resettable, Stack
+from ...._engine.traits import Reachable, Resettable, StackView
 from ...api.cloud import OpenStack
 from ...api.info import ALL_PROJECTS, KindQuery
 from ...api.rest import PROJECT, UUID, Listing, rest_kind
@@ -41,6 +41,7 @@ from .targets import (
     NOWHERE,
     TARGET_FIELDS,
     Target,
+    fewest_options,
     has_target,
     may_take,
     no_target,
@@ -182,7 +183,7 @@ class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
             values = {name: value for name, value in values.items() if name != "name"}
         return values
 
-    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: Stack) -> Values:
+    def implied(self, cloud: OpenStack, resource: Resource, values: Values, usual: Values, stack: StackView) -> Values:
         """An address that is only reserved leads nowhere, unless the options of a server or load balancer name it."""
         usual = without(super().implied(cloud, resource, values, usual, stack), *_TARGET)
         holder = holder_of_address(cloud, resource)
@@ -218,7 +219,8 @@ class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
         elif proposal.builds and has_target(values):
             yield from self._taken(cloud, values)
         elif proposal.deletes and not proposal.replaced and not self._is_release_meant(cloud, address, values):
-            yield from (in_use(cloud, address, holder) for holder in filter(None, [holder_of_address(cloud, address)]))
+            holder = holder_of_address(cloud, address)
+            yield from [in_use(cloud, address, holder)] if holder else []
 
     def _is_release_meant(self, cloud: OpenStack, address: Resource, values: Values) -> bool:
         """An address that leads elsewhere than the task says is in someone's use. A pruned one has no such task."""
@@ -249,7 +251,8 @@ class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
         subnet = ranges.subnet_of(cloud, values["subnet"]) if "subnet" in values else {}
         if ranges.has_range(subnet) and ":" in subnet["cidr"]:
             raise InvalidInput("subnet: floating IPs are for IPv4 only.")
-        network = values.get("network") or _network_of(cloud, subnet) or default_network(cloud, _inner(cloud, values))
+        network = values.get("network") or _network_of(cloud, subnet)
+        network = network or default_network(cloud, _inner_networks(cloud, values))
         Assignment(network).check(cloud)
         return values | {"network": network}
 
@@ -310,7 +313,7 @@ class FloatingIp(NeutronKind, Reachable[OpenStack], Resettable[OpenStack]):
         values = super().export(cloud, resource)
         target = {name: values.pop(name) for name in _TARGET if name in values}
         address = values.pop(ADDRESS)
-        return values | _briefest(cloud, target) if target else {"name": address} | values
+        return values | fewest_options(cloud, target) if target else {"name": address} | values
 
     def reached_at(self, cloud: OpenStack, resource: Resource, values: Values) -> tuple[Sequence[str], Sequence[str]]:
         return [resource[ADDRESS]], list(filter(None, [resource["fixed_ip_address"]]))
@@ -323,7 +326,7 @@ def _network_of(cloud: OpenStack, subnet: Resource) -> Link | None:
     return next(map(Ref("network").link, cloud.kinds["network"].lookup(cloud, network_id, {})), None)
 
 
-def _inner(cloud: OpenStack, values: Values) -> Iterator[str | None]:
+def _inner_networks(cloud: OpenStack, values: Values) -> Iterator[str | None]:
     """The networks that the address may lead into, as far as they are known yet."""
     yield values.get("nat_destination")
     if port := values.get("port"):
@@ -343,25 +346,6 @@ def _occupied(cloud: OpenStack, target: Target, rival: Resource) -> Blocker:
         "network. Remove that one first, or give it as `floating_ip_address`.",
         frozenset({("floating_ip", rival["id"])}),
     )
-
-
-def _users_port_ids(cloud: OpenStack) -> set[str]:
-    return {port["id"] for port in cloud.kinds["port"].everything(cloud)}
-
-
-def _briefest(cloud: OpenStack, target: Values) -> Values:
-    """The fewest options that single out a target, and that mean the same in another project."""
-    server = ("server",) if "server" in target else ()
-    device = ("port",) if target["port"] in cloud.derived(_users_port_ids) else server
-    for names in (
-        device,
-        (*server, "nat_destination") if server else (),
-        (*device, "nat_destination", "fixed_address"),
-    ):
-        chosen = {name: target[name] for name in names if name in target}
-        if chosen and len(targets(cloud, chosen)) == 1:
-            return chosen
-    return target
 
 
 class FloatingIpInfo(KindQuery):

@@ -128,3 +128,22 @@ TARGET_FIELDS = (
         unset=Unset.REFUSED,
     ),
 )
+
+
+def _users_port_ids(cloud: OpenStack) -> set[str]:
+    return {port["id"] for port in cloud.kinds["port"].everything(cloud)}
+
+
+def fewest_options(cloud: OpenStack, target: Values) -> Values:
+    """The fewest options that single out a target, and that mean the same in another project."""
+    server = ("server",) if "server" in target else ()
+    device = ("port",) if target["port"] in cloud.derived(_users_port_ids) else server
+    for names in (
+        device,
+        (*server, "nat_destination") if server else (),
+        (*device, "nat_destination", "fixed_address"),
+    ):
+        chosen = {name: target[name] for name in names if name in target}
+        if chosen and len(targets(cloud, chosen)) == 1:
+            return chosen
+    return target
