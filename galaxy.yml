@@ -1,7 +1,7 @@
 ---
 namespace: plumbline
 name: cloud
-version: 0.1.0
+version: 0.2.0
 readme: README.md
 description: Make an OpenStack cloud match what a playbook declares, and report exactly what differs.
 authors:

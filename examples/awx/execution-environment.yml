@@ -16,6 +16,6 @@ dependencies:
   # ansible-builder adds openstacksdk, as the collection's meta/execution-environment.yml asks.
   galaxy:
     collections:
-      - {name: collections/plumbline-cloud-0.1.0.tar.gz, type: file}
+      - {name: collections/plumbline-cloud-0.2.0.tar.gz, type: file}
 additional_build_files:
-  - {src: ../../dist/plumbline-cloud-0.1.0.tar.gz, dest: collections}
+  - {src: ../../dist/plumbline-cloud-0.2.0.tar.gz, dest: collections}

@@ -45,6 +45,7 @@ class ModuleAction(NormalAction):
                 return _core.handed_over({"failed": True, "changed": False, "msg": refusal}, [])
             if not reason:
                 display.vvv(f"plumbline.cloud.{module.name} runs in the controller's process")
+                _core.drop_argument(self, module.takes_references)
                 return _on_console(task, _run_here(module, task))
         display.vvv(f"plumbline.cloud.{module.name} runs as an ordinary module: {reason}")
         shares_our_files = task.is_local and not task.becomes

@@ -75,6 +75,16 @@ def added_environment(action: Any, added: dict[str, str]) -> Iterator[None]:
         task.environment = before
 
 
+def drop_argument(action: Any, name: str) -> None:
+    """Core sends a task's arguments back with its result, which for thousands of entries takes seconds and much memory.
+
+    A task that may be retried needs them again.
+    """
+    task = action._task
+    if not (task.until or task.retries):
+        task.args = {key: value for key, value in task.args.items() if key != name}
+
+
 @contextmanager
 def host_directory(action: Any) -> Iterator[str]:
     """A private directory of the login user on the task's host."""

@@ -107,10 +107,14 @@ class Store:
         if seen := self._by_id.get((source, filters.get("id", ""))):
             return _Table([seen])
         sent = {} if source.reads_whole(self.many_wanted) else filters
-        table = self.once((source, tuple(sorted(sent.items()))), lambda: _Table(source.read(cloud, sent)))
-        if sent:
-            self._by_id.update({(source, row["id"]): row for row in table.rows})
-        return table
+
+        def read() -> _Table:
+            table = _Table(source.read(cloud, sent))
+            if sent:
+                self._by_id.update({(source, row["id"]): row for row in table.rows})
+            return table
+
+        return self.once((source, tuple(sorted(sent.items()))), read)
 
     def once(self, key: Hashable, read: Callable[[], T]) -> T:
         """The first thread to ask reads; the others get its answer, or its error."""

@@ -107,7 +107,11 @@ class MachinePool(Composite[Any]):
         return unquote(former) if former and is_still_there else item.owner
 
     def assemble(self, cloud: Cloud, values: Values, parts: Sequence[Part]) -> Resource:
-        machines = presented(cloud, self.platform.machine_kind(cloud), parts)
+        return {"id": f"{values['cluster']}/{values['name']}", "name": values["name"], "parts": parts}
+
+    def present(self, cloud: Cloud, resource: Resource, values: Values) -> dict[str, Any]:
+        """Not done on assembling, as an audit of thousands of pools asks for none of their machines."""
+        machines = presented(cloud, self.platform.machine_kind(cloud), resource["parts"])
         return _described(values["cluster"], values["name"], machines)
 
 

@@ -74,6 +74,9 @@ def _choosing_clouds(second):
 
 
 def _arguments():
+    def stack(network):
+        return {"name": "t", "resources": [{"network": {"name": network}}]}
+
     return {
         "lazy": task(
             "network",
@@ -95,6 +98,8 @@ def _arguments():
             {"name": "{{ forecast.network.name }}", "network": "{{ forecast.id }}", "cidr": "10.0.0.0/24"},
             check_mode=True,
         ),
+        "looped": task("topology", stack("{{ item }}"), check_mode=True, loop=["one", "two"]),
+        "retried": task("topology", stack("again"), check_mode=True, until="retried.attempts > 1", retries=2, delay=0),
     }
 
 
@@ -141,6 +146,12 @@ def test_runs_in_the_chosen_way(played, way):
     ways = re.findall(r"plumbline\.cloud\.\w+ runs (.*)", played.run.output)
     assert len(ways) > 15
     assert all(one.startswith(way) for one in ways)
+
+
+def test_each_item_and_each_attempt_gets_its_entries(played):
+    results = [*played["looped"]["results"], played["retried"]]
+    assert [change["name"] for result in results for change in result["changes"]] == ["one", "two", "again"]
+    assert played["retried"]["attempts"] == 2
 
 
 def test_environment_chooses_the_cloud_for_each_task_and_item(played, projects):

@@ -49,5 +49,5 @@ class Composite(Kind[C]):
         raise NotImplementedError
 
     def assemble(self, cloud: C, values: Values, parts: Sequence[Part]) -> Resource:
-        """What the module returns, given the parts that exist after the run."""
+        """The resource that `present` is given, from the parts that exist after the run."""
         raise NotImplementedError

@@ -6,7 +6,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..kind import Kind, Proposal
@@ -50,7 +49,7 @@ class Goal:
         return self.prune or self.audit or self.exact
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Item:
     """A resource that is being planned. When planning ends it is frozen into a `Change`."""
 
@@ -98,7 +97,7 @@ class Item:
     unasked: str = ""  # advice for an audit, if the part stays only because the composite omits an option
     best_effort: bool = False
 
-    @cached_property
+    @property
     def kind(self) -> Kind[Any]:
         return self.declaration.kind
 
