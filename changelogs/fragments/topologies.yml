@@ -101,7 +101,7 @@ minor_changes:
     drift reports - have ``undeclared`` findings in JSON, JUnit, HTML, the published counts and merged fleet reports.
     They list first what exposes or endangers the stack.
   - >-
-    drift_report - new options ``undeclared_is_drift``, ``console``, ``publish`` and ``max_age``.
+    drift_report - new options ``undeclared_is_drift``, ``console``, ``publish``, ``registered`` and ``max_age``.
   - >-
     AWX - the example's repair makes only the changes that the approved audit showed, and the deploy's survey offers to
     repair undeclared drift. To get these, run ``examples/awx/configure.yml`` again.

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,7 @@ _FLEET = {
 }
 ARGUMENT_SPEC = {
     "result": {"type": "dict"},
+    "registered": {"type": "str"},
     "directory": {"type": "path", "required": True},
     "name": {"type": "str"},
     "unmanaged_is_drift": {"type": "bool", "default": False},
@@ -55,7 +56,7 @@ class ActionModule(ActionBase):
         collect_seldom()
         options = self.validate_argument_spec(
             ARGUMENT_SPEC,
-            mutually_exclusive=[("result", "hosts")],
+            mutually_exclusive=[("result", "registered", "hosts")],
             required_by=dict.fromkeys(("audits", "artifacts", "files"), "hosts"),
         )[1]
         if not options["directory"]:
@@ -67,6 +68,8 @@ class ActionModule(ActionBase):
             # First, so that a result that is refused below leaves no earlier report standing.
             report = Report.unfinished(name)
             paths = write_report(report, directory)
+            if options["registered"] is not None:
+                options["result"] = _registered(options["registered"], task_vars or {})
             if options["result"] is None and options["hosts"] is None:
                 return _result(report, paths, options["publish"], is_fleet=False)
             if options["hosts"] is None:
@@ -80,6 +83,12 @@ class ActionModule(ActionBase):
             lines = render_console(report, full=options["console"] == "full")
             display.display("\n".join([*lines, verdict_line(report, paths["html"])]))
         return _result(report, paths, options["publish"], is_fleet=options["hosts"] is not None)
+
+
+def _registered(name: str, variables: dict[str, Any]) -> Mapping[str, Any]:
+    if not isinstance(result := variables.get(name), Mapping):
+        raise AnsibleActionFail("'registered' must be the name of a variable that an earlier task has registered.")
+    return result
 
 
 def _report(name: str, options: dict[str, Any]) -> Report:

@@ -22,6 +22,12 @@ options:
       - Without it and O(hosts) the reports say that the audit has not finished. Write those before the audit, so that
         a run that dies leaves no earlier report behind.
     type: dict
+  registered:
+    description:
+      - In place of O(result), the name of the variable that holds it.
+      - For thousands of entries, Ansible takes seconds to copy a result into an option.
+    type: str
+    version_added: 0.2.0
   directory:
     description:
       - The directory on the controller to write to. It is created if need be.
@@ -60,7 +66,7 @@ options:
     description:
       - Makes one report of a fleet, in which each of these inventory hosts stands for a cloud, region or project.
       - A host that is in none of O(audits), O(artifacts) and O(files), or is in several, is an error in the reports.
-      - Cannot be combined with O(result).
+      - Cannot be combined with O(result) or O(registered).
     type: list
     elements: str
   audits:

@@ -213,6 +213,9 @@ def test_action_reports_errors_and_names_bad_input(run, tmp_path):
         reporting(directory="begun"),
         returning("Audit", FAILED, register="audit", ignore_errors=True),
         reporting(result="{{ audit }}", directory="failed"),
+        reporting(registered="audit", directory="by-name"),
+        reporting(result=CLEAN, directory="misspelt"),
+        {**reporting(registered="adit", directory="misspelt"), "ignore_errors": True},
         reporting(result=CLEAN, directory="wrong"),
         {**reporting(result={"stdout": ""}, directory="wrong"), "ignore_errors": True},
         reporting(result=CLEAN, directory="site.yml/out"),
@@ -221,6 +224,9 @@ def test_action_reports_errors_and_names_bad_input(run, tmp_path):
 
     assert read(tmp_path / "begun")["status"] == "error"
     assert read(tmp_path / "failed")["errors"][0]["message"] == FAILED["msg"]
+    assert read(tmp_path / "by-name")["errors"] == read(tmp_path / "failed")["errors"]
+    assert read(tmp_path / "misspelt")["status"] == "error"
+    assert "'registered' must be the name of a variable" in output
     assert read(tmp_path / "wrong")["status"] == "error"
     assert "is not the registered result of a plumbline.cloud task" in output
     assert "Cannot write the drift report to site.yml/out" in output
