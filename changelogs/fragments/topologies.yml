@@ -122,6 +122,9 @@ minor_changes:
     migrate - a large tree takes seconds, as files that cannot matter are not parsed.
 bugfixes:
   - >-
+    modules - with ``until`` or ``retries``, a second attempt no longer fails on an unknown option when the task runs on
+    another host, with ``become`` or with another interpreter.
+  - >-
     topology - an audit notices that a resource has lost its marks, however many entries the topology has.
   - >-
     topology - a port with a given address is created before the servers, routers, load balancers and other ports that

@@ -44,8 +44,10 @@ def task_facts(action: Any, task_vars: dict[str, Any]) -> TaskFacts:
     host_vars = task_vars.get("ansible_delegated_vars", {}).get(task.delegate_to, {}) if task.delegate_to else task_vars
     interpreter = constants.config.get_config_value("INTERPRETER_PYTHON", variables=host_vars)
     interpreter = str(action._templar.template(interpreter))
+    # Running a module leaves core's own arguments among the task's, where a retry finds them.
+    given = {name: value for name, value in task.args.items() if not str(name).startswith("_ansible_")}
     return TaskFacts(
-        arguments=_native(task.args),
+        arguments=_native(given),
         check_mode=bool(task.check_mode),
         is_async=bool(task.async_val),
         loops=task.loop is not None,

@@ -71,4 +71,5 @@ def test_user_data_is_unchecked_after_a_rebuild(modules, project, proxy):
     assert not is_unchecked(proxied)
     rebuild = {"imageRef": server["image"]["id"], "user_data": base64.b64encode(b"two").decode()}
     compute.post(f"/servers/{server['id']}/action", json={"rebuild": rebuild}, microversion="2.57").raise_for_status()
+    compute.wait_for_server(compute.get_server(server["id"]), interval=0.2)
     assert is_unchecked(proxied)
