@@ -17,7 +17,7 @@ from plugins.module_utils._engine.schema.values import Text
 from .checkout import ROOT
 
 # The `version_added` of a module that the changelog does not list yet, by which antsibull-changelog finds it.
-NEXT_RELEASE = "0.2.0"
+NEXT_RELEASE = "0.3.0"
 AUTHOR = "The plumbline.cloud maintainers (@plumbline)"
 ROLE_NOTES = {
     Role.FIXED: "It cannot change in place; see O(allow_replace).",
