@@ -961,10 +961,12 @@ releases:
         plans, audits of what a topology file leaves out, and guards against losing
         data. The Nova controller runs guests on OVN, and has playbooks for its status,
         backups, restores, repairs and updates. Stacks, topology files and reports
-        of 0.1.0 are read as they are. To upgrade, read the breaking changes, run
-        ``plumbline.cloud.plan`` on each topology, and then deploy it once to add
-        the new marks. Upgrading a Nova controller interrupts its APIs, and turns
-        on timers that purge deleted rows.
+        of 0.1.0 are read as they are. To upgrade, read the breaking changes, each
+        of which starts with the module, playbook or role that it concerns. Add ``adopt``
+        to the entries of flavors, users, projects and roles that a topology should
+        own, run ``plumbline.cloud.plan`` on it, and then deploy it once to add the
+        new marks. Upgrading a Nova controller interrupts its APIs, and turns on timers
+        that purge deleted rows.
       removed_features:
         - The helper roles ``debian_packages``, ``cluster_members`` and ``unit_state``,
           and the entry point ``host`` of ``openstack_service``, are gone. To upgrade,

@@ -87,7 +87,7 @@ class ActionModule(ActionBase):
 
 def _registered(name: str, variables: dict[str, Any]) -> Mapping[str, Any]:
     if not isinstance(result := variables.get(name), Mapping):
-        raise AnsibleActionFail("'registered' must be the name of a variable that an earlier task has registered.")
+        raise AnsibleActionFail("'registered' must be the name that an earlier task gave `register`, without braces.")
     return result
 
 

@@ -8,6 +8,7 @@ from ansible_collections.plumbline.cloud.plugins.module_utils._engine.traits imp
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
 from tests.support import faults
+from tests.support.modules import Modules
 
 
 def test_a_prune_can_find_every_kind_that_has_no_marks():
@@ -73,3 +74,16 @@ def test_user_data_is_unchecked_after_a_rebuild(modules, project, proxy):
     compute.post(f"/servers/{server['id']}/action", json={"rebuild": rebuild}, microversion="2.57").raise_for_status()
     compute.wait_for_server(compute.get_server(server["id"]), interval=0.2)
     assert is_unchecked(proxied)
+
+
+def test_an_audit_tells_a_login_to_the_system_why_it_owns_no_role(admin_modules, project, tmp_path):
+    auth = {name: value for name, value in admin_modules.cloud["auth"].items() if not name.startswith("project")}
+    system = Modules({"auth": auth | {"system_scope": "all"}}, tmp_path)
+    stack = {"name": "roles", "resources": [{"identity_role": {"name": project.name}}]}
+    system.run("topology", **stack)
+    try:
+        role, topology = system.run("topology", **stack, audit=True)["unchecked"]
+        assert (role["kind"], topology["kind"]) == ("identity_role", "topology")
+        assert "no place to record" in role["reason"]
+    finally:
+        system.run("identity_role", name=project.name, state="absent")

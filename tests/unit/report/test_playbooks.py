@@ -226,7 +226,7 @@ def test_action_reports_errors_and_names_bad_input(run, tmp_path):
     assert read(tmp_path / "failed")["errors"][0]["message"] == FAILED["msg"]
     assert read(tmp_path / "by-name")["errors"] == read(tmp_path / "failed")["errors"]
     assert read(tmp_path / "misspelt")["status"] == "error"
-    assert "'registered' must be the name of a variable" in output
+    assert "'registered' must be the name that an earlier task" in output
     assert read(tmp_path / "wrong")["status"] == "error"
     assert "is not the registered result of a plumbline.cloud task" in output
     assert "Cannot write the drift report to site.yml/out" in output

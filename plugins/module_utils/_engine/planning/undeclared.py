@@ -34,6 +34,10 @@ _NOT_OWNED = (
     "This topology did not make it, so only the options that its entry gives are compared. "
     "`adopt: true` makes it the topology's own."
 )
+_NOT_ON_RECORD = (
+    "This login has no place to record who made it, so only the options that its entry gives are compared, and destroy "
+    "leaves it. To own it, deploy with `adopt: true` and a login to a project whose default security group takes tags."
+)
 _BUILT_BY_CLOUD = "Its own options are compared, but not the resources that the cloud has built for it."
 NO_LONGER_LISTED = "This topology made it, and no longer lists it. `prune` deletes it."
 
@@ -78,7 +82,7 @@ class Undeclared:
         for item in self._items:
             is_listed = item.declared and item.declaration.present and item.resource and not item.draft
             if is_listed and item.found not in self._stack.owned and self._could_own(item):
-                item.unchecked.setdefault(None, _NOT_OWNED)
+                item.unchecked.setdefault(None, _NOT_OWNED if item.kind.mark_store or self._board else _NOT_ON_RECORD)
             if is_listed and isinstance(item.kind, Orchestrating):
                 item.unchecked[None] = f"{item.unchecked.get(None, '')} {_BUILT_BY_CLOUD}".strip()
         unlisted: dict[Target | None, Item] = {}
