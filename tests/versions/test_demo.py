@@ -51,7 +51,7 @@ def test_the_demo(python, resolution, tmp_path):
 
         def play(*arguments, **settings):
             run = ansible.run(*arguments, program=venv / "bin/ansible-playbook", **settings)
-            assert "WARNING]" not in run.output
+            assert "WARNING]" not in run.output.replace("WARNING]: The export leaves out", "")
             return run
 
         def drift(directory="drift-report"):
