@@ -94,8 +94,19 @@ def list_pages(
         pages.append(new)
         start = paging.next_start(page, new, sum(map(len, pages)))
         if start is None or (start in starts and not new):
-            return pages
+            if paging.parameter != "offset" or not _overlap(pages):
+                return pages
+            if restarts == _RESTARTS:
+                raise ServiceError(f"The listing of {url_path} from {service} keeps changing between its pages.")
+            pages, starts, restarts = [], [], restarts + 1
+            continue
         if start in starts or is_repeat:
             message = f"{service} repeats a page of {url_path}, so the listing cannot be trusted."
             raise ServiceError(f"{message} {paging.repeat_advice}".strip())
         starts.append(start)
+
+
+def _overlap(pages: Sequence[Sequence[Resource]]) -> bool:
+    """Nova's server groups come in no fixed order. If that changes between two offsets, one row hides another."""
+    ids = [{row["id"] for row in page if "id" in row} for page in pages]
+    return sum(map(len, ids)) > len(set().union(*ids))
