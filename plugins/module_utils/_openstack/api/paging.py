@@ -72,21 +72,33 @@ def list_all(
 def list_pages(
     cloud: OpenStack, service: Service, url_path: str, plural: str, params: Mapping[str, Any] | None = None
 ) -> list[list[Resource]]:
-    paging, restarts = service.paging, 0
+    restarts = 0
+    while True:
+        try:
+            return _read_once(cloud, service, url_path, plural, params or {})
+        except _ListingChanged as error:
+            if restarts == _RESTARTS:
+                raise ServiceError(f"{error} The listing keeps changing between its pages.") from None
+            restarts += 1
+
+
+class _ListingChanged(Exception):
+    """The pages read so far may lack a row, so the listing has to start again."""
+
+
+def _read_once(
+    cloud: OpenStack, service: Service, url_path: str, plural: str, params: Mapping[str, Any]
+) -> list[list[Resource]]:
+    paging = service.paging
     pages: list[list[Resource]] = []
     starts: list[str] = []
     while True:
         try:
-            page = cloud.get(
-                service, url_path, {**(params or {}), **({paging.parameter: starts[-1]} if starts else {})}
-            )
+            page = cloud.get(service, url_path, {**params, **({paging.parameter: starts[-1]} if starts else {})})
         except ServiceError as error:
-            if not starts or error.status not in (400, 404):
-                raise
-            if restarts == _RESTARTS:
-                raise ServiceError(f"{error} The listing keeps changing between its pages.") from None
-            pages, starts, restarts = [], [], restarts + 1  # the resource that ended the last page was deleted
-            continue
+            if starts and error.status in (400, 404):  # the resource that ended the last page was deleted
+                raise _ListingChanged(str(error)) from None
+            raise
         new = (page.get(plural) if isinstance(page, dict) else None) if plural else page or []
         if not isinstance(new, list):
             raise ServiceError(f"{service} answered a listing of {url_path} without {plural or 'rows'!r}.")
@@ -94,12 +106,9 @@ def list_pages(
         pages.append(new)
         start = paging.next_start(page, new, sum(map(len, pages)))
         if start is None or (start in starts and not new):
-            if paging.parameter != "offset" or not _overlap(pages):
-                return pages
-            if restarts == _RESTARTS:
-                raise ServiceError(f"The listing of {url_path} from {service} keeps changing between its pages.")
-            pages, starts, restarts = [], [], restarts + 1
-            continue
+            if paging.parameter == "offset" and _overlap(pages):
+                raise _ListingChanged(f"{service} shows a row of {url_path} on two pages.")
+            return pages
         if start in starts or is_repeat:
             message = f"{service} repeats a page of {url_path}, so the listing cannot be trusted."
             raise ServiceError(f"{message} {paging.repeat_advice}".strip())

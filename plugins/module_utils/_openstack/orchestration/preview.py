@@ -1,16 +1,18 @@
 # Copyright (c) The plumbline.cloud maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What an update would do to each part of a stack, as Heat's preview tells it."""
+"""Heat's previews: whether a new stack is valid, and what an update would do to each part of one."""
 
 from __future__ import annotations
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ..._engine.errors import ServiceError, quoted
 from ..._engine.schema.values import Resource
 from ..api.cloud import OpenStack
 from .definition import Definition
@@ -23,6 +25,7 @@ from .service import HEAT, stack_url
 
 # The preview makes up new members for these, and so says nothing of the real ones.
 _SCALING_GROUPS = ("OS::Heat::AutoScalingGroup", "OS::Heat::InstanceGroup", "AWS::AutoScaling::AutoScalingGroup")
+_NAMES_WHAT_IS_MISSING = re.compile(r"Error validating value|Unable to find")
 
 
 @dataclass
@@ -44,6 +47,35 @@ class Forecast:
     def doomed(self) -> set[Part]:
         members = (child for group in self.at_risk for child in group.children)
         return {one for part in (*self.replaced, *self.deleted, *members) for one in part.with_descendants()}
+
+
+def preview_creation(cloud: OpenStack, request: dict[str, Any]) -> None:
+    try:
+        cloud.request(HEAT, "POST", "/stacks/preview", request, is_dry_run=True)
+    except ServiceError as error:
+        _excuse(cloud, request["stack_name"], error)
+
+
+def forecast_if_possible(
+    cloud: OpenStack, stack: Resource, current: Definition, wanted: Definition, new_secrets: Collection[str]
+) -> Forecast | None:
+    try:
+        return cloud.store.once(
+            ("stack forecast", stack["id"]), lambda: forecast(cloud, stack, current, wanted, new_secrets)
+        )
+    except ServiceError as error:
+        _excuse(cloud, stack["name"], error)
+        return None
+
+
+def _excuse(cloud: OpenStack, name: str, error: ServiceError) -> None:
+    """A plan goes on without a preview that this user may not ask for, or that names what is not built yet."""
+    is_early = error.status == 400 and _NAMES_WHAT_IS_MISSING.search(error.words)
+    if cloud.writable or not (is_early or error.status == 403):
+        raise error
+    if cloud.check_mode:
+        assumption = " The plan assumes that an earlier task or entry creates what is missing." if is_early else ""
+        cloud.warn(f"Stack {quoted(name)} could not be previewed. {error}{assumption}")
 
 
 def forecast(

@@ -5,7 +5,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -33,7 +32,7 @@ from .losses import losses
 from .marks import InStackTags, update_as_it_is
 from .options import ENVIRONMENTS, NEW_SECRET, PARAMETERS_TYPE, Location, NewSecrets, StackName, StackTags, as_lines
 from .parts import failure_reason, failures, parts_of
-from .preview import Forecast, forecast
+from .preview import Forecast, forecast_if_possible, preview_creation
 from .service import HEAT, stack_url
 from .sources import Sources, load
 
@@ -41,7 +40,6 @@ _SOURCES: Note[Sources | None] = Note("sources", None)
 _IGNORED: Note[Sequence[str]] = Note("ignored", ())
 _DEFINING = ("template", "environment", PARAMETERS)
 _HEATS_TIMEOUT = 60  # minutes, unless its operator has chosen otherwise
-_NAMES_WHAT_IS_MISSING = re.compile(r"Error validating value|Unable to find")
 
 
 class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying[OpenStack], PartlyExported[OpenStack]):
@@ -182,7 +180,7 @@ class Stack(RestKind, Recoverable[OpenStack], Orchestrating[OpenStack], Implying
             raise InvalidInput(f"the template has no parameter {quoted(name)}.{suggestion(name, declared)}")
         if resource is None:
             if not cloud.writable and not has_pending(wanted.parameters):
-                _validate(cloud, values, wanted)
+                preview_creation(cloud, _creation(values, wanted))
             return values | _outlines(cloud, values, wanted, {}) | _secrets(wanted.hidden_values(), differ=False)
         try:
             new = differing_secrets(cloud, resource, current, wanted)
@@ -332,13 +330,6 @@ def _refusal(status: str) -> str:
     return ""
 
 
-def _validate(cloud: OpenStack, values: Values, wanted: Definition) -> None:
-    try:
-        cloud.request(HEAT, "POST", "/stacks/preview", _creation(values, wanted), is_dry_run=True)
-    except ServiceError as error:
-        _excuse(cloud, values["name"], error)
-
-
 def _forecast(cloud: OpenStack, proposal: Proposal) -> Forecast | None:
     """None where Heat cannot tell yet. It is asked again before the update, and stops that if anything would go."""
     stack, values = proposal.resource, proposal.values
@@ -348,20 +339,4 @@ def _forecast(cloud: OpenStack, proposal: Proposal) -> Forecast | None:
     if _refusal(stack["status"]) or has_pending(wanted.parameters) or not changing:
         return None
     new_secrets = [place.partition(".")[2] for place in values.get("secrets", {}).get("values", ())]
-    try:
-        return cloud.store.once(
-            ("stack forecast", stack["id"]), lambda: forecast(cloud, stack, current, wanted, new_secrets)
-        )
-    except ServiceError as error:
-        _excuse(cloud, stack["name"], error)
-        return None
-
-
-def _excuse(cloud: OpenStack, name: str, error: ServiceError) -> None:
-    """A plan goes on without a preview that this user may not ask for, or that names what is not built yet."""
-    is_early = error.status == 400 and _NAMES_WHAT_IS_MISSING.search(error.words)
-    if cloud.writable or not (is_early or error.status == 403):
-        raise error
-    if cloud.check_mode:
-        assumption = " The plan assumes that an earlier task or entry creates what is missing." if is_early else ""
-        cloud.warn(f"Stack {quoted(name)} could not be previewed. {error}{assumption}")
+    return forecast_if_possible(cloud, stack, current, wanted, new_secrets)
