@@ -53,10 +53,12 @@ class Reader:
         if isinstance(first[name], dict):
             return first[name]
 
-        def page(address):
-            return first if address == answer.url else self.request(service, address, as_admin=as_admin).json()
+        unread = [first]  # a listing that starts again needs its first page anew
 
-        return list(every_row(page, answer.url, name))
+        def page(address):
+            return unread.pop() if unread else self.request(service, address, as_admin=as_admin).json()
+
+        return every_row(page, answer.url, name)
 
     def named_after_project(self, service, path):
         rows = self.get(service, path, as_admin=True) if self.admin_sdk else []

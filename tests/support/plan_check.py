@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 from ansible_collections.plumbline.cloud.plugins.module_utils._openstack.provider import OPENSTACK
 
+from tests.lab.services.neutron_east import NeutronEast
+
 from .apis import APIS
 from .faults import Request
 
@@ -49,6 +51,7 @@ class Witness:
     def state(self):
         """Only the services that some task has called are read, as no other can have changed."""
         called = {request.service for request in self.proxy.requests if not request.is_login}
+        called.discard(NeutronEast.name)  # no task builds there, so a write to it concerns no resource of the plan
         # An upload or a new secret takes its lease in Neutron, which the check-mode run before it has not called.
         return self.reader.read(called | ({"neutron"} if called & {"glance", "barbican"} else set()))
 
