@@ -606,6 +606,8 @@ releases:
           PLAT-10007 for a resource that is gone.
         - Nutanix modules - a machine with a volume group can be deleted. The group
           is detached and kept.
+        - Nutanix modules - a plan that deletes a machine names the disks that were
+          added to it as losses.
         - Nutanix modules - a project's administrator gets categories in that project.
         - Nutanix modules - a run logs in once, and tasks no longer list every machine
           of a large Prism Central.
@@ -988,6 +990,7 @@ releases:
           workers. See ``buffer_requests`` in ``virtual_ip_services``.
         - topology - a generated private key is no longer part of the result.
     fragments:
+      - disks.yml
       - identity.yml
       - input-and-logins.yml
       - inventory.yml
@@ -1423,4 +1426,4 @@ releases:
         - description: Whether a file is an export that nobody has edited
           name: unedited_export
           namespace: null
-    release_date: '2027-01-01'
+    release_date: '2027-01-02'

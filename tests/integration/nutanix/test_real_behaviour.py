@@ -39,6 +39,27 @@ def test_machines_with_volume_groups_roll_and_go_and_the_groups_stay(nutanix_sit
     assert (nutanix_site.leftovers(), set(prism.volume_groups)) == ([], groups)
 
 
+def test_a_plan_names_the_disk_that_was_added_to_a_machine_as_lost(nutanix_site, prism):
+    pool = nutanix_site.pool(replicas=1, template=TEMPLATE | {"data_disks": [{"size_gib": 1}]})
+    nutanix_site.run("machine_pool", **pool)
+    vm = prism.vms.named("prod-workers-0")
+    prism.attach_volume_group(vm)
+    lost = {"kind": "disk", "name": "prod-workers-0 SCSI:3", "id": prism.attach_disk(vm), "holds_data": True}
+    assert not nutanix_site.run("machine_pool", **pool)["changed"]
+
+    def losses(result):
+        return [loss for change in result["changes"] for loss in change.get("losses", ())]
+
+    rolled = pool | {"template": pool["template"] | {"sockets": 2}, "allow_replace": True}
+    assert losses(nutanix_site.check("machine_pool", **rolled)) == [lost]
+    assert losses(nutanix_site.check("machine_pool", **pool | {"replicas": 0})) == [lost]
+    assert losses(nutanix_site.check("cluster", name="prod", state="absent")) == [lost]
+    assert losses(nutanix_site.run("machine_pool", **rolled)) == [lost]
+    prism.attach_disk(next(iter(prism.vms.values())))
+    nutanix_site.changes("cluster", name="prod", state="absent")
+    assert nutanix_site.leftovers() == []
+
+
 def test_a_storage_driver_may_detach_and_attach_during_a_deletion(nutanix, prism):
     def detach_first(call):
         del vm["disks"][1:]

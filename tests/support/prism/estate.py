@@ -83,6 +83,12 @@ class Estate:
             vm["disks"].append({"diskAddress": {"busType": "SCSI", "index": len(vm["disks"])}, "backingInfo": backing})
         return group
 
+    def attach_disk(self, vm):
+        """As an operator does by hand."""
+        address, backing = {"busType": "SCSI", "index": len(vm["disks"])}, typed("vmm.v4.ahv.config.VmDisk")
+        vm["disks"].append({"extId": str(uuid.uuid4()), "diskAddress": address, "backingInfo": backing})
+        return vm["disks"][-1]["extId"]
+
     def category_names(self, holder=None):
         """Of a machine or an image, or else all."""
         ids = self.categories if holder is None else category_ids(holder)

@@ -4,12 +4,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..._engine.errors import InvalidInput, ServiceError, Timeout, concerning, quoted
-from ..._engine.kind import Health
+from ..._engine.kind import Health, Proposal
 from ..._engine.marks import CLUSTER, OWNER, Marks, MarkStore
+from ..._engine.plan import Loss
 from ..._engine.planning.resolver import shown
 from ..._engine.schema.facets import Delta
 from ..._engine.schema.references import Link, Ref
@@ -153,6 +154,14 @@ class Machine(PrismKind):
             return ref.link(found[0]) if len(found) == 1 else link
 
         return self.rewrite(values, namesake, values.keys() & {"data_disks", "gpus"})
+
+    def effects(self, cloud: Nutanix, proposal: Proposal) -> Iterator[Loss]:
+        """AHV cannot take a disk off a machine and keep it, so the plan names those that no template rebuilds."""
+        if proposal.deletes:
+            machine = proposal.resource
+            for address, disk in origin.added_disks(machine, self.marks(machine)).items():
+                name = f"{machine['name']} {address}"
+                yield Loss("disk", disk.get("extId", name), name, holds_data=True, is_intended=True)
 
     # Writing.
 

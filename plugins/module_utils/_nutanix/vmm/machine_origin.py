@@ -11,6 +11,7 @@ from .machine_body import GIB, disk_addresses
 
 # With these, the marks fit into a description's 1,000 characters.
 MOST_DATA_DISKS, MOST_DATA_IMAGES = 32, 12
+_BOOT_ADDRESS = "SCSI:0"
 
 
 def as_marks(values: Values) -> Marks:
@@ -27,8 +28,7 @@ def is_clone(vm: Resource) -> bool:
 
 def boot_disk(vm: Resource) -> Resource:
     """What backs it, or nothing."""
-    scsi = (disk for disk in vm.get("disks", ()) if dig(disk, "diskAddress", "busType") == "SCSI")
-    return next((disk.get("backingInfo", {}) for disk in scsi if not dig(disk, "diskAddress", "index")), {})
+    return next((disk.get("backingInfo", {}) for disk in vm.get("disks", ()) if _address(disk) == _BOOT_ADDRESS), {})
 
 
 def of_machine(vm: Resource, marks: Marks) -> Values:
@@ -39,14 +39,29 @@ def of_machine(vm: Resource, marks: Marks) -> Values:
     return origin | ({"origin_data_disks": _data_disks(vm, marks["data_disks"])} if "data_disks" in marks else {})
 
 
+def added_disks(vm: Resource, marks: Marks) -> dict[str, Resource]:
+    """By address, its own disks that no template gives a successor. A volume group's disks are not its own."""
+    built = {_BOOT_ADDRESS, *_images_by_address(marks.get("data_disks", ""))}
+    own = (disk for disk in vm.get("disks", ()) if not dig(disk, "backingInfo", "volumeGroupExtId"))
+    return {_address(disk): disk for disk in own if _address(disk) not in built}
+
+
 def _data_disks(vm: Resource, mark: str) -> list[Values]:
     """Those that it was built with, as they are now. Disks that a storage driver adds are no reason to replace it."""
-    images = {address: image for address, _colon, image in (one.rpartition(":") for one in mark.split(","))}
+    images = _images_by_address(mark)
     disks = []
     for disk in vm.get("disks", ()):
-        bus, index = dig(disk, "diskAddress", "busType"), dig(disk, "diskAddress", "index") or 0
-        if (image := images.get(f"{bus}:{index}")) is not None:
+        if (image := images.get(_address(disk))) is not None:
             size = dig(disk, "backingInfo", "diskSizeBytes") or 0
             container = dig(disk, "backingInfo", "storageContainer", "extId")
+            bus = dig(disk, "diskAddress", "busType")
             disks.append({"size_gib": size // GIB, "image": image, "storage_container": container, "bus": bus})
     return disks
+
+
+def _images_by_address(mark: str) -> dict[str, str]:
+    return {address: image for address, _colon, image in (one.rpartition(":") for one in mark.split(","))}
+
+
+def _address(disk: Resource) -> str:
+    return f"{dig(disk, 'diskAddress', 'busType')}:{dig(disk, 'diskAddress', 'index') or 0}"
