@@ -12,6 +12,7 @@ from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.argumen
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._migration.nodes import parse
 
 from tests.lab.layout import COMPUTES
+from tests.support.network_agents import registered_agent
 from tests.support.playbook import ROOT, Ansible
 from tests.support.scenario import network
 
@@ -112,7 +113,6 @@ def test_a_wrong_example_would_be_found(entry):
         check_call("topology", {"name": "a", "resources": [entry]})
 
 
-@pytest.mark.usefixtures("designate", "ironic", "manila", "swift")
 @pytest.mark.exhaustive
 @pytest.mark.usefixtures("barbican", "designate", "heat", "ironic", "magnum", "manila", "swift")
 def test_the_examples_are_planned_on_the_lab(admin_modules, tmp_path):
@@ -120,7 +120,8 @@ def test_the_examples_are_planned_on_the_lab(admin_modules, tmp_path):
     on_the_lab = [one for one in examples if not any(name.startswith("nutanix_") for name, options in calls(one))]
     tasks = [task for example in on_the_lab for task in tasks_in(example)]
     ansible = Ansible(tmp_path, only=admin_modules.cloud)
-    run = ansible.run(ansible.play(tasks, vars=VARIABLES), "--check")
+    with registered_agent("network1", "L3 agent", "neutron-l3-agent"):
+        run = ansible.run(ansible.play(tasks, vars=VARIABLES), "--check")
     assert run.count("ignored") == 0, run.output
     assert run.count("ok") >= len(tasks) > 0
 
