@@ -275,18 +275,27 @@ def prepare(values: Values) -> Values:
     return {name: value for name, value in values.items() if name not in overruled}
 
 
-def handing_over(cloud: OpenStack, ports: Iterable[Resource]) -> Values:
-    return HANDED_OVER.set([one | {"network_id": port["network_id"]} for port in ports for one in held(cloud, [port])])
+def handing_over(cloud: OpenStack, ports: Iterable[Resource], values: Values) -> Values:
+    """The addresses on these ports, and those that an interrupted replacement has yet to give back."""
+    return HANDED_OVER.set([*_on_ports(cloud, ports), *_still_free(cloud, values)])
+
+
+def _on_ports(cloud: OpenStack, ports: Iterable[Resource]) -> list[Resource]:
+    return [one | {"network_id": port["network_id"]} for port in ports for one in held(cloud, [port])]
 
 
 def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Values:
     nics = values.get("nics", ())
     if server:
         pairs = paired_ports(cloud, server, nics) if "nics" in values else []
-        values = values | handing_over(cloud, (port for nic, port in pairs if not nic))
-    elif former := HANDED_OVER.of(values):
-        values = values | {"former_ips": [one["floating_ip_address"] for one in former]}
-    _warn_of_losses(cloud, values, server)
+        leaving, inherited = _on_ports(cloud, (port for nic, port in pairs if not nic)), _still_free(cloud, values)
+        _warn_of_losses(cloud, values, leaving)
+        values = values | HANDED_OVER.set([*leaving, *inherited])
+    else:
+        inherited, staying = list(HANDED_OVER.of(values)), set(map(_network_of, nics))
+        _warn_of_losses(cloud, values, (one for one in inherited if one["network_id"] not in staying))
+    if inherited:
+        values = values | {"former_ips": [one["floating_ip_address"] for one in inherited]}
     FLOATING.check(cloud, server or {}, values)
     named = (one for text in values.get("floating_ips", ()) for one in floating_ips(cloud, floating_ip_address=text))
     lacking = {placement.wanted for placement in FLOATING.missing(cloud, server or {}, values)}
@@ -306,11 +315,9 @@ def effects(cloud: OpenStack, proposal: Proposal) -> Iterator[SideEffect | Loss]
         yield from forwardings.lost_with(cloud, (port for nic, port in pairs if not nic))
 
 
-def _warn_of_losses(cloud: OpenStack, values: Values, server: Resource | None) -> None:
-    staying = set() if server else set(map(_network_of, values.get("nics", ())))
-    for former in () if asks_for_any(values) else HANDED_OVER.of(values):
-        if former["network_id"] not in staying:
-            cloud.warn(
-                f"Server {quoted(values['name'])} loses floating IP {former['floating_ip_address']} with its "
-                "interface. The address stays in the project; name it in `nics` to keep it on the server."
-            )
+def _warn_of_losses(cloud: OpenStack, values: Values, lost: Iterable[Resource]) -> None:
+    for former in () if asks_for_any(values) else lost:
+        cloud.warn(
+            f"Server {quoted(values['name'])} loses floating IP {former['floating_ip_address']} with its "
+            "interface. The address stays in the project; name it in `nics` to keep it on the server."
+        )

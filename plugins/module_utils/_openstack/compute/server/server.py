@@ -285,7 +285,7 @@ class Server(
         kept = without(self._options(cloud, old), "nics", *(["flavor"] if "flavor_ram" in declared else []))
         kept = disks.inherit(kept, declared)
         kept |= port_settings.inherit(cloud, old, declared) | config_drive.inherit(declared, self.marks(old))
-        former = addresses.handing_over(cloud, ports.ordered_ports(cloud, old))
+        former = addresses.handing_over(cloud, ports.ordered_ports(cloud, old), declared)
         return kept | declared | nics.inherit(cloud, old, declared) | former
 
     def lock(self, values: Values, resource: Resource) -> Hashable:

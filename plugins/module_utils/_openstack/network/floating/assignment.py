@@ -65,7 +65,8 @@ class Assignment:
         if self.allow_move or not is_address(self.wanted):
             return []
         address = self._named(cloud)
-        holder = None if port_id and address.get("port_id") == port_id else holder_of_address(cloud, address)
+        own_ports = [port_id, *(one["port_id"] for one in self.handed_over if one["id"] == address["id"])]
+        holder = None if address.get("port_id") in filter(None, own_ports) else holder_of_address(cloud, address)
         return [in_use(cloud, address, holder)] if holder else []
 
     def add(self, cloud: OpenStack, port_id: str) -> None:

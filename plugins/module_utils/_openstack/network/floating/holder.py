@@ -90,8 +90,12 @@ class HolderFacet(Facet[OpenStack]):
         _give_up(cloud, fates)
 
     def before_deletion(self, cloud: OpenStack, holder: Resource, values: Values, *, detaches: bool) -> None:
-        """Nothing leads to the holder's addresses once it is gone, so they are released first."""
-        _give_up(cloud, [fate for fate in self._fates(cloud, holder, values, deleting=True) if detaches or fate[1]])
+        """Nothing leads to the holder's addresses once it is gone, so they are released first.
+
+        One that is handed over stays on, so that a rerun which still finds the holder inherits it again.
+        """
+        fates = self._fates(cloud, holder, values, deleting=True)
+        _give_up(cloud, [fate for fate in fates if (detaches or fate[1]) and not _is_handed_over(fate[0], values)])
 
     def _fates(
         self, cloud: OpenStack, holder: Resource, values: Values, *, deleting: bool
