@@ -170,18 +170,47 @@ def test_a_server_stays_if_nova_would_refuse_its_replacement(project, modules, p
     assert proxy.writes == []
 
 
-def test_a_rerun_inherits_from_a_server_that_is_still_being_deleted(request, proxy, admin_sdk):
-    (row,) = (row for row in ROWS if row.title == "server-key_name")
+def run_until_killed(modules, proxy, kind, task, **write):
+    arguments = modules.cloud, modules.directory, kind, task
+    process = multiprocessing.get_context("forkserver").Process(target=run_task, args=arguments)
+    rule = proxy.add(faults.after_forwarding(faults.call(lambda request: process.kill())), **write)
+    process.start()
+    process.join()
+    proxy.rules.remove(rule)
+    assert rule.fired
+
+
+def test_an_unfinished_replacement_that_is_itself_replaced_passes_all_on(project, modules, proxy):
+    modules.run_all(
+        *network("a", "10.0.0.0/24"),
+        {"router": {"name": "edge", "network": "public", "interfaces": ["a"]}},
+        {"volume": {"name": "data", "size": 1}},
+        {"server": {"name": "db", "network": "a", "auto_ip": True, "volumes": ["data"], **TINY}},
+    )
+    watched, booting = modules.through(proxy), {"service": "nova", "method": "POST", "path": "/servers$", "nth": 2}
+    for change in ({"userdata": "first", "description": "Orders"}, {"userdata": "second"}):
+        run_until_killed(watched, proxy, "server", {"name": "db", "allow_replace": True, **change}, **booting)
+    server_id = modules.run("server", name="db", userdata="second", allow_replace=True)["id"]
+    ((address,), (port,)) = project.sdk.network.ips(), project.sdk.network.ports(device_id=server_id)
+    assert address.port_id == port.id
+    assert [one["server_id"] for one in project.sdk.block_storage.find_volume("data").attachments] == [server_id]
+
+
+@pytest.mark.parametrize(
+    ("title", "write"),
+    [
+        ("server-key_name", {"service": "nova", "method": "DELETE", "nth": 1}),  # the old one is still being deleted
+        ("server-config_drive", {"service": "nova", "method": "POST", "nth": 2}),  # the new one lacks its floating IP
+        ("loadbalancer-vip_address", {"service": "neutron", "method": "PUT", "path": r"/floatingips/[^/]+$", "nth": 1}),
+    ],
+    ids=["deleting a server", "building a server", "moving a floating IP"],
+)
+def test_a_rerun_inherits_all_after_a_kill(title, write, request, proxy, admin_sdk):
+    (row,) = (row for row in ROWS if row.title == title)
     subject = Subject(row, request, proxy, admin_sdk)
     modules, task = subject.modules, subject.task(row.change)
     assert modules.check(row.kind, **task)["changed"]
     before = subject.witness.state()
-    arguments = modules.cloud, modules.directory, row.kind, task
-    process = multiprocessing.get_context("forkserver").Process(target=run_task, args=arguments)
-    kill = faults.after_forwarding(faults.call(lambda request: process.kill()))
-    rule = proxy.add(kill, service="nova", method="DELETE", nth=1)
-    process.start()
-    process.join()
-    assert rule.fired
+    run_until_killed(modules, proxy, row.kind, task, **write)
     modules.run(row.kind, **task)
     subject.assert_only_the_change(before, subject.witness.state())

@@ -28,7 +28,8 @@ def plan_journal(goal: Goal, items: Sequence[Item], board: Reading) -> dict[str,
     journal = {key: JournalEntry(None, ()) for key in left if _is_abandoned(goal, board, key)}
     for item in (item for item in items if item.declared and (left or item.action is Action.REPLACE)):
         key, inheritance = journal_key(item.declaration), None
-        if item.action is Action.REPLACE and item.resource and (item.inherited or children[item]):
+        is_replaced = item.action is Action.REPLACE and not _is_resumed(item, read_journal(board, key))
+        if is_replaced and item.resource and (item.inherited or children[item]):
             rebuilt = [_kept(one, one.values) for one in children[item]]
             inheritance = Inheritance(item.resource["id"], _kept(item, item.inherited), rebuilt)
         if inheritance or key in left:
@@ -36,6 +37,11 @@ def plan_journal(goal: Goal, items: Sequence[Item], board: Reading) -> dict[str,
                 inheritance, tuple(positions[one] for one in (item, *children[item], *item.parts))
             )
     return journal
+
+
+def _is_resumed(item: Item, inheritance: Inheritance | None) -> bool:
+    """The old resource is gone. Its entry stays even if the new one is replaced in turn, as that may lack parts."""
+    return inheritance is not None and (item.resource or {}).get("id") != inheritance.replaced_id
 
 
 def _is_abandoned(goal: Goal, board: Reading, key: str) -> bool:
@@ -56,7 +62,7 @@ def _kept(item: Item, names: Collection[str]) -> Kept:
 
 def resume(cloud: Cloud, item: Item, inheritance: Inheritance) -> None:
     """Once the old resource is gone, what it had counts as declared, until a run has given it all to the new one."""
-    if item.resource and item.resource["id"] == inheritance.replaced_id:
+    if not _is_resumed(item, inheritance):
         return
     item.values = inheritance.resource.values | item.values
     item.marks = inheritance.resource.marks | item.marks
