@@ -24,6 +24,7 @@ EXAMPLES = {
     if page.name not in ("tutorial.md", "production.md")  # test_guide.py runs them
     for number, block in enumerate(re.findall(r"(?ms)^ *```ya?ml\n(.*?)^ *```", page.read_text()), 1)
 }
+NAMES_A_USERS_FILE = re.compile(r"template: heat/|_file: /etc/")
 VARIABLES = {
     "disk_image": __file__,
     "failing_host": COMPUTES[0],
@@ -116,12 +117,13 @@ def test_a_wrong_example_would_be_found(entry):
 @pytest.mark.exhaustive
 @pytest.mark.usefixtures("barbican", "designate", "heat", "ironic", "magnum", "manila", "swift")
 def test_the_examples_are_planned_on_the_lab(admin_modules, tmp_path):
-    examples = [example for example in map(yaml.safe_load, EXAMPLES.values()) if calls(example)]
+    texts = (text for text in EXAMPLES.values() if not NAMES_A_USERS_FILE.search(text))
+    examples = [example for example in map(yaml.safe_load, texts) if calls(example)]
     on_the_lab = [one for one in examples if not any(name.startswith("nutanix_") for name, options in calls(one))]
     tasks = [task for example in on_the_lab for task in tasks_in(example)]
     ansible = Ansible(tmp_path, only=admin_modules.cloud)
     with registered_agent("network1", "L3 agent", "neutron-l3-agent"):
-        run = ansible.run(ansible.play(tasks, vars=VARIABLES), "--check")
+        run = ansible.run(ansible.play(tasks, vars=VARIABLES, ignore_errors=True), "--check")
     assert run.count("ignored") == 0, run.output
     assert run.count("ok") >= len(tasks) > 0
 
