@@ -763,6 +763,8 @@ releases:
           volume.
         - server - an unknown zone, or a ``fixed_ip`` outside its subnets, is refused
           before any write.
+        - server, loadbalancer - a replacement keeps its floating IP if the run is
+          killed midway and run again.
         - server, topology, openstack inventory - work where Neutron has no routers
           or no security groups. Only entries and options that need them are refused.
         - server, volume - a forced config drive, a zone that Cinder fell back on
@@ -993,6 +995,7 @@ releases:
       - disks.yml
       - identity.yml
       - input-and-logins.yml
+      - interrupted.yml
       - inventory.yml
       - networks-and-load-balancers.yml
       - new-services.yml
