@@ -694,6 +694,8 @@ releases:
         - network, port - ``dns_domain`` is accepted without the final dot. A port's
           is refused before any write on a cloud that has it only for networks.
         - network, subnet - one that a share network uses is not deleted.
+        - network, trunk - a replacement keeps a network's subnets and a disabled
+          trunk's state if the run is killed midway and run again.
         - nova_compute - a restart waits for the builds, snapshots and migrations
           that are under way.
         - nova_controller_ha - a restart leaves no unused queues behind in RabbitMQ.
@@ -995,6 +997,7 @@ releases:
       - disks.yml
       - identity.yml
       - input-and-logins.yml
+      - interrupted-deletions.yml
       - interrupted.yml
       - inventory.yml
       - networks-and-load-balancers.yml

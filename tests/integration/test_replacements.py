@@ -202,8 +202,10 @@ def test_an_unfinished_replacement_that_is_itself_replaced_passes_all_on(project
         ("server-key_name", {"service": "nova", "method": "DELETE", "nth": 1}),  # the old one is still being deleted
         ("server-config_drive", {"service": "nova", "method": "POST", "nth": 2}),  # the new one lacks its floating IP
         ("loadbalancer-vip_address", {"service": "neutron", "method": "PUT", "path": r"/floatingips/[^/]+$", "nth": 1}),
+        ("network-provider_segmentation_id", {"method": "DELETE", "path": "/(networks|subnets)/[^/]+$", "nth": 1}),
+        ("trunk-port", {"method": "PUT", "path": "/trunks/[^/]+$", "nth": 1}),
     ],
-    ids=["deleting a server", "building a server", "moving a floating IP"],
+    ids=["deleting a server", "building a server", "moving a floating IP", "deleting a network", "enabling a trunk"],
 )
 def test_a_rerun_inherits_all_after_a_kill(title, write, request, proxy, admin_sdk):
     (row,) = (row for row in ROWS if row.title == title)

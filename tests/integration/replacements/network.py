@@ -1,3 +1,5 @@
+import os
+
 from tests.support.replacement import Replacement
 
 FOR_EVERYONE = "Every other test's project would see it."
@@ -5,6 +7,9 @@ IN_ITS_OWN_TEST = "test_neutron_kinds.py replaces one that has this."
 EXTRA = "It names attributes of Neutron's extensions, and only the task knows which."
 POOL_SIZES = ("address_scope", "default_quota", *(f"{end}_prefix_length" for end in ("minimum", "default", "maximum")))
 SUBNET = {"name": "a", "network": "a"}
+
+# Far above those that Neutron gives to projects, and another for each worker.
+SEGMENT = 16_000_000 + os.getpid() % 100_000 * 2
 
 REPLACEMENTS = [
     Replacement(
@@ -20,7 +25,7 @@ REPLACEMENTS = [
             "dns_domain": "shop.test.",
             "qos_policy": "gold",
             "provider_network_type": "vxlan",
-            "provider_segmentation_id": 16_000_001,  # far above those that Neutron gives to projects
+            "provider_segmentation_id": SEGMENT,
             "tags": ["a"],
         },
         unsampled=dict.fromkeys(("shared", "external", "is_default"), FOR_EVERYONE)
@@ -30,7 +35,7 @@ REPLACEMENTS = [
             {"subnet": SUBNET | {"cidr": "10.0.0.0/24", "dns_nameservers": ["192.0.2.1"], "tags": ["b"]}},
             {"neutron_rbac_policy": {"network": "a", "target_project": "admin"}},
         ],
-        change={"provider_segmentation_id": 16_000_002},
+        change={"provider_segmentation_id": SEGMENT + 1},
     ),
     Replacement(
         "subnet",

@@ -15,7 +15,7 @@ from ..plan import Action, Blocker, Difference, SideEffect
 from ..schema.fields import Role
 from ..schema.pending import pending_id
 from ..schema.references import Link, OnDelete, Ref
-from ..schema.values import Resource, Values
+from ..schema.values import Resource, Values, without
 from .asked import marks_for_creation, unreadable_differences
 from .baseline import birth_mark
 from .identity import has_key
@@ -79,7 +79,7 @@ def begin_replacement(cloud: Cloud, item: Item, resource: Resource) -> None:
 def inherit(cloud: Cloud, item: Item) -> None:
     """Fill in what the declaration omits from the old resource, and show in the plan what cannot be carried over."""
     kind, cloud, replacement = item.kind, cloud.as_found(), item.proposal(Action.REPLACE)
-    values = kind.inherit(cloud, replacement)
+    values = kind.inherit(cloud, replacement) | without(item.former_switches, *item.values)
     item.inherited = values.keys() - item.values.keys()
     # An inherited value still answers the request that it was built from, such as an image's name.
     requests = {ASKED + name for name in item.inherited}

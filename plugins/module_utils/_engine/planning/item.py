@@ -69,6 +69,7 @@ class Item:
     namesakes: frozenset[str] = frozenset()
     predecessor: Resource | None = None
     beside: Beside | None = None  # how its replacement is built before it goes
+    former_switches: Values = field(default_factory=dict)  # as they were before a run began to delete the resource
     rebuilt_with: Item | None = None  # the declared replacement that takes it along
     leftovers: list[Resource] = field(default_factory=list)  # replacements that an interrupted run had begun
     is_leftover: bool = False

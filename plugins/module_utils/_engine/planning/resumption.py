@@ -63,6 +63,8 @@ def _kept(item: Item, names: Collection[str]) -> Kept:
 def resume(cloud: Cloud, item: Item, inheritance: Inheritance) -> None:
     """Once the old resource is gone, what it had counts as declared, until a run has given it all to the new one."""
     if not _is_resumed(item, inheritance):
+        # A deletion may have flipped one before it was cut short, as Neutron deletes no disabled trunk.
+        item.former_switches = {name: one for name, one in inheritance.resource.values.items() if isinstance(one, bool)}
         return
     item.values = inheritance.resource.values | item.values
     item.marks = inheritance.resource.marks | item.marks

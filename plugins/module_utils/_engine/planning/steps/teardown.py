@@ -35,6 +35,9 @@ def add_teardown(graph: StepGraph) -> list[Node]:
             item.side_effects.append(SideEffect(f"It has {setting} while {doomed[target]} is deleted.", (*values,)))
     for item in nodes:
         _order_teardown(graph, item, nodes, doomed)
+    for item in going:
+        if item.rebuilt_with in nodes:
+            _leave_to_parent(nodes[item], nodes[item.rebuilt_with])
     for join in {need for node in nodes.values() for need in node.needs}.difference(nodes.values()):
         graph.relied_on.update(node.item for node in join.needs if isinstance(node, Node) and node.item)
     break_circles([*nodes.values(), *graph.joins.values()])
@@ -76,6 +79,14 @@ def _order_teardown(
     node.after.update([joins["no longer followed", item.kind.name], *(joins["gone", kind] for kind in outlasts)])
     for kind in follows:
         joins["no longer followed", kind].after.add(node)
+
+
+def _leave_to_parent(child: Node, parent: Node) -> None:
+    """A rerun inherits from an old resource that still stands, so that must not lose a child before it goes itself."""
+    if child in parent.needs:
+        parent.needs.remove(child)
+        parent.needs.update(child.needs)
+        child.needs.add(parent)
 
 
 def _pinned(item: Item, doomed: Container[Target | None]) -> dict[Target, Values]:
