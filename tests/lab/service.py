@@ -105,4 +105,5 @@ def delete_all(listing: Callable[[], Iterable[Any]], delete: Callable[[Any], obj
     if found:
         with ThreadPoolExecutor(max_workers=4) as pool:
             list(pool.map(delete, found))
-        wait_for(f"each {type(found[0]).__name__} to go", lambda: not list(listing()))
+        # Only the first page is read, as the row that ends it may be gone before the next is asked for.
+        wait_for(f"each {type(found[0]).__name__} to go", lambda: next(iter(listing()), None) is None)
