@@ -28,7 +28,8 @@ def plan_journal(goal: Goal, items: Sequence[Item], board: Reading) -> dict[str,
     journal = {key: JournalEntry(None, ()) for key in left if _is_abandoned(goal, board, key)}
     for item in (item for item in items if item.declared and (left or item.action is Action.REPLACE)):
         key, inheritance = journal_key(item.declaration), None
-        is_replaced = item.action is Action.REPLACE and not _is_resumed(item, read_journal(board, key))
+        earlier = read_journal(board, key) if key in left else None
+        is_replaced = item.action is Action.REPLACE and not _is_resumed(item, earlier)
         if is_replaced and item.resource and (item.inherited or children[item]):
             rebuilt = [_kept(one, one.values) for one in children[item]]
             inheritance = Inheritance(item.resource["id"], _kept(item, item.inherited), rebuilt)
