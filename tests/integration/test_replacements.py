@@ -121,6 +121,18 @@ def assert_untouched(before, after):
     assert [row.get("status") for row in before.values()] == [after[key].get("status") for key in before]
 
 
+def was_killed(modules, proxy, kind, task, **write):
+    """Run the task, and kill it after this write. A run that never sends the write must succeed."""
+    arguments = modules.cloud, modules.directory, kind, task
+    process = multiprocessing.get_context("forkserver").Process(target=run_task, args=arguments)
+    rule = proxy.add(faults.after_forwarding(faults.call(lambda request: process.kill())), **write)
+    process.start()
+    process.join()
+    proxy.rules.remove(rule)
+    assert rule.fired or process.exitcode == 0
+    return bool(rule.fired)
+
+
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "row", [row for row in ROWS if row.is_killed and row.change.keys() <= row.samples.keys()], ids=lambda row: row.title
@@ -128,25 +140,18 @@ def assert_untouched(before, after):
 def test_a_rerun_heals_a_replacement_that_was_killed_at_any_write(row, request, proxy, admin_sdk):
     """The changed field goes back and forth, and each run is killed one write later than the last."""
     subject = Subject(row, request, proxy, admin_sdk)
-    modules, context = subject.modules, multiprocessing.get_context("forkserver")
+    modules = subject.modules
     back = {name: row.samples[name] for name in row.change}
     assert modules.check(row.kind, **subject.task(row.change))["changed"]
     before = subject.witness.state()
     for nth in itertools.count(1):
         task = subject.task(row.change)
-        process = context.Process(target=run_task, args=(modules.cloud, modules.directory, row.kind, task))
-        kill = faults.call(lambda request, process=process: process.kill())
-        rule = proxy.add(faults.after_forwarding(kill), write=True, nth=nth)
-        process.start()
-        process.join()
-        proxy.rules.remove(rule)
-        if not rule.fired:
+        if not was_killed(modules, proxy, row.kind, task, write=True, nth=nth):
             break
         modules.run(row.kind, **task)
         subject.assert_only_the_change(before, subject.witness.state())
         modules.run(row.kind, **subject.task(back))
         before = subject.witness.state()
-    assert process.exitcode == 0
     assert nth > 2
 
 
@@ -170,16 +175,6 @@ def test_a_server_stays_if_nova_would_refuse_its_replacement(project, modules, p
     assert proxy.writes == []
 
 
-def run_until_killed(modules, proxy, kind, task, **write):
-    arguments = modules.cloud, modules.directory, kind, task
-    process = multiprocessing.get_context("forkserver").Process(target=run_task, args=arguments)
-    rule = proxy.add(faults.after_forwarding(faults.call(lambda request: process.kill())), **write)
-    process.start()
-    process.join()
-    proxy.rules.remove(rule)
-    assert rule.fired
-
-
 def test_an_unfinished_replacement_that_is_itself_replaced_passes_all_on(project, modules, proxy):
     modules.run_all(
         *network("a", "10.0.0.0/24"),
@@ -189,7 +184,7 @@ def test_an_unfinished_replacement_that_is_itself_replaced_passes_all_on(project
     )
     watched, booting = modules.through(proxy), {"service": "nova", "method": "POST", "path": "/servers$", "nth": 2}
     for change in ({"userdata": "first", "description": "Orders"}, {"userdata": "second"}):
-        run_until_killed(watched, proxy, "server", {"name": "db", "allow_replace": True, **change}, **booting)
+        assert was_killed(watched, proxy, "server", {"name": "db", "allow_replace": True, **change}, **booting)
     server_id = modules.run("server", name="db", userdata="second", allow_replace=True)["id"]
     ((address,), (port,)) = project.sdk.network.ips(), project.sdk.network.ports(device_id=server_id)
     assert address.port_id == port.id
@@ -213,6 +208,6 @@ def test_a_rerun_inherits_all_after_a_kill(title, write, request, proxy, admin_s
     modules, task = subject.modules, subject.task(row.change)
     assert modules.check(row.kind, **task)["changed"]
     before = subject.witness.state()
-    run_until_killed(modules, proxy, row.kind, task, **write)
+    assert was_killed(modules, proxy, row.kind, task, **write)
     modules.run(row.kind, **task)
     subject.assert_only_the_change(before, subject.witness.state())
