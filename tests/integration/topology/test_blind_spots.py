@@ -76,7 +76,8 @@ def test_user_data_is_unchecked_after_a_rebuild(modules, project, proxy):
     assert is_unchecked(proxied)
 
 
-def test_an_audit_tells_a_login_to_the_system_why_it_owns_no_role(admin_modules, project, tmp_path):
+def test_an_audit_tells_a_login_to_the_system_why_it_owns_no_role(designate, admin_modules, project, tmp_path):
+    """Designate would refuse this login a listing, which an audit of roles has no need of."""
     auth = {name: value for name, value in admin_modules.cloud["auth"].items() if not name.startswith("project")}
     system = Modules({"auth": auth | {"system_scope": "all"}}, tmp_path)
     stack = {"name": "roles", "resources": [{"identity_role": {"name": project.name}}]}

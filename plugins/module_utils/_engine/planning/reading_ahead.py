@@ -46,7 +46,8 @@ def _list_declared(cloud: Cloud, goal: Goal) -> None:
 def _survey(cloud: Cloud, goal: Goal) -> None:
     near = None if goal.is_thorough else {declaration.kind.name for declaration in goal.declarations}
     with suppress(Failure):
-        inventory(cloud, surveyed_kinds(cloud, near))
+        if cloud.has_project:  # or a refusal would be reported for a listing that the plan may not need
+            inventory(cloud, surveyed_kinds(cloud, near))
 
 
 def _early_lookups(cloud: Cloud, declaration: Declaration) -> list[Job]:
