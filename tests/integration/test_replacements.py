@@ -191,23 +191,29 @@ def test_an_unfinished_replacement_that_is_itself_replaced_passes_all_on(project
     assert [one["server_id"] for one in project.sdk.block_storage.find_volume("data").attachments] == [server_id]
 
 
-@pytest.mark.parametrize(
-    ("title", "write"),
-    [
-        ("server-key_name", {"service": "nova", "method": "DELETE", "nth": 1}),  # the old one is still being deleted
-        ("server-config_drive", {"service": "nova", "method": "POST", "nth": 2}),  # the new one lacks its floating IP
-        ("loadbalancer-vip_address", {"service": "neutron", "method": "PUT", "path": r"/floatingips/[^/]+$", "nth": 1}),
-        ("network-provider_segmentation_id", {"method": "DELETE", "path": "/(networks|subnets)/[^/]+$", "nth": 1}),
-        ("trunk-port", {"method": "PUT", "path": "/trunks/[^/]+$", "nth": 1}),
-    ],
-    ids=["deleting a server", "building a server", "moving a floating IP", "deleting a network", "enabling a trunk"],
-)
-def test_a_rerun_inherits_all_after_a_kill(title, write, request, proxy, admin_sdk):
+ENABLING_A_TRUNK = {"method": "PUT", "path": "/trunks/[^/]+$"}
+KILLS = {
+    "deleting a server": ("server-key_name", [{"service": "nova", "method": "DELETE"}]),
+    "building a server": ("server-config_drive", [{"service": "nova", "method": "POST", "nth": 2}]),
+    "moving a floating IP": ("loadbalancer-vip_address", [{"method": "PUT", "path": "/floatingips/[^/]+$"}]),
+    "deleting a network": (
+        "network-provider_segmentation_id",
+        [{"method": "DELETE", "path": "/(networks|subnets)/[^/]+$"}],
+    ),
+    "enabling a trunk": ("trunk-port", [ENABLING_A_TRUNK]),
+    "erasing the journal": ("trunk-port", [ENABLING_A_TRUNK, {"method": "DELETE", "path": r"/tags/.*kept\."}]),
+}
+
+
+@pytest.mark.parametrize(("title", "writes"), KILLS.values(), ids=KILLS)
+def test_a_rerun_inherits_all_after_a_kill(title, writes, request, proxy, admin_sdk):
+    """One run is killed at each of the writes."""
     (row,) = (row for row in ROWS if row.title == title)
     subject = Subject(row, request, proxy, admin_sdk)
     modules, task = subject.modules, subject.task(row.change)
     assert modules.check(row.kind, **task)["changed"]
     before = subject.witness.state()
-    assert was_killed(modules, proxy, row.kind, task, **write)
+    for write in writes:
+        assert was_killed(modules, proxy, row.kind, task, **{"nth": 1} | write)
     modules.run(row.kind, **task)
     subject.assert_only_the_change(before, subject.witness.state())

@@ -73,8 +73,15 @@ def has_expired(reading: Reading, key: str) -> bool:
     return entry is not None and entry[0] <= reading.time
 
 
+def _as_json(content: Sequence[object]) -> str:
+    return json.dumps(content, default=sorted, sort_keys=True)
+
+
 def write_journal(cloud: Cloud, reading: Reading, key: str, inheritance: Inheritance) -> None:
-    data = json.dumps([round(reading.time) + _LIFETIME, *inheritance], default=sorted).encode()
+    earlier = _decoded(reading, key)
+    if earlier and earlier[0] > reading.time + _LIFETIME / 2 and _as_json(earlier[1]) == _as_json(inheritance):
+        return  # rewriting it would leave a moment without it
+    data = _as_json([round(reading.time) + _LIFETIME, *inheritance]).encode()
     text = base64.b32encode(zlib.compress(data)).decode().rstrip("=").lower()
 
     def notices(length: int) -> Iterator[str]:
