@@ -20,7 +20,7 @@ options:
     choices:
       prepared: Gathers the images that the host has already, and returns which files it wants.
       received: Checks the files that were sent.
-      stopped: Stops and disables what uses the databases or OVN. Guests keep running.
+      stopped: Stops and disables what uses the databases or OVN. Guests keep running, and their base images are kept.
       kept: Copies the present databases, unless an interrupted restore has.
       held: Keeps the deployment and new backups away from the databases.
       cleared: Sets OVN's databases aside, and puts the images in place.

@@ -130,6 +130,11 @@ def test_an_interrupted_restore_holds_the_cloud_and_a_rerun_undoes_all_since_the
 
     assert f"Guest {newer.id} on {hypervisor} is not in the backup" in said
     assert cloud.shell(hypervisor, f"virsh domstate {domain}") == "running"
+    disk = json.loads(
+        cloud.shell(hypervisor, f"qemu-img info -U --output=json /var/lib/nova/instances/{newer.id}/disk")
+    )
+    base_image = disk["backing-filename"]
+    assert cloud.shell(hypervisor, f"find /var/lib/nova/instances/_base.kept -samefile {base_image}")
     # The server that has booted since did not get that guest's name.
     assert int(cluster.sql(cloud, "ctl1", "SELECT MAX(id) FROM nova.instances")) > int(domain.rpartition("-")[2], 16)
     cloud.shell(hypervisor, f"virsh destroy {domain} && virsh undefine {domain}")

@@ -25,6 +25,7 @@ Manifest = Mapping[str, Any]
 _RECEIVED = Path("/var/lib/plumbline/restore")
 _HOST_AUTHORITY, _COMPUTE_CONFIG = Path("/etc/plumbline/tls/ca.pem"), Path("/etc/nova/nova-compute.conf")
 _OVN = Path("/var/lib/ovn")
+_BASE_IMAGES = Path("/var/lib/nova/instances/_base")
 # What reads or caches the databases, or remembers OVN's clusters. Guests and their flows need none of it.
 _CLIENTS = re.compile(r"(?!nova-migration-ssh)(keystone-api|memcached|(placement|glance|neutron|nova|ovn)-.+)")
 _MARK_OVN_STALE = f"CREATE TABLE IF NOT EXISTS neutron.{ovn_databases.STALE_TABLE} (id INT PRIMARY KEY)"
@@ -165,6 +166,17 @@ def _stop(host: Host) -> None:
     if (units := list(filter(_CLIENTS.fullmatch, deployed.units()))) and host.change(f"stop {', '.join(units)}"):
         host.run("systemctl", "disable", "--", *units)
         host.run("systemctl", "stop", "--", *units)
+    _keep_base_images(host)
+
+
+def _keep_base_images(host: Host) -> None:
+    """Nova will delete those that only guests unknown to the backup use, and their disks are nothing without them."""
+    kept = _BASE_IMAGES.with_suffix(".kept")
+    images = [file for file in sorted(_BASE_IMAGES.glob("*")) if file.is_file() and not (kept / file.name).exists()]
+    if images and host.change(f"keep a link to {len(images)} base images in {kept}"):
+        kept.mkdir(mode=0o700, exist_ok=True)
+        for image in images:
+            (kept / image.name).hardlink_to(image)
 
 
 def _keep(host: Host, backup: Manifest) -> None:

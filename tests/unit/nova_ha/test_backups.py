@@ -5,11 +5,13 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from ansible_collections.plumbline.cloud.plugins.module_utils._backup import layout, snapshot
 from ansible_collections.plumbline.cloud.plugins.module_utils._backup.layout import Backup, BackupError
 from ansible_collections.plumbline.cloud.plugins.module_utils._hosts import restore
+from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.host import Host
 from ansible_collections.plumbline.cloud.plugins.module_utils._hosts.restore_images import Store
 from ansible_collections.plumbline.cloud.plugins.plugin_utils._nova_ha import fetching, restore_plan, services
 from hypothesis import HealthCheck, given, settings
@@ -143,6 +145,20 @@ def test_the_timer_removes_only_its_own_oldest_copies_and_what_a_fetch_has_aband
         (tmp_path / name).mkdir()
         os.utime(tmp_path / name, (0, 10**6 if name == f"staged-{own[2]}" else 0))
     assert [path.name for path in snapshot.expired(tmp_path, 2, 10**6)] == [own[0], f"staged-{own[0]}"]
+
+
+def test_a_base_image_outlives_novas_cleanup_after_a_restore(tmp_path, monkeypatch):
+    def keep(check_mode):
+        restore._keep_base_images(host := Host(SimpleNamespace(check_mode=check_mode)))
+        return bool(host.changes)
+
+    monkeypatch.setattr(restore, "_BASE_IMAGES", cache := tmp_path / "_base")
+    assert not keep(check_mode=False)  # a controller has none
+    cache.mkdir()
+    (cache / "cirros").write_text("disk")
+    assert [keep(check_mode) for check_mode in (True, False, False)] == [True, True, False]
+    (cache / "cirros").unlink()
+    assert (tmp_path / "_base.kept/cirros").read_text() == "disk"
 
 
 def test_a_swap_loses_no_image_and_the_opposite_swap_undoes_it(tmp_path):
