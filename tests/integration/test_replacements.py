@@ -82,6 +82,11 @@ class Subject:
     def task(self, change):
         return self._filled(self.row.key | self.row.unreadable | change | {"allow_replace": True})
 
+    def await_rest(self):
+        """Octavia shows a write's values at once, while the load balancer around them is still at work on it."""
+        for key in (key for key in self.witness.state() if key.kind == "loadbalancer"):
+            self.project.sdk.load_balancer.wait_for_load_balancer(key.id, interval=0.2)
+
     def assert_only_the_change(self, before, after):
         kind = OPENSTACK.kinds[self.row.kind]
         changed = {f"{kind.name}.{kind.field[name].api_name}" for name in self.row.change}
@@ -148,7 +153,8 @@ def test_a_rerun_heals_a_replacement_that_was_killed_at_any_write(row, request, 
         task = subject.task(row.change)
         if not was_killed(modules, proxy, row.kind, task, write=True, nth=nth):
             break
-        modules.run(row.kind, **task)
+        if not modules.run(row.kind, **task)["changed"]:
+            subject.await_rest()
         subject.assert_only_the_change(before, subject.witness.state())
         modules.run(row.kind, **subject.task(back))
         before = subject.witness.state()
