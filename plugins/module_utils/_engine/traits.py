@@ -207,6 +207,8 @@ class Unwatched(NamedTuple):
 class StackView(Protocol):
     """What is known of a topology's other resources, and of other topologies."""
 
+    is_thorough: bool  # false in a plain deployment, which makes no request just to learn what it cannot check
+
     def accounts_for(self, kind: str, resource: Resource) -> bool:
         """Whether an entry or another topology asks for the resource, or the user has the audit ignore it."""
 

@@ -52,12 +52,6 @@ def test_without_a_place_for_records_an_audit_and_a_prune_say_what_they_miss(mod
 
 
 def test_user_data_is_unchecked_after_a_rebuild(modules, project, proxy):
-    """The proxy makes the server a year old."""
-
-    def older(document):
-        for server in document["servers"]:
-            server["created"] = f"{int(server['created'][:4]) - 1}-01-01T00:00:00Z"
-
     def is_unchecked(auditor):
         return "userdata" in [one["field"] for one in auditor.run("topology", **stack, audit=True)["unchecked"]]
 
@@ -65,10 +59,9 @@ def test_user_data_is_unchecked_after_a_rebuild(modules, project, proxy):
     stack = {"name": "shop", "resources": [{"server": web}]}
     server = modules.run("topology", **stack)["resources"]["server"]["web"]
     proxied, compute = modules.through(proxy), project.sdk.compute
-    assert not is_unchecked(proxied)
+    assert not proxied.run("topology", **stack)["changed"]
     assert not any("os-instance-actions" in request.path for request in proxy.requests)
 
-    proxy.add(faults.edit_json(older), path="/servers/detail")
     assert not is_unchecked(proxied)
     rebuild = {"imageRef": server["image"]["id"], "user_data": base64.b64encode(b"two").decode()}
     compute.post(f"/servers/{server['id']}/action", json={"rebuild": rebuild}, microversion="2.57").raise_for_status()

@@ -27,6 +27,7 @@ class PlannedStack:
 
     def __init__(self, cloud: Cloud, goal: Goal, items: Sequence[Item], board: Reading | None) -> None:
         self._cloud, self._goal, self._items = cloud, goal, items
+        self.is_thorough = goal.is_thorough
         self._planned = {item.found: item for item in items}
         self._made_by_others = made_by_others(board, goal.mark or "")
         self.owned = {item.found: item for item in items if self._is_owned(item)}

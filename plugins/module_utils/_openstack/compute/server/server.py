@@ -236,7 +236,7 @@ class Server(
         return (
             disks.implied(resource, values, usual)
             | ({} if "key_name" in values else {"key_name": ""})  # a rebuild can change it
-            | userdata.implied(cloud, resource, values)
+            | userdata.implied(cloud, resource, values, stack)
             | labels.implied(resource, values, stack)
             | nics.implied(cloud, resource, values, stack)
             | port_settings.implied(cloud, resource, values, stack)

@@ -5,19 +5,16 @@
 from __future__ import annotations
 
 import base64
-from datetime import datetime, timedelta
 from typing import Any
 
 from ...._engine.errors import InvalidInput, unless_refused
 from ...._engine.schema.fields import Field, Role
-from ...._engine.schema.moment import Moment
 from ...._engine.schema.values import Resource, Text, Values
-from ...._engine.traits import Unwatched
+from ...._engine.traits import StackView, Unwatched
 from ...api.cloud import OpenStack
 from .states import history
 
 _LONGEST = 65535 // 4 * 3  # bytes that fit Nova's limit once encoded
-_FIRST_LAUNCH_WITHIN = timedelta(minutes=2)
 
 
 class _UserData(Text):
@@ -47,20 +44,11 @@ def for_boot(values: Values) -> str:
     return base64.b64encode(values.get("userdata", "").encode()).decode()
 
 
-def implied(cloud: OpenStack, server: Resource, values: Values) -> Values:
+def implied(cloud: OpenStack, server: Resource, values: Values, stack: StackView) -> Values:
     """The mark tells of the user data that the server was created with, which a rebuild may have replaced."""
-    if FIELD.name not in values or not _was_launched_late(server):
+    if FIELD.name not in values or not stack.is_thorough:  # only its history tells, at a request for each server
         return {}
     with unless_refused():
         if all(one["action"] != "rebuild" for one in history(cloud, server)):
             return {}
     return {FIELD.name: Unwatched("A rebuild may have replaced it, and it cannot be read back.")}
-
-
-def _was_launched_late(server: Resource) -> bool:
-    """A rebuild renews the time of launch. Asking only about such servers saves a request for each of the others."""
-    times = [Moment().load(server.get(name)) for name in ("created", "OS-SRV-USG:launched_at")]
-    if not all(times):
-        return False
-    created, launched = map(datetime.fromisoformat, times)
-    return launched - created > _FIRST_LAUNCH_WITHIN
