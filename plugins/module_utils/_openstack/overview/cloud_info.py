@@ -74,15 +74,19 @@ def _of_service(cloud: OpenStack, service: Service, kinds: list[Kind[Any]]) -> I
         yield from (about := list(_of_kind(cloud, kind)))
         if about[0]["state"] not in (OFFERED, REFUSED):  # each further listing would take as long to fail
             break
-    for feature in (feature for feature in Feature if feature.service.type == service.type):
+    for feature in _features(service):
         yield from (finding("option", feature.option, REFUSED, one.message) for one in feature.blockers(cloud))
+
+
+def _features(service: Service) -> list[Feature]:
+    return [feature for feature in Feature if feature.service.type == service.type]
 
 
 def _described(cloud: OpenStack, service: Service) -> str:
     cloud.client.endpoint(service, cloud.deadline)
     if service.type == NEUTRON.type:
         return f"extensions {', '.join(sorted(cloud.client.extensions(service, cloud.deadline)))}"
-    if service.microversion_name:
+    if _features(service):  # Nothing depends on the microversion of the others, and not all of them tell it.
         return f"microversion {cloud.client.highest_microversion(service, cloud.deadline)}"
     return "in the catalog"
 
