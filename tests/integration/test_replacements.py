@@ -201,6 +201,7 @@ ENABLING_A_TRUNK = {"method": "PUT", "path": "/trunks/[^/]+$"}
 KILLS = {
     "deleting a server": ("server-key_name", [{"service": "nova", "method": "DELETE"}]),
     "building a server": ("server-config_drive", [{"service": "nova", "method": "POST", "nth": 2}]),
+    "stopping a server": ("server-config_drive", [{"service": "nova", "method": "POST", "path": "/action$"}]),
     "moving a floating IP": ("loadbalancer-vip_address", [{"method": "PUT", "path": "/floatingips/[^/]+$"}]),
     "deleting a network": (
         "network-provider_segmentation_id",

@@ -149,6 +149,29 @@ def _given(nic: Values) -> Values:
 
 
 def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Values:
+    if not server or _GROUPS not in values:
+        return _with_settings_of_nics(cloud, values, server)
+    # The rerun of a replacement may inherit groups for the server and for its ports, and those would undo each other.
+    settings = values.get(FIELD.name, ())
+    inherited = [set(one[_GROUPS]) for one in settings if _GROUPS in one]
+    if inherited and set(values[_GROUPS]) != set.intersection(*inherited):  # the task has named others since
+        values = values | {FIELD.name: [without(one, _GROUPS) for one in settings]}
+    return _with_groups_by_port(cloud, _with_settings_of_nics(cloud, values, server), server)
+
+
+def _with_groups_by_port(cloud: OpenStack, values: Values, server: Resource) -> Values:
+    """If any port has groups of its own, the server's become those of each other port that filters."""
+    settings = {_place(one): one for one in values.get(FIELD.name, ())}
+    if not any(_GROUPS in one for one in settings.values()):
+        return values
+    for place, port in _own_ports(cloud, server):
+        own = settings.get(_place(place), place)
+        if own.get(_SECURITY, port.get(_SECURITY, True)):
+            settings[_place(place)] = {_GROUPS: values[_GROUPS]} | own
+    return without(values, _GROUPS) | {FIELD.name: list(settings.values())}
+
+
+def _with_settings_of_nics(cloud: OpenStack, values: Values, server: Resource | None) -> Values:
     """A nic's place is that of its port, or for one that is yet to be attached the next on its network."""
     nics = [nic for nic in values.get("nics", ()) if "network" in nic]
     if not any(map(_given, nics)):
