@@ -120,4 +120,6 @@ def test_the_examples_run(admin_modules, admin_sdk, tmp_path):
     assert run.count("ignored") == 0, run.output
     assert run.count("ok") >= len(tasks)
     warnings = re.findall(r"\[WARNING\]:? *(.*)", run.output)
-    assert [warning for warning in warnings if not warning.startswith("The export leaves out")] == []
+    # An admin is told of a namesake in another project, which a test beside this one may have.
+    expected = re.compile(r"The export leaves out|There is a \w+ '[^']+' in ")
+    assert [warning for warning in warnings if not expected.match(warning)] == []
