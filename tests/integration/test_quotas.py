@@ -5,7 +5,7 @@ from ast import literal_eval
 
 import pytest
 
-from tests.support.faults import answer, drop, edit_json, hang
+from tests.support.faults import after_forwarding, answer, delay, drop, edit_json, hang
 from tests.support.scenario import network
 
 pytestmark = pytest.mark.exhaustive
@@ -212,3 +212,17 @@ def test_what_a_prune_takes_along_makes_room_for_another_stack(modules, project,
     short = shortages(modules, **stack("green") | {"prune": False})
     assert short.keys() == {"servers", "floating IPs", "ports", "volumes", "members", "load balancers", "pools"}
     assert modules.run("topology", **stack("green"))["changed"]
+
+
+@pytest.mark.parametrize(("refusals", "routers"), [({"nth": 2}, 2), ({}, 0)], ids=["counted twice", "full"])
+def test_a_refusal_for_quota_is_repeated_only_after_another_creation(modules, project, proxy, refusals, routers):
+    over_quota = {"NeutronError": {"type": "OverQuota", "message": "Quota exceeded for resources: ['router']."}}
+    creation = {"method": "POST", "path": "/routers$"}
+    proxy.add(answer(409, over_quota), **creation, **refusals)
+    proxy.add(after_forwarding(delay(2)), **creation)
+    result = modules.through(proxy).attempt("topology", name="shop", resources=[{"router": {"name": n}} for n in "ab"])
+    assert len(list(project.sdk.network.routers(project_id=project.id))) == routers
+    assert bool(result.get("failed")) == (routers == 0)
+    assert sum(one.method == "POST" and one.path.endswith("/routers") for one in proxy.requests) == (
+        3 if routers else 2
+    )

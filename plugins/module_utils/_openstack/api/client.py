@@ -26,6 +26,7 @@ from ..._http.timeouts import bounded, read_timeout
 from . import failures, sdk
 from .endpoints import VERSION_IN_PATH, Endpoints
 from .login import Login
+from .reservations import Reservations
 from .service import Service, version_order
 
 _UPLOAD_TIMEOUT = 30  # buffers hide the progress of an upload, so it can look silent for this long
@@ -87,6 +88,7 @@ class Client:
         self._api_timeout = float(region.config.get("api_timeout") or 0)
         self._login = Login(region, cache, self._api_timeout)
         self._throttle = Throttle()
+        self._reservations: dict[str, Reservations] = {}
         self._project_id: str | None = None
         self._endpoints: dict[str, str] = {}
         self._urls: dict[str, str | None] = {}
@@ -157,7 +159,10 @@ class Client:
         def attempt() -> Answer:
             nonlocal uncertain_for
             try:
-                return self._attempt(request, deadline)
+                if request.method != "POST":
+                    return self._attempt(request, deadline)
+                reservations = self._reservations.setdefault(request.url, Reservations())
+                return reservations.create(lambda: self._attempt(request, deadline))
             except Transient as error:
                 uncertain_for = max(uncertain_for, error.uncertain_for)
                 raise
