@@ -160,9 +160,9 @@ def complete(cloud: OpenStack, values: Values, server: Resource | None) -> Value
 
 
 def _with_groups_by_port(cloud: OpenStack, values: Values, server: Resource) -> Values:
-    """If any port has groups of its own, the server's become those of each other port that filters."""
+    """If any port is to have other groups than the server, the server's become those of each remaining port."""
     settings = {_place(one): one for one in values.get(FIELD.name, ())}
-    if not any(_GROUPS in one for one in settings.values()):
+    if all(set(one[_GROUPS]) == set(values[_GROUPS]) for one in settings.values() if _GROUPS in one):
         return values
     for place, port in _own_ports(cloud, server):
         own = settings.get(_place(place), place)
