@@ -73,6 +73,10 @@ def recorded() -> list[str]:
     return [file.stem for file in RUN.glob("*.pid")]
 
 
+def started_at(name: str) -> float:
+    return _pid_file(name).stat().st_mtime
+
+
 def pid_of(name: str) -> int | None:
     """The recorded pid, provided that it still belongs to the process that the lab started."""
     try:

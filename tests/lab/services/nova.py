@@ -1,6 +1,7 @@
 """Nova, with its fake hypervisor on every compute host."""
 
 import shutil
+from datetime import datetime, timezone
 from functools import partial
 from typing import Any, ClassVar
 
@@ -33,6 +34,12 @@ _FLAVORS = (
     {"id": "2", "name": "m1.small", "ram": 2048, "disk": 20, "vcpus": 1},
 )
 _MANAGE = configured("nova-manage", "nova")
+
+
+def _has_reported(service: dict[str, Any]) -> bool:
+    """Since its process started. Nova gives the time in UTC, without a zone."""
+    reported = datetime.fromisoformat(service["updated_at"] or "1970-01-01").replace(tzinfo=timezone.utc)
+    return reported.timestamp() > processes.started_at(f"nova-{service['host']}")
 
 
 class Nova(Service):
@@ -93,10 +100,10 @@ class Nova(Service):
     def can_work(self, admin: Admin) -> bool:
         if len(admin.get("placement", "/resource_providers")["resource_providers"]) < len(COMPUTES):
             return False
-        # After a long stop, the scheduler takes a hypervisor for dead until its first report.
+        # Until its first report a hypervisor may count as dead, or still be starting, which fails any server in BUILD.
         headers = {"X-OpenStack-Nova-API-Version": "2.11"}
         services = admin.send("GET", "nova", "/v2.1/os-services", headers=headers).json()["services"]
-        return all(one["state"] == "up" or one["forced_down"] for one in services if one["host"] in COMPUTES)
+        return all(_has_reported(one) or one["forced_down"] for one in services if one["host"] in COMPUTES)
 
     def seed(self, admin: Admin) -> None:
         processes.run(self, [*_MANAGE, "cell_v2", "discover_hosts"])
