@@ -792,6 +792,8 @@ releases:
         - topology - a service that refuses a listing, as Octavia's older policy does
           for a plain member, no longer stops a prune, destroy, audit or export that
           does not need it.
+        - topology - a stack that exactly fills one of Neutron's quotas is no longer
+          refused because the run creates two such resources at once.
         - 'topology - a volume that was restored or cloned from a topology''s volume
           no longer counts as that topology''s, so prune and destroy leave it. If
           it has taken the original''s place, give its entry ``adopt: true``.'
@@ -995,6 +997,7 @@ releases:
         - topology - a generated private key is no longer part of the result.
     fragments:
       - disks.yml
+      - full-quotas.yml
       - identity.yml
       - input-and-logins.yml
       - interrupted-deletions.yml
